@@ -1,0 +1,2 @@
+add_executable(benchmark benchmark.cpp)
+target_link_libraries(benchmark PRIVATE tubal::io)

@@ -1,0 +1,48 @@
+"""Products and SVDs."""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+import scipy.linalg
+
+from .common import CORES, Job, forward, inverse, routes, threaded
+
+
+def product_jobs(kind: str, a: np.ndarray, b: np.ndarray) -> list[Job]:
+    def job(route: str, workers: int) -> Job:
+        return lambda: inverse(
+            forward(b, route, workers) @ forward(a, route, workers), route, len(a), workers
+        )
+
+    return [job(kind, 1)] + [job(route, CORES) for route in routes(kind)]
+
+
+def lapack_svd(a: np.ndarray) -> tuple:
+    return np.linalg.svd(a, full_matrices=False)
+
+
+def gram_svd(a: np.ndarray, rank: int) -> tuple:
+    """Unguarded, so faster than a safe routine may be."""
+    n = a.shape[1]
+    if len(a) < n:
+        v, s, uh = gram_svd(a.conj().T, rank)
+        return uh.conj().T, s, v.conj().T
+    w, v = scipy.linalg.eigh(a.conj().T @ a, subset_by_index=(n - rank, n - 1), check_finite=False)
+    s = np.sqrt(w)
+    return a @ (v / s), s, v.conj().T
+
+
+def svd_jobs(kind: str, a: np.ndarray, rank: int | None) -> list[Job]:
+    depth = len(a)
+    solve: Callable = lapack_svd if rank is None else partial(gram_svd, rank=rank)
+
+    def stock() -> list:
+        u, s, vh = lapack_svd(forward(a, kind, 1))
+        return [inverse(x, kind, depth, 1) for x in (u[:, :, :rank], s[:, :rank], vh[:, :rank])]
+
+    def tuned(route: str) -> list:
+        factors = zip(*threaded(solve, forward(a, route)), strict=True)
+        return [inverse(np.stack(x), route, depth) for x in factors]
+
+    return [stock, *(partial(tuned, route) for route in routes(kind))]

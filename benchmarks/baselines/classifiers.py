@@ -1,0 +1,50 @@
+"""The thesis's classifiers under the DCT, from uint8 images to labels."""
+
+from collections.abc import Callable
+
+import numpy as np
+from sklearn.neighbors import KNeighborsClassifier
+
+from .algebra import lapack_svd
+from .common import Job, dct_matrix, forward, threaded
+
+
+def image_spectrum(images: np.ndarray) -> np.ndarray:
+    """uint8 images to a float32 width x count x height spectrum, in one matrix product."""
+    count, height, width = images.shape
+    pixels = images.reshape(-1, width).astype(np.float32)
+    return (dct_matrix(width, pixels.dtype) @ pixels.T).reshape(width, count, height)
+
+
+def leading_vectors(spectrum: np.ndarray, rank: int) -> np.ndarray:
+    return np.linalg.eigh(spectrum.transpose(0, 2, 1) @ spectrum)[1][:, :, -rank:].copy()
+
+
+def stock_spectrum(images: np.ndarray) -> np.ndarray:
+    return forward(images.transpose(2, 0, 1).astype(float), "dct", 1)
+
+
+def stock_basis(spectrum: np.ndarray, rank: int) -> np.ndarray:
+    return lapack_svd(spectrum)[2][:, :rank].transpose(0, 2, 1)
+
+
+def nearest_jobs(train: np.ndarray, labels: np.ndarray, test: np.ndarray, rank: int) -> list[Job]:
+    def features(spectrum: Callable, basis: Callable) -> list[np.ndarray]:
+        known, unknown = spectrum(train), spectrum(test)
+        mean = known.mean(axis=1, keepdims=True)
+        known -= mean
+        u = basis(known, rank)
+        return [(x @ u).transpose(1, 0, 2).reshape(x.shape[1], -1) for x in (known, unknown - mean)]
+
+    def stock() -> np.ndarray:
+        a, b = features(stock_spectrum, stock_basis)
+        return KNeighborsClassifier(1, algorithm="brute").fit(a, labels).predict(b)
+
+    def tuned() -> np.ndarray:
+        a, b = features(image_spectrum, leading_vectors)
+        a = np.column_stack([a, (a * a).sum(axis=1) / -2])
+        b = np.column_stack([b, np.ones(len(b), b.dtype)])
+        blocks = np.array_split(b, len(b) // 250)
+        return labels[np.concatenate(threaded(lambda block: (block @ a.T).argmax(axis=1), blocks))]
+
+    return [stock, tuned]

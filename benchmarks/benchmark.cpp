@@ -1,0 +1,86 @@
+// Times the library's side of each case. benchmarks/run sets it beside NumPy.
+
+#include "case.hpp"
+#include "measure.hpp"
+
+#include <exception>
+#include <iostream>
+#include <span>
+
+namespace benchmarks {
+namespace {
+
+template <class Scalar, class Transform>
+Job make_job(const Case& c) {
+    using Tensor = tubal::Tensor<Scalar, Transform>;
+    if (c.task == "product") {
+        auto a = c.tensor<Tensor>();
+        auto b = Case::seeded<Tensor>(a.cols(), c.sizes().size() > 3 ? c.sizes()[3] : a.rows(),
+                                      a.depth());
+        return [a = std::move(a), b = std::move(b)] { keep(a * b); };
+    }
+    if (c.task == "svd" || c.task == "rank") {
+        return [a = c.tensor<Tensor>(), rank = c.number] {
+            const auto factors = tubal::svd(a, {.rank = rank});
+            const Tensor u = factors.u();
+            keep(u);
+            keep(factors.v());
+        };
+    }
+    if (c.task == "nearest") {
+        return [set = tubal::io::read_mnist(c.data / c.input)] {
+            const tubal::NearestClassifier<Scalar, Transform> model(
+                set.train.samples(), set.train.labels(), {.rank = 7});
+            keep(model.predict(set.test.samples()));
+        };
+    }
+    if (c.task == "nearest-one") {
+        auto set = tubal::io::read_mnist(c.data / c.input);
+        tubal::NearestClassifier<Scalar, Transform> model(set.train.samples(), set.train.labels(),
+                                                          {.rank = 7});
+        return [set = std::move(set), model = std::move(model)] {
+            keep(model.predict(set.test.samples().range(0, 1)));
+        };
+    }
+    throw std::invalid_argument("there is no task named " + c.task);
+}
+
+Job make_job(const Case& c) {
+    if (c.algebra == "dct") {
+        return make_job<double, tubal::Dct>(c);
+    }
+    if (c.algebra == "fft") {
+        return make_job<double, tubal::Fft>(c);
+    }
+    if (c.algebra == "dct-float") {
+        return make_job<float, tubal::Dct>(c);
+    }
+    if (c.algebra == "fft-float") {
+        return make_job<float, tubal::Fft>(c);
+    }
+    throw std::invalid_argument("the algebra must be dct, fft, dct-float or fft-float");
+}
+
+} // namespace
+} // namespace benchmarks
+
+int main(int argc, char** argv) try {
+    const std::span arguments(argv, argc);
+    if (argc < 3) {
+        std::cerr << "usage: benchmark DATA_FOLDER CASE...\n"
+                     "Prints each case's name, seconds and megabytes beyond its input.\n"
+                     "Cases: product/dct/64x64x9, svd/fft/orl, rank7/dct-float/mnist, "
+                     "nearest/dct/mnist\n";
+        return 2;
+    }
+    for (const char* const name : arguments.subspan(2)) {
+        const benchmarks::Job job =
+            benchmarks::make_job(benchmarks::Case::parse(name, arguments[1]));
+        const double megabytes = benchmarks::extra_megabytes(job);
+        std::cout << name << ' ' << benchmarks::best_seconds(job) << ' ' << megabytes << '\n'
+                  << std::flush;
+    }
+} catch (const std::exception& error) {
+    std::cerr << "benchmark: " << error.what() << '\n';
+    return 1;
+}

@@ -1,0 +1,78 @@
+#pragma once
+
+#include <tubal/core/random.hpp>
+#include <tubal/io/mnist.hpp>
+#include <tubal/io/npy.hpp>
+#include <tubal/tubal.hpp>
+
+#include <algorithm>
+#include <filesystem>
+#include <optional>
+#include <sstream>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+namespace benchmarks {
+
+using tubal::Index;
+
+/// A name such as rank7/dct/mnist or product/fft-float/64x64x9: the task, with its number if it
+/// takes one; the transform and the scalar; and a data set or the shape of a seeded tensor.
+struct Case {
+    std::string task;
+    std::optional<Index> number;
+    std::string algebra;
+    std::string input;
+    std::filesystem::path data;
+
+    static Case parse(const std::string& name, const std::filesystem::path& data) {
+        Case result{.task = {}, .number = {}, .algebra = {}, .input = {}, .data = data};
+        std::istringstream parts(name);
+        std::getline(parts, result.task, '/');
+        std::getline(parts, result.algebra, '/');
+        std::getline(parts, result.input);
+        if (const auto digit = result.task.find_first_of("0123456789");
+            digit != std::string::npos) {
+            result.number = std::stol(result.task.substr(digit));
+            result.task.erase(digit);
+        }
+        return result;
+    }
+
+    /// The sizes in an input such as 64x64x9; none for a data set.
+    std::vector<Index> sizes() const {
+        std::vector<Index> result;
+        std::istringstream text(input);
+        for (Index size = 0; text >> size; text.ignore()) {
+            result.push_back(size);
+        }
+        return result;
+    }
+
+    tubal::io::Array images() const {
+        return input == "mnist" ? tubal::io::read_mnist(data / input).train.array()
+                                : tubal::io::read_npy(data / input / "images.npy");
+    }
+
+    template <class Tensor>
+    Tensor tensor() const {
+        if (const std::vector<Index> n = sizes(); n.size() >= 3) {
+            return seeded<Tensor>(n[0], n[1], n[2]);
+        }
+        const tubal::io::Array set = images();
+        const std::vector<Index>& n = set.shape();
+        return set.visit(
+            [&](const auto* pixels) { return Tensor(tubal::images(pixels, n[0], n[1], n[2])); });
+    }
+
+    template <class Tensor>
+    static Tensor seeded(Index rows, Index cols, Index depth) {
+        Tensor result(rows, cols, depth);
+        tubal::detail::Random random(rows + cols + depth);
+        std::generate_n(result.data(), result.size(), [&] { return random.symmetric(); });
+        return result;
+    }
+};
+
+} // namespace benchmarks

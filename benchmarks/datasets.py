@@ -1,0 +1,77 @@
+"""The benchmark's image sets, or seeded stand-ins of the same shapes."""
+
+import gzip
+from pathlib import Path
+
+import numpy as np
+import scipy.fft
+
+# Images, height, width, classes. MNIST's last 10,000 are its test set.
+SHAPES = {
+    "mnist": (70000, 28, 28, 10),
+    "orl": (400, 64, 64, 40),
+    "yale": (1700, 192, 168, 38),
+}
+
+
+def read_idx(path: Path) -> np.ndarray:
+    data = path.read_bytes() if path.exists() else gzip.decompress(Path(f"{path}.gz").read_bytes())
+    shape = np.frombuffer(data, ">i4", data[3], 4)
+    return np.frombuffer(data, np.uint8, offset=4 + 4 * data[3]).reshape(shape)
+
+
+def write_idx(path: Path, values: np.ndarray) -> None:
+    header = bytes([0, 0, 8, values.ndim]) + np.array(values.shape, ">i4").tobytes()
+    path.write_bytes(header + values.astype(np.uint8).tobytes())
+
+
+def stand_in(name: str) -> tuple[np.ndarray, np.ndarray]:
+    """Classes of smooth random images, whose power falls with frequency as a photograph's does."""
+    count, height, width, classes = SHAPES[name]
+    random = np.random.default_rng(count)
+    envelope = (2 + np.hypot(*np.ogrid[:height, :width])).astype(np.float32) ** -1.5
+
+    def fields(n: int) -> np.ndarray:
+        noise = random.standard_normal((n, height, width), np.float32)
+        return scipy.fft.idctn(noise * envelope, axes=(1, 2), norm="ortho")
+
+    labels = np.arange(count, dtype=np.int32) % classes
+    images = fields(classes)[labels] + fields(count)
+    return np.clip(128 + 40 * images / images.std(), 0, 255).astype(np.uint8), labels
+
+
+class DataFolder:
+    """A scratch folder that links to the user's sets, and makes those that the user lacks."""
+
+    def __init__(self, path: Path, source: Path | None) -> None:
+        self.path = path
+        self.source = source
+
+    def folder(self, name: str) -> Path:
+        folder = self.path / name
+        if folder.exists():
+            return folder
+        if self.source and (self.source / name).is_dir():
+            folder.symlink_to((self.source / name).resolve())
+            return folder
+        print(f"(no data set for {name}: using seeded images of its shape)")
+        folder.mkdir()
+        images, labels = stand_in(name)
+        if name == "mnist":
+            for split, part in (("train", slice(60000)), ("t10k", slice(60000, None))):
+                write_idx(folder / f"{split}-images-idx3-ubyte", images[part])
+                write_idx(folder / f"{split}-labels-idx1-ubyte", labels[part])
+        else:
+            np.save(folder / "images.npy", images)
+            np.save(folder / "labels.npy", labels)
+        return folder
+
+    def images(self, name: str, split: str = "train") -> np.ndarray:
+        if name == "mnist":
+            return read_idx(self.folder(name) / f"{split}-images-idx3-ubyte")
+        return np.load(self.folder(name) / "images.npy")
+
+    def labels(self, name: str) -> np.ndarray:
+        if name == "mnist":
+            return read_idx(self.folder(name) / "train-labels-idx1-ubyte")
+        return np.load(self.folder(name) / "labels.npy")

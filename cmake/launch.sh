@@ -1,0 +1,75 @@
+# shellcheck shell=bash
+# What the run scripts share: installing packages, and building one target in build/.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+build_packages=(g++ cmake ninja-build pkg-config libeigen3-dev libfftw3-dev zlib1g-dev)
+
+say() { printf '%s\n' "$*" >&2; }
+
+fail() {
+  say "$*"
+  exit 1
+}
+
+# need PACKAGE...: installs those of these Debian packages that are missing.
+need() {
+  local package missing=() as_root=()
+  needed+=("$@")
+  command -v dpkg-query >/dev/null && command -v apt-get >/dev/null || return 0
+  for package in "$@"; do
+    [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed* ]] ||
+      missing+=("$package")
+  done
+  ((${#missing[@]})) || return 0
+  if ((EUID != 0)); then
+    command -v sudo >/dev/null || fail "Please have root run: apt-get install ${missing[*]}"
+    as_root=(sudo)
+  fi
+  say "Installing ${missing[*]}"
+  "${as_root[@]}" apt-get update -qq >&2 || say "Going on with the package lists as they are."
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null </dev/null ||
+    fail "Could not install: ${missing[*]}"
+}
+
+# configure PART: sets $build to the build folder of examples, tests or benchmarks.
+configure() {
+  local log
+  build=$root/build/$1
+  need "${build_packages[@]}"
+  mkdir -p "$build"
+  # A build folder that came along with a moved clone still points to the old place.
+  grep -qsxF "CMAKE_HOME_DIRECTORY:INTERNAL=$root" "$build/CMakeCache.txt" ||
+    rm -rf "$build/CMakeCache.txt" "$build/build.ninja"
+  [[ ! -e $build/build.ninja ]] || return 0
+  # shellcheck disable=SC2086 # several options in one variable
+  log=$(cmake -S "$root" -B "$build" -G Ninja -DTUBAL_PARTS="$1" ${TUBAL_CMAKE_OPTIONS:-} 2>&1) ||
+    fail "$log
+Install your system's equivalents of these Debian packages: ${needed[*]}"
+}
+
+# build PART TARGET: silent if there is nothing to do.
+build() {
+  configure "$1"
+  ninja -C "$build" -n "$2" 2>&1 | grep -q '^ninja: no work' ||
+    ninja -C "$build" -j "${CMAKE_BUILD_PARALLEL_LEVEL:-$(getconf _NPROCESSORS_ONLN)}" "$2" >&2
+}
+
+# python_with PACKAGE...: sets $python to an interpreter in build/ that has current releases of
+# these. Debian's are too old to be a fair baseline.
+python_with() {
+  local conda folder
+  folder=$root/build/python-$(cksum <<<"$*" | cut -d' ' -f1)
+  python=$folder/bin/python
+  [[ ! -e $folder/.complete ]] || return 0
+  say "Installing $* in $folder"
+  rm -rf "$folder"
+  if conda=$(type -P micromamba || type -P mamba || type -P conda); then
+    "$conda" create -y -q -p "$folder" --override-channels -c conda-forge python "$@" >&2
+  else
+    need python3-venv
+    python3 -m venv "$folder"
+    "$python" -m pip install -q "$@" >&2
+  fi
+  touch "$folder/.complete"
+}

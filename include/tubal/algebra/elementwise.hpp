@@ -1,0 +1,58 @@
+#pragma once
+
+// Arithmetic on flat arrays, for tensors and spectra alike.
+
+#include <tubal/core/error.hpp>
+#include <tubal/core/parallel.hpp>
+#include <tubal/kernel/magnitude.hpp>
+
+#include <atomic>
+#include <cmath>
+#include <limits>
+
+namespace tubal::detail {
+
+inline constexpr Index elements_per_task = 16384;
+
+/// out[i] = operation(in[i]...), on packs. Returns whether every result is finite.
+template <Real Scalar, class Operation, class... In>
+bool map_elements(Index size, Scalar* out, Operation operation, const In*... in) {
+    std::atomic<bool> is_finite = true;
+    parallel_ranges(size, elements_per_task, Work::pass(1), [&](Index first, Index length) {
+        for_each_pack<Scalar>(length, [=](Index i, Index count) {
+            store(out + first + i, operation(load(in + first + i, count)...), count);
+        });
+        if (!all_finite(MatrixView<Scalar>{out + first, length, 1})) {
+            is_finite = false;
+        }
+    });
+    return is_finite;
+}
+
+/// The Euclidean norm of a flat array, in double; not finite if an element is not.
+template <Real Scalar>
+double norm_of(const Scalar* values, Index size) {
+    if (size <= elements_per_task) {
+        return frobenius_norm(MatrixView<const Scalar>{values, size, 1});
+    }
+    Vector<double> parts(divide_up(size, elements_per_task));
+    parallel_ranges(size, elements_per_task, Work::pass(1), [&](Index first, Index length) {
+        parts[first / elements_per_task] = norm_of(values + first, length);
+    });
+    return norm_of(parts.data(), parts.size());
+}
+
+template <Real Scalar>
+bool fits_in(double value) {
+    return std::abs(value) <= static_cast<double>(std::numeric_limits<Scalar>::max());
+}
+
+template <Real Scalar>
+Scalar checked_factor(std::string_view caller, double factor) {
+    if (!fits_in<Scalar>(factor)) {
+        refuse(caller, "the factor is ", factor, ", but must be finite in the tensor's type");
+    }
+    return static_cast<Scalar>(factor);
+}
+
+} // namespace tubal::detail

@@ -1,0 +1,98 @@
+#pragma once
+
+// From a tensor to its slices and back, one cache-sized tile of tubes at a time.
+
+#include <tubal/algebra/slices.hpp>
+#include <tubal/algebra/tensor.hpp>
+
+#include <algorithm>
+#include <atomic>
+#include <utility>
+
+namespace tubal::detail {
+
+/// Calls body(first, count) for tiles of tubes; body returns whether what it wrote is finite, and
+/// this returns whether all was.
+template <Real Scalar, class Body>
+bool for_each_tile_of_tubes(Index tubes, Index depth, Body body) {
+    constexpr Index tile_bytes = 128 << 10;
+    constexpr Index grain = 256 / bytes_of<Scalar>;
+    const Index step =
+        std::max(grain, tile_bytes / (depth * bytes_of<Scalar>) / (4 * grain) * (4 * grain));
+    std::atomic<bool> is_finite = true;
+    parallel_ranges(tubes, step, Work::pass(2 * depth),
+                    [&, body](Index first, Index count) mutable {
+                        if (!body(first, count)) {
+                            is_finite = false;
+                        }
+                    });
+    return is_finite;
+}
+
+/// The spectrum of `a`. Refuses NaN and infinity in the name of `caller`.
+template <class Scalar, class Transform>
+Slices<Scalar> to_slices(const Tensor<Scalar, Transform>& a, std::string_view caller,
+                         std::string_view name = "the tensor") {
+    Slices<Scalar> slices(Layout(a.transform(), a.depth()), a.rows(), a.cols());
+    const MatrixView<const Scalar> in{a.data(), a.rows() * a.cols(), a.depth()};
+    const MatrixView<Scalar> out = slices.tubes();
+    const auto forward = [&](Index first, Index count) {
+        a.transform().forward(as_eigen(in.row_range(first, count)),
+                              as_eigen(out.row_range(first, count)));
+        return all_finite(out.row_range(first, count));
+    };
+    if (!for_each_tile_of_tubes<Scalar>(in.rows, in.cols, forward)) {
+        require_finite(caller, name, a.view());
+        overflow<Scalar>(caller);
+    }
+    return slices;
+}
+
+/// Writes the tensor of `slices` to `out`, which may be their own memory if they are not ragged.
+template <class Scalar, class Transform>
+void transform_back(const Slices<Scalar>& slices, const Transform& transform, Scalar* out,
+                    std::string_view caller) {
+    const MatrixView<Scalar> tubes{out, slices.rows() * slices.cols(), slices.layout().depth()};
+    const auto inverse = [&, scratch = Dense<Scalar>()](Index first, Index count) mutable {
+        const MatrixView<Scalar> tile =
+            scratch.reshape(round_up(count, 2 * lanes<Scalar>) + lanes<Scalar>, tubes.cols)
+                .row_range(0, count);
+        for (Index plane = 0; plane < tubes.cols; ++plane) {
+            const Index stored =
+                std::clamp<Index>((slices.rows() * slices.width(plane)) - first, 0, count);
+            const Scalar* const start =
+                slices.values().data() + (slices.rows() * slices.first_col(plane));
+            if (stored > 0) {
+                copy_columns<Scalar>({start + first, stored, 1}, {tile.column(plane), stored, 1},
+                                     1);
+            }
+            std::fill(tile.column(plane) + stored, tile.column(plane) + count, Scalar{0});
+        }
+        transform.inverse(as_eigen<const Scalar>(tile), as_eigen(tubes.row_range(first, count)));
+        return all_finite(tubes.row_range(first, count));
+    };
+    if (!for_each_tile_of_tubes<Scalar>(tubes.rows, tubes.cols, inverse)) {
+        overflow<Scalar>(caller);
+    }
+}
+
+template <class Scalar, class Transform>
+Tensor<Scalar, Transform> to_tensor(const Slices<Scalar>& slices, const Transform& transform,
+                                    std::string_view caller) {
+    Tensor<Scalar, Transform> result(slices.shape(), Fill::none, transform);
+    transform_back(slices, transform, result.data(), caller);
+    return result;
+}
+
+/// The same in the slices' own memory.
+template <class Scalar, class Transform>
+Tensor<Scalar, Transform> to_tensor(Slices<Scalar>&& slices, const Transform& transform,
+                                    std::string_view caller) {
+    if (slices.is_ragged()) {
+        return to_tensor(slices, transform, caller);
+    }
+    transform_back(slices, transform, slices.values().data(), caller);
+    return {slices.shape(), std::move(std::move(slices).values()), transform};
+}
+
+} // namespace tubal::detail

@@ -1,0 +1,94 @@
+#pragma once
+
+#include <tubal/core/types.hpp>
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdlib>
+#include <memory>
+#include <new>
+#include <utility>
+
+#ifdef __linux__
+#include <sys/mman.h>
+#endif
+
+namespace tubal::detail {
+
+enum class Fill : bool { none, zeros };
+
+/// An array aligned to a cache line. Unlike a vector it leaves its pages untouched, so that the
+/// threads which fill it also share the cost of faulting them in.
+template <class T>
+class Buffer {
+public:
+    Buffer() = default;
+
+    explicit Buffer(Index size, Fill fill = Fill::none) : size_(size) {
+        constexpr std::size_t cache_line = 64;
+        constexpr std::size_t huge_page = std::size_t{2} << 20U;
+        const std::size_t bytes = static_cast<std::size_t>(size) * sizeof(T);
+        const std::size_t alignment = bytes >= 2 * huge_page ? huge_page : cache_line;
+        std::size_t space = bytes + alignment;
+        // NOLINTNEXTLINE(*-no-malloc): only calloc gives zeros without touching the pages
+        memory_.reset(fill == Fill::zeros ? std::calloc(space, 1) : std::malloc(space));
+        void* start = memory_.get();
+        if (start == nullptr) {
+            throw std::bad_alloc();
+        }
+        data_ = static_cast<T*>(std::align(alignment, bytes, start, space));
+#ifdef MADV_HUGEPAGE
+        if (alignment == huge_page) {
+            madvise(data_, bytes, MADV_HUGEPAGE); // a hint: if refused, the pages stay small
+        }
+#endif
+    }
+
+    Buffer(const Buffer& other) {
+        if (other.size_ > 0) {
+            *this = Buffer(other.size_);
+            std::copy_n(other.data_, size_, data_);
+        }
+    }
+
+    Buffer(Buffer&& other) noexcept { *this = std::move(other); }
+
+    Buffer& operator=(const Buffer& other) {
+        if (this != &other) {
+            *this = Buffer(other);
+        }
+        return *this;
+    }
+
+    Buffer& operator=(Buffer&& other) noexcept {
+        memory_ = std::move(other.memory_);
+        data_ = std::exchange(other.data_, nullptr);
+        size_ = std::exchange(other.size_, 0);
+        return *this;
+    }
+
+    ~Buffer() = default;
+
+    Index size() const { return size_; }
+    T* data() { return data_; }
+    const T* data() const { return data_; }
+
+    /// Scratch space for `size` elements; what the buffer held may be lost.
+    T* at_least(Index size) {
+        if (size > size_) {
+            *this = Buffer(size);
+        }
+        return data_;
+    }
+
+private:
+    struct Free {
+        void operator()(void* memory) const { std::free(memory); } // NOLINT(*-no-malloc)
+    };
+
+    std::unique_ptr<void, Free> memory_;
+    T* data_ = nullptr;
+    Index size_ = 0;
+};
+
+} // namespace tubal::detail

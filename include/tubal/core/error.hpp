@@ -1,0 +1,70 @@
+#pragma once
+
+#include <tubal/core/types.hpp>
+
+#include <limits>
+#include <ostream>
+#include <sstream>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+
+namespace tubal::detail {
+
+template <class... Parts>
+std::string join(const Parts&... parts) {
+    std::ostringstream text;
+    (text << ... << parts);
+    return text.str();
+}
+
+/// Reports a bad argument of the public function `caller`.
+template <class... Parts>
+[[noreturn, gnu::cold, gnu::noinline]] void refuse(std::string_view caller, Parts... parts) {
+    throw std::invalid_argument(join("tubal::", caller, ": ", parts...));
+}
+
+template <Real Scalar>
+[[noreturn, gnu::cold]] void overflow(std::string_view caller) {
+    throw std::overflow_error(join("tubal::", caller, ": the result is too large for ",
+                                   std::same_as<Scalar, float> ? "float" : "double"));
+}
+
+inline void require_range(std::string_view caller, const char* name, Index value, Index lowest,
+                          Index highest) {
+    if (value < lowest || value > highest) {
+        refuse(caller, name, " is ", value, ", but must be from ", lowest, " to ", highest);
+    }
+}
+
+struct Shape {
+    Index rows;
+    Index cols;
+    Index depth;
+
+    bool operator==(const Shape&) const = default;
+
+    friend std::ostream& operator<<(std::ostream& out, const Shape& shape) {
+        return out << shape.rows << " x " << shape.cols << " x " << shape.depth;
+    }
+};
+
+/// The number of elements, once sure that it is positive and that their bytes can be counted.
+inline Index checked_size(std::string_view caller, const Shape& shape) {
+    constexpr Index most = std::numeric_limits<Index>::max() / 32;
+    if (shape.rows < 1 || shape.cols < 1 || shape.depth < 1) {
+        refuse(caller, "the shape is ", shape, ", but every size must be at least 1");
+    }
+    if (shape.rows > most / shape.cols / shape.depth) {
+        refuse(caller, "the shape ", shape, " overflows: at most ", most, " elements can be held");
+    }
+    return shape.rows * shape.cols * shape.depth;
+}
+
+inline void require_same_shape(std::string_view caller, const Shape& left, const Shape& right) {
+    if (left != right) {
+        refuse(caller, "the shapes are ", left, " and ", right, ", but must be equal");
+    }
+}
+
+} // namespace tubal::detail

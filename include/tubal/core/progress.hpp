@@ -1,0 +1,65 @@
+#pragma once
+
+#include <tubal/core/error.hpp>
+
+#include <atomic>
+#include <functional>
+#include <stdexcept>
+#include <string_view>
+#include <thread>
+
+namespace tubal {
+
+/// How far one stage of a long job has come.
+struct Progress {
+    std::string_view stage;
+    Index done;
+    Index total;
+};
+
+/// Runs on the thread that started the job. Returning false cancels it.
+using ProgressCallback = std::function<bool(const Progress&)>;
+
+/// Thrown by a job whose callback returned false.
+class Cancelled : public std::runtime_error {
+public:
+    using std::runtime_error::runtime_error;
+};
+
+namespace detail {
+
+/// Counts the steps that any thread completes, and reports them from the thread that made it.
+class Stage {
+public:
+    Stage(const ProgressCallback& callback, std::string_view name, Index total)
+        : callback_(callback ? &callback : nullptr), name_(name), total_(total) {
+        report(0);
+    }
+
+    void advance(Index steps = 1) {
+        if (callback_ != nullptr) {
+            const Index done = done_ += steps;
+            if (done < total_ && std::this_thread::get_id() == owner_) {
+                report(done);
+            }
+        }
+    }
+
+    void finish() const { report(total_); }
+
+private:
+    void report(Index done) const {
+        if (callback_ != nullptr && !(*callback_)({name_, done, total_})) {
+            throw Cancelled(join("tubal: cancelled while ", name_));
+        }
+    }
+
+    const ProgressCallback* callback_;
+    std::string_view name_;
+    Index total_;
+    std::atomic<Index> done_ = 0;
+    std::thread::id owner_ = std::this_thread::get_id();
+};
+
+} // namespace detail
+} // namespace tubal

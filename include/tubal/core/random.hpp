@@ -1,0 +1,31 @@
+#pragma once
+
+#include <tubal/core/types.hpp>
+
+#include <cstdint>
+#include <random>
+
+namespace tubal::detail {
+
+/// Seeded numbers that are the same with every standard library: the standard fixes its engines,
+/// but not its distributions.
+class Random {
+public:
+    explicit Random(std::uint64_t seed) : engine_(seed) {}
+
+    /// Uniform on [0, 1).
+    double uniform() { return static_cast<double>(engine_() >> 11U) * 0x1p-53; }
+
+    /// Uniform on [-1, 1).
+    double symmetric() { return (2 * uniform()) - 1; }
+
+    /// Uniform on 0, ..., count - 1.
+    Index below(Index count) {
+        return static_cast<Index>(engine_() % static_cast<std::uint64_t>(count));
+    }
+
+private:
+    std::mt19937_64 engine_;
+};
+
+} // namespace tubal::detail

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <Eigen/Core>
+
+#include <concepts>
+
+namespace tubal {
+
+/// The signed type of every size and position.
+using Index = Eigen::Index;
+
+/// The element types of a tensor.
+template <class T>
+concept Real = std::same_as<T, float> || std::same_as<T, double>;
+
+template <class Scalar>
+using Matrix = Eigen::Matrix<Scalar, Eigen::Dynamic, Eigen::Dynamic>;
+
+template <class Scalar>
+using Vector = Eigen::Matrix<Scalar, Eigen::Dynamic, 1>;
+
+namespace detail {
+
+template <class T>
+inline constexpr Index bytes_of = sizeof(T);
+
+constexpr Index divide_up(Index count, Index step) { return (count + step - 1) / step; }
+
+constexpr Index round_up(Index count, Index step) { return divide_up(count, step) * step; }
+
+} // namespace detail
+} // namespace tubal

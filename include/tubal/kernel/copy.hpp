@@ -1,0 +1,128 @@
+#pragma once
+
+#include <tubal/core/matrix_view.hpp>
+#include <tubal/kernel/simd.hpp>
+
+#include <algorithm>
+#include <array>
+#include <type_traits>
+
+namespace tubal::detail {
+
+/// Up to one square of packs, from contiguous rows to contiguous columns.
+template <Real T>
+[[gnu::always_inline]] inline void copy_square(const T* from, Index row_stride, T* to,
+                                               Index col_stride, Index rows, Index cols, T factor) {
+    std::array<Pack<T>, lanes<T>> square;
+    unrolled<lanes<T>>([&](Index i) {
+        square[i] = i < rows ? factor * load(from + (i * row_stride), cols) : Pack<T>{};
+    });
+    transpose_packs<T>(square);
+    unrolled<lanes<T>>([&](Index j) {
+        if (j < cols) {
+            store(to + (j * col_stride), square[j], rows);
+        }
+    });
+}
+
+template <Real T>
+void copy_transposing(MatrixView<const T> from, MatrixView<T> to, T factor) {
+    constexpr Index band = 64; // rows whose cache lines stay put while their columns are written
+    for (Index top = 0; top < to.rows; top += band) {
+        const Index bottom = std::min(top + band, to.rows);
+        for (Index j = 0; j < to.cols; j += lanes<T>) {
+            const Index cols = std::min(lanes<T>, to.cols - j);
+            for_each_pack<T>(bottom - top, [&](Index i, Index rows) __attribute__((always_inline)) {
+                copy_square(from.data + ((top + i) * from.row_stride) + j, from.row_stride,
+                            to.column(j) + top + i, to.col_stride, rows, cols, factor);
+            });
+        }
+    }
+}
+
+template <Real T>
+void copy_columns(MatrixView<const T> from, MatrixView<T> to, T factor) {
+    for (Index j = 0; j < to.cols; ++j) {
+        const T* source = from.column(j);
+        T* target = to.column(j);
+        for_each_pack<T>(to.rows, [=](Index i, Index count) {
+            store(target + i, factor * load(source + i, count), count);
+        });
+    }
+}
+
+template <class From, Real To>
+void copy_real(MatrixView<const From> from, MatrixView<To> to, double factor) {
+    if (to.row_stride != 1 || (to.rows == 1 && to.col_stride == 1)) {
+        from = from.transposed();
+        to = to.transposed();
+    }
+    if (from.row_stride == 1 && to.row_stride == 1 && from.col_stride == to.rows &&
+        to.col_stride == to.rows) {
+        to.rows *= std::exchange(to.cols, 1); // one long column
+    }
+    if constexpr (std::same_as<From, To>) {
+        if (to.row_stride == 1 && from.row_stride == 1) {
+            return copy_columns(from, to, static_cast<To>(factor));
+        }
+        if (to.row_stride == 1 && from.col_stride == 1) {
+            return copy_transposing(from, to, static_cast<To>(factor));
+        }
+    }
+    for (Index j = 0; j < to.cols; ++j) {
+        const From* __restrict source = from.column(j);
+        To* __restrict target = to.column(j);
+        const auto convert = [&](Index from_step, Index to_step) {
+            for (Index i = 0; i < to.rows; ++i) {
+                target[i * to_step] =
+                    static_cast<To>(factor * static_cast<double>(source[i * from_step]));
+            }
+        };
+        if (from.row_stride == 1 && to.row_stride == 1) {
+            convert(1, 1); // constant steps, which the compiler vectorises
+        } else {
+            convert(from.row_stride, to.row_stride);
+        }
+    }
+}
+
+/// to = factor * from, for any strides and any source type. Both are real or both are complex.
+/// They may be the very same view, but must not overlap otherwise.
+template <class From, Real To>
+void copy(const MatrixView<From>& from, const MatrixView<To>& to, double factor = 1) {
+    using Source = std::remove_const_t<From>;
+    copy_real<Source, To>(from.real_part(), to.real_part(), factor);
+    if (to.is_complex()) {
+        copy_real<Source, To>(from.stored_imag(), to.stored_imag(),
+                              factor * from.imag_sign() * to.imag_sign());
+    }
+}
+
+template <Real T>
+void set_zero(const MatrixView<T>& matrix) {
+    for_each_part(matrix, [](MatrixView<T> part) {
+        part = part.row_stride == 1 ? part : part.transposed();
+        for (Index j = 0; j < part.cols; ++j) {
+            std::fill_n(part.column(j), part.rows, T{0});
+        }
+    });
+}
+
+/// sum += term, where the columns of both are contiguous.
+template <Real T>
+void add_to(const MatrixView<T>& sum, Input<T> term) {
+    as_eigen(sum) += as_eigen(term);
+    if (sum.is_complex()) {
+        as_eigen(sum.stored_imag()) += as_eigen(term.stored_imag());
+    }
+}
+
+/// A column-major copy in double.
+template <class From>
+Dense<double> copy_of(const MatrixView<From>& from, double factor = 1) {
+    Dense<double> result(from.rows, from.cols, from.is_complex());
+    copy(from, result.view(), factor);
+    return result;
+}
+
+} // namespace tubal::detail

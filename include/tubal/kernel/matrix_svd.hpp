@@ -1,0 +1,212 @@
+#pragma once
+
+// The SVD of one matrix from the eigenvectors of its smaller Gram matrix.
+//
+// That is fast, but a triplet loses accuracy as (sigma_1 / sigma)^2. So a round accepts only the
+// triplets near the largest. The remaining columns, rotated and made orthogonal to the accepted
+// ones, are a matrix of smaller norm, and the next round factors that.
+
+#include <tubal/core/random.hpp>
+#include <tubal/kernel/hermitian_eigen.hpp>
+#include <tubal/kernel/multiply.hpp>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <utility>
+
+namespace tubal::detail {
+
+/// How many of the first `wanted` eigenpairs of a Gram matrix give accurate singular triplets:
+/// those whose singular value is at least 0.03 of the largest.
+inline Index trusted_count(const HermitianEigen& gram, Index wanted) {
+    constexpr double least_ratio = 0.03;
+    Index count = 0;
+    while (count < wanted && gram.value(count) >= least_ratio * least_ratio * gram.value(0)) {
+        ++count;
+    }
+    return count;
+}
+
+inline void scale_column(const MatrixView<double>& matrix, Index j, Complex factor) {
+    if (factor.imag() == 0) {
+        return copy(matrix.columns(j, 1), matrix.columns(j, 1), factor.real());
+    }
+    double* const re = matrix.column(j);
+    double* const im = matrix.stored_imag().column(j);
+    for_each_pack<double>(matrix.rows, [=](Index i, Index count) {
+        const Pack<double> x = load(re + i, count);
+        const Pack<double> y = load(im + i, count);
+        store(re + i, (x * factor.real()) - (y * factor.imag()), count);
+        store(im + i, (x * factor.imag()) + (y * factor.real()), count);
+    });
+}
+
+/// Turns column j so that its largest entry is real and positive, and returns the factor used.
+/// Entries that differ only by rounding count as tied, and the first of them decides.
+inline Complex fix_phase(const MatrixView<double>& vectors, Index j) {
+    const auto square = [&](Index i) { return std::norm(element(vectors, i, j)); };
+    Index largest = 0;
+    double to_beat = 0;
+    for (Index i = 0; i < vectors.rows; ++i) {
+        if (square(i) > to_beat) {
+            largest = i;
+            to_beat = square(i) * (1 + 1e-13);
+        }
+    }
+    const double size = std::sqrt(square(largest));
+    const Complex factor = std::conj(element(vectors, largest, j)) / size;
+    if (factor != 1.0) {
+        scale_column(vectors, j, factor);
+        set_element(vectors, largest, j, size);
+    }
+    return factor;
+}
+
+/// Holds scratch space between calls, so keep one for each thread.
+class MatrixSvd {
+public:
+    /// The leading u.cols triplets of a finite `a`, with phases fixed; returns the singular values.
+    /// The columns of u and v are contiguous, and either may use a's memory.
+    template <Real Scalar>
+    Vector<double> operator()(Input<Scalar> a, MatrixView<Scalar> u, MatrixView<Scalar> v) {
+        if constexpr (std::same_as<Scalar, double>) {
+            const bool is_shared = a.data == u.data || a.data == v.data;
+            return factor(is_shared ? own_copy(a, 1) : a, u, v);
+        } else {
+            const MatrixView<double> exact_u = exact_u_.reshape(u.rows, u.cols, a.is_complex());
+            const MatrixView<double> exact_v = exact_v_.reshape(v.rows, v.cols, a.is_complex());
+            Vector<double> sigma = factor(own_copy(a, 1), exact_u, exact_v);
+            copy(exact_u, u);
+            copy(exact_v, v);
+            return sigma;
+        }
+    }
+
+private:
+    using Factor = MatrixView<double>;
+
+    template <Real Scalar>
+    MatrixView<const double> own_copy(const MatrixView<const Scalar>& a, double scale) {
+        const Factor result = input_.reshape(a.rows, a.cols, a.is_complex());
+        copy(a, result, scale);
+        return result;
+    }
+
+    Vector<double> factor(Input<double> a, const Factor& u, const Factor& v) {
+        const bool is_wide = a.rows <= a.cols;
+        const auto tall = [&] { return is_wide ? a.adjoint() : a; };
+        Dense<double> gram = gram_of(tall());
+        double scale = 1;
+        if (!is_safe_square(as_eigen(gram.view()).trace())) {
+            scale = unit_scale(largest_magnitude(a));
+            a = own_copy(a, scale);
+            gram = gram_of(tall());
+        }
+        // For a wide matrix the rounds fix u's phases before they form the long v.
+        Vector<double> sigma = is_wide ? run_rounds(tall(), std::move(gram), v, u, true)
+                                       : run_rounds(tall(), std::move(gram), u, v, false);
+        for (Index j = 0; !is_wide && j < u.cols; ++j) {
+            scale_column(v, j, fix_phase(u, j));
+        }
+        return sigma / scale;
+    }
+
+    /// x = q diag(sigma) w^H for a tall x.
+    Vector<double> run_rounds(Input<double> x, Dense<double> gram, const Factor& q, const Factor& w,
+                              bool fix_w) {
+        const Index rank = q.cols;
+        Vector<double> sigma = Vector<double>::Zero(rank);
+        Dense<double> basis; // the present x is the original times this; empty means the identity
+        bool is_null = false;
+        for (Index done = 0; done < rank;) {
+            const HermitianEigen eigen(gram.view());
+            const double noise = 8 * std::numeric_limits<double>::epsilon() * sigma[0];
+            if (!is_null && eigen.value(0) <= noise * noise) {
+                // Nothing is left. Any orthonormal columns complete q: get them from random ones.
+                is_null = true;
+                finish_null_space(basis, w.columns(done, rank - done), fix_w);
+                x = random_remainder(q.columns(0, done), rank - done);
+                gram = gram_of(x);
+                continue;
+            }
+            const Index count = trusted_count(eigen, rank - done);
+            const bool is_last = done + count == rank;
+            Dense<double> vectors = eigen.vectors(is_last ? count : x.cols);
+            const Factor accepted = vectors.view().columns(0, count);
+            const Factor others = vectors.view().columns(count, vectors.cols() - count);
+            if (!is_null) {
+                rotate_basis(basis, vectors.view(), w.columns(done, count));
+            }
+            for (Index j = 0; j < count; ++j) {
+                const double length = std::sqrt(eigen.value(j));
+                const Complex phase = fix_w && !is_null ? fix_phase(w, done + j) : 1;
+                scale_column(accepted, j, phase / length);
+                if (!is_null) { // rounding must not undo the order across rounds
+                    sigma[done + j] = done > 0 ? std::min(length, sigma[done - 1]) : length;
+                }
+            }
+            multiply(x, accepted, q.columns(done, count));
+            done += count;
+            if (!is_last) {
+                std::swap(remainder_, spare_);
+                multiply(x, others, remainder_.reshape(x.rows, others.cols, x.is_complex()));
+                x = orthogonal_remainder(q.columns(0, done));
+                gram = gram_of(x);
+            }
+        }
+        return sigma;
+    }
+
+    /// Of basis * rotation, the first columns go to `accepted` and the others are the new basis.
+    static void rotate_basis(Dense<double>& basis, Input<double> rotation, const Factor& accepted) {
+        Dense<double> product;
+        if (basis.cols() > 0) {
+            product = product_of(basis.view(), rotation);
+            rotation = product.view();
+        }
+        copy(rotation.columns(0, accepted.cols), accepted);
+        basis = copy_of(rotation.columns(accepted.cols, rotation.cols - accepted.cols));
+    }
+
+    static void finish_null_space(const Dense<double>& basis, const Factor& w, bool fix_w) {
+        if (basis.cols() > 0) {
+            copy(basis.view().columns(0, w.cols), w);
+        } else {
+            set_zero(w);
+            as_eigen(w).diagonal().setOnes();
+        }
+        for (Index j = 0; fix_w && j < w.cols; ++j) {
+            fix_phase(w, j);
+        }
+    }
+
+    /// Removes from the remainder what lies in the span of q; again, if that was much of it.
+    MatrixView<const double> orthogonal_remainder(Input<double> q) {
+        const Factor rest = remainder_.view();
+        for (int pass = 0; pass < 2; ++pass) {
+            const Dense<double> overlap = product_of(q.adjoint(), rest);
+            multiply(q, overlap.view(), rest, Update::subtract);
+            if (squared_norm(overlap.view()) < 1e-8 * squared_norm(rest.columns(0, 1))) {
+                break;
+            }
+        }
+        return rest;
+    }
+
+    MatrixView<const double> random_remainder(Input<double> q, Index count) {
+        Random random(static_cast<std::uint64_t>(q.cols));
+        for_each_part(remainder_.reshape(q.rows, count, q.is_complex()), [&](const Factor& part) {
+            std::generate_n(part.data, part.rows * part.cols, [&] { return random.symmetric(); });
+        });
+        return orthogonal_remainder(q);
+    }
+
+    Dense<double> input_;
+    Dense<double> remainder_;
+    Dense<double> spare_;
+    Dense<double> exact_u_;
+    Dense<double> exact_v_;
+};
+
+} // namespace tubal::detail

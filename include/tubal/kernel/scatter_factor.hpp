@@ -1,0 +1,85 @@
+#pragma once
+
+// Factors R with R^H R = X^H X, for an X with too many rows to keep.
+
+#include <tubal/kernel/matrix_svd.hpp>
+
+#include <Eigen/QR>
+
+#include <algorithm>
+#include <cmath>
+#include <initializer_list>
+
+namespace tubal::detail {
+
+/// diag(sqrt(lambda)) W^H, for the leading eigenvectors W that `vectors` holds.
+inline Dense<double> root_of(const HermitianEigen& gram, Input<double> vectors) {
+    Dense<double> scaled = copy_of(vectors);
+    for (Index j = 0; j < vectors.cols; ++j) {
+        scale_column(scaled.view(), j, std::sqrt(std::max(0.0, gram.value(j))));
+    }
+    return copy_of(scaled.view().adjoint());
+}
+
+/// An R with R^H R = gram, in which each entry's error is relative to its own row and column:
+/// the matrix is factored with ones on its diagonal. Nearly orthogonal columns of very different
+/// lengths thus keep all their digits.
+inline Dense<double> graded_root_of(Dense<double> gram) {
+    const MatrixView<double> g = gram.view();
+    const Eigen::ArrayXd lengths = as_eigen(g).diagonal().array().sqrt();
+    const Vector<double> reciprocals = (lengths > 1e-100).select(1 / lengths, 0);
+    for_each_part(g, [&](const MatrixView<double>& part) {
+        as_eigen(part) = reciprocals.asDiagonal() * as_eigen(part) * reciprocals.asDiagonal();
+    });
+    const HermitianEigen eigen(g);
+    Dense<double> root = root_of(eigen, eigen.vectors(g.cols).view());
+    for (Index j = 0; j < g.cols; ++j) {
+        scale_column(root.view(), j, lengths[j]);
+    }
+    return root;
+}
+
+/// The blocks one above the other.
+inline Dense<double> stacked(std::initializer_list<MatrixView<const double>> blocks) {
+    Index rows = 0;
+    for (const auto& block : blocks) {
+        rows += block.rows;
+    }
+    Dense<double> result(rows, (blocks.end() - 1)->cols, (blocks.end() - 1)->is_complex());
+    Index top = 0;
+    for (const auto& block : blocks) {
+        if (block.rows > 0) {
+            copy(block, result.view().row_range(top, block.rows));
+        }
+        top += block.rows;
+    }
+    return result;
+}
+
+/// The triangle of the QR decomposition of a tall matrix, over `Field`.
+template <class Field>
+Dense<double> triangle_over(Input<double> x) {
+    Matrix<Field> work = as_eigen(x);
+    if constexpr (std::same_as<Field, Complex>) {
+        work.imag() = as_eigen(x.stored_imag());
+    }
+    const Eigen::HouseholderQR<Eigen::Ref<Matrix<Field>>> in_place(work);
+    Dense<double> r(x.cols, x.cols, x.is_complex(), Fill::zeros);
+    for (Index j = 0; j < x.cols; ++j) {
+        for (Index i = 0; i <= j; ++i) {
+            set_element(r.view(), i, j, work(i, j));
+        }
+    }
+    return r;
+}
+
+/// A factor with the same R^H R and no more rows than columns.
+template <std::same_as<double> T> // a template, so that only programs that merge compile Eigen's QR
+Dense<T> shortened(Dense<T> r) {
+    if (r.rows() <= r.cols()) {
+        return r;
+    }
+    return r.is_complex() ? triangle_over<std::complex<T>>(r.view()) : triangle_over<T>(r.view());
+}
+
+} // namespace tubal::detail

@@ -1,0 +1,61 @@
+#pragma once
+
+// The innermost loop of every product: a tile of the result that lives in registers.
+
+#include <tubal/kernel/simd.hpp>
+
+#include <array>
+
+namespace tubal::detail {
+
+inline constexpr Index tile_packs = pack_registers / 8;
+inline constexpr Index tile_cols = 6;
+
+template <Real T>
+inline constexpr Index tile_rows = tile_packs * lanes<T>;
+
+template <Real T>
+struct TileOperands {
+    const T* a; ///< contiguous columns, readable up to a whole number of packs
+    Index a_col_stride;
+    const T* b;
+    Index b_row_stride;
+    Index b_col_stride;
+    Index inner;
+};
+
+/// The Packs * lanes x Cols product a * b, as tile[column][pack]. Every element is summed in the
+/// same order, so equal inputs give equal bits wherever they stand.
+template <Real T, Index Packs, Index Cols>
+[[gnu::always_inline]] inline auto tile_product(const TileOperands<T>& operands) {
+    auto [a, a_col_stride, b, b_row_stride, b_col_stride, inner] = operands;
+    std::array<std::array<Pack<T>, Packs>, Cols> tile;
+#pragma GCC unroll 8
+    for (Index j = 0; j < Cols; ++j) {
+        unrolled<Packs>([&](Index i) { tile[j][i] = Pack<T>{}; });
+    }
+    for (Index k = 0; k < inner; ++k) {
+        const T* const source = a + (k * a_col_stride);
+        std::array<Pack<T>, Packs> column;
+        unrolled<Packs>([&](Index i) { column[i] = load(source + (i * lanes<T>)); });
+#pragma GCC unroll 8
+        for (Index j = 0; j < Cols; ++j) {
+            const T factor = b[(k * b_row_stride) + (j * b_col_stride)];
+            unrolled<Packs>([&](Index i) { tile[j][i] += column[i] * factor; });
+        }
+    }
+    return tile;
+}
+
+/// Calls action.operator()<N>() for the N from 1 to Most that equals `value`.
+template <Index Most, class Action>
+[[gnu::always_inline]] inline void with_constant(Index value, Action action) {
+    if constexpr (Most > 1) {
+        if (value < Most) {
+            return with_constant<Most - 1>(value, action);
+        }
+    }
+    action.template operator()<Most>();
+}
+
+} // namespace tubal::detail

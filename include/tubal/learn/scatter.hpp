@@ -1,0 +1,150 @@
+#pragma once
+
+// One batch of images, reduced to what a fit needs.
+
+#include <tubal/core/progress.hpp>
+#include <tubal/kernel/scatter_factor.hpp>
+#include <tubal/learn/tile_reader.hpp>
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+#include <vector>
+
+namespace tubal::detail {
+
+/// The images' count and centre and, for each stored slice X of their scaled and centred spectrum,
+/// a factor R of at most min(count - 1, height) rows with R^H R = X X^H.
+struct Scatter {
+    Layout layout;
+    Index height;
+    Index count = 0;
+    Centre centre = {};
+    std::vector<Dense<double>> factors = {};
+};
+
+template <TransformPolicy Transform>
+class ScatterBuilder {
+public:
+    /// The factors are right for the `rank` leading singular values and vectors of each slice.
+    /// With rank = height, that is all of them.
+    static Scatter build(const Samples& samples, const Transform& transform, Index rank,
+                         const ProgressCallback& progress, std::string_view caller) {
+        Scatter scatter{Layout(transform, samples.width()), samples.height(), samples.count(),
+                        centre_of(samples, caller)};
+        scatter.factors.resize(scatter.layout.slices());
+        ScatterBuilder builder(scatter, {samples, scatter.centre, transform}, progress);
+        if (samples.count() <= samples.height()) {
+            builder.keep_images();
+        } else {
+            builder.reduce_images(rank);
+        }
+        return scatter;
+    }
+
+private:
+    using Matrices = std::vector<Dense<double>>;
+
+    ScatterBuilder(Scatter& scatter, TileReader<Transform> reader, const ProgressCallback& progress)
+        : scatter_(&scatter), reader_(std::move(reader)), progress_(&progress) {}
+
+    Index slices() const { return scatter_->layout.slices(); }
+    Work eigen_work() const {
+        return Work::product(scatter_->height + 32, scatter_->height + 32, 4 * scatter_->height);
+    }
+
+    /// So few images are their own factor. They sum to zero, so a reflection removes the first.
+    void keep_images() {
+        const Index count = scatter_->count;
+        const Stage stage(*progress_, "accumulating", count);
+        const Slices<double>& x = reader_.read(0, count);
+        const double share = 1 / (std::sqrt(static_cast<double>(count)) + 1);
+        parallel_for(slices(), Work::pass(2 * x.rows() * count), [&](Index f) {
+            Dense<double> images = copy_of(x[f]);
+            for_each_part(images.view(), [&](const MatrixView<double>& part) {
+                as_eigen(part).rightCols(count - 1).colwise() -= share * as_eigen(part).col(0);
+            });
+            scatter_->factors[f] = copy_of(images.view().columns(1, count - 1).adjoint());
+        });
+        stage.finish();
+    }
+
+    /// The Gram matrix gives the large singular values. If small ones are wanted too, a second pass
+    /// measures the images along the remaining directions, away from the large ones' rounding.
+    void reduce_images(Index rank) {
+        const Matrices grams = sum_grams("accumulating", nullptr);
+        Matrices weak(slices());
+        parallel_for(slices(), eigen_work(), [&](Index f) {
+            const HermitianEigen eigen(grams[f].view());
+            const Index trusted = trusted_count(eigen, rank);
+            const Dense<double> vectors = eigen.vectors(trusted == rank ? rank : eigen.size());
+            scatter_->factors[f] = root_of(eigen, vectors.view().columns(0, trusted));
+            weak[f] = copy_of(vectors.view().columns(trusted, vectors.cols() - trusted).adjoint());
+        });
+        if (std::ranges::all_of(weak, [](const auto& rows) { return rows.rows() == 0; })) {
+            return;
+        }
+        Matrices weak_grams = sum_grams("refining", &weak);
+        parallel_for(slices(), eigen_work(), [&](Index f) {
+            if (weak[f].rows() > 0) {
+                const Dense<double> root = graded_root_of(std::move(weak_grams[f]));
+                scatter_->factors[f] = stacked(
+                    {scatter_->factors[f].view(), product_of(root.view(), weak[f].view()).view()});
+            }
+        });
+    }
+
+    /// For each slice, the upper triangle of Y Y^H, where Y is X or else rotations[f] * X.
+    ///
+    /// Small sums are shared out among the threads by images, and large ones by slices. The shares
+    /// depend on the shape alone, so every number of threads gives the same bits.
+    Matrices sum_grams(std::string_view name, const Matrices* rotations) const {
+        const Index height = scatter_->height;
+        const Index count = scatter_->count;
+        const Index entries = height * height * scatter_->layout.depth();
+        const Index tile = reader_.tile_size(std::min<Index>(height, 128));
+        const Index share =
+            entries > (1 << 17) ? count : tile * std::max<Index>(4, divide_up(count, 64 * tile));
+        std::vector<Matrices> sums(divide_up(count, share));
+        Stage stage(*progress_, name, count);
+        const auto sum_share = [&, reader = reader_](Index first, Index size) mutable {
+            Matrices& sum = sums[first / share];
+            for (Index f = 0; f < slices(); ++f) {
+                const Index rows = rotations != nullptr ? (*rotations)[f].rows() : height;
+                sum.emplace_back(rows, rows, !scatter_->layout[f].is_real(), Fill::zeros);
+            }
+            for (Index j = first; j < first + size; j += tile) {
+                const Slices<double>& x = reader.read(j, std::min(tile, first + size - j));
+                add_grams(x, rotations, sum);
+                stage.advance(x.cols());
+            }
+        };
+        parallel_ranges(count, share, Work::product(entries, 1, 2), sum_share);
+        for (Index i = 1; i < std::ssize(sums); ++i) {
+            for (Index f = 0; f < slices(); ++f) {
+                add_to(sums[0][f].view(), sums[i][f].view());
+            }
+        }
+        stage.finish();
+        return std::move(sums[0]);
+    }
+
+    static void add_grams(const Slices<double>& x, const Matrices* rotations, Matrices& sum) {
+        const auto add = [&, scratch = Dense<double>()](Index f) mutable {
+            MatrixView<const double> y = x[f];
+            if (rotations != nullptr) {
+                const auto rotated = scratch.reshape(sum[f].rows(), y.cols, y.is_complex());
+                multiply((*rotations)[f].view(), y, rotated);
+                y = rotated;
+            }
+            multiply(y, y.adjoint(), sum[f].view(), Update::add, Region::upper);
+        };
+        parallel_for(x.count(), Work::product(x.rows(), x.rows(), x.cols()), add);
+    }
+
+    Scatter* scatter_;
+    TileReader<Transform> reader_;
+    const ProgressCallback* progress_;
+};
+
+} // namespace tubal::detail

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <tubal/algebra/slices.hpp>
+#include <tubal/learn/centre.hpp>
+
+#include <algorithm>
+#include <optional>
+
+namespace tubal::detail {
+
+/// Converts, centres and transforms a few images at a time, so that a pass over the samples stays
+/// in the cache and needs no copy of them. It holds scratch space: give each thread its own.
+template <TransformPolicy Transform>
+class TileReader {
+public:
+    TileReader(const Samples& samples, const Centre& centre, const Transform& transform)
+        : samples_(samples), centre_(&centre), transform_(&transform) {}
+
+    /// The images that fit the level 2 cache, but at least `least`.
+    Index tile_size(Index least) const {
+        return std::max<Index>(least, 49152 / samples_.pixels() / 8 * 8);
+    }
+
+    /// The spectrum of the scaled and centred images: slice f is height x count.
+    const Slices<double>& read(Index first, Index count) {
+        const Index height = samples_.height();
+        if (!tile_ || tile_->cols() != count) {
+            tile_.emplace(Layout(*transform_, samples_.width()), height, count);
+        }
+        const MatrixView<double> planes = tile_->tubes();
+        const Index step = std::max<Index>(1, 2048 / samples_.pixels());
+        const auto fill = [&, scratch = Dense<double>()](Index start, Index size) mutable {
+            const Index rows = size * height;
+            const MatrixView<double> room = scratch.reshape(rows, 2 * planes.cols);
+            const MatrixView<double> tubes = room.columns(0, planes.cols);
+            double* const pixels = room.column(planes.cols);
+            for (Index j = 0; j < size; ++j) {
+                samples_.read(first + start + j, pixels + (j * samples_.pixels()));
+                centre_->apply(pixels + (j * samples_.pixels()));
+            }
+            copy(MatrixView<double>{pixels, rows, planes.cols, planes.cols, 1}, tubes);
+            transform_->forward(as_eigen<const double>(tubes),
+                                as_eigen(planes.row_range(start * height, rows)));
+        };
+        parallel_ranges(count, step, Work::pass(3 * samples_.pixels()), fill);
+        return *tile_;
+    }
+
+private:
+    Samples samples_;
+    const Centre* centre_;
+    const Transform* transform_;
+    std::optional<Slices<double>> tile_;
+};
+
+} // namespace tubal::detail

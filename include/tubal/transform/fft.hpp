@@ -1,0 +1,83 @@
+#pragma once
+
+#include <tubal/transform/planned_transform.hpp>
+#include <tubal/transform/real_fft.hpp>
+
+#include <vector>
+
+namespace tubal {
+namespace detail {
+
+template <Real Scalar>
+class FftByFftw {
+public:
+    explicit FftByFftw(Index depth)
+        : fft_(depth), reals_((depth / 2) + 1), imags_(depth - reals_) {}
+
+    void forward(Input<Scalar> in, const MatrixView<Scalar>& out) const {
+        fft_.forward(
+            in.rows, [&](Index first, auto tubes) { copy(in.row_range(first, tubes.rows), tubes); },
+            [&](Index first, auto spectra) {
+                const MatrixView<Scalar> pairs = pairs_.reshape(spectra.rows, spectra.cols);
+                copy(spectra, pairs);
+                const auto planes = out.row_range(first, spectra.rows);
+                copy(pairs.columns(0, reals_, 2), planes.columns(0, reals_));
+                copy(pairs.columns(3, imags_, 2), planes.columns(reals_, imags_));
+            });
+    }
+
+    void inverse(Input<Scalar> in, const MatrixView<Scalar>& out) const {
+        fft_.inverse(
+            in.rows,
+            [&](Index first, auto spectra) {
+                const MatrixView<Scalar> pairs = pairs_.reshape(spectra.rows, spectra.cols);
+                const auto planes = in.row_range(first, spectra.rows);
+                const double scale = 1 / static_cast<double>(in.cols);
+                copy(planes.columns(0, reals_), pairs.columns(0, reals_, 2), scale);
+                copy(planes.columns(reals_, imags_), pairs.columns(3, imags_, 2), scale);
+                copy(pairs, spectra);
+            },
+            [&](Index first, auto tubes) { copy(tubes, out.row_range(first, tubes.rows)); });
+    }
+
+private:
+    RealFft<Scalar> fft_;
+    Index reals_;
+    Index imags_;
+    mutable Dense<Scalar> pairs_;
+};
+
+struct FftRoutes {
+    template <Real Scalar>
+    static FoldedMatrix<Scalar> matrix(Index n) {
+        const Index last_real = n / 2;
+        return {Folding{n, n, last_real + 1, 1}, [=](Index plane, Index k) {
+                    return plane <= last_real ? cos_pi(2 * plane * k, n)
+                                              : -sin_pi(2 * (plane - last_real) * k, n);
+                }};
+    }
+
+    template <Real Scalar>
+    static FftByFftw<Scalar> fftw(Index n) {
+        return FftByFftw<Scalar>(n);
+    }
+};
+
+} // namespace detail
+
+/// The unnormalised DFT, which gives the t-product and the t-SVD: convolution with a periodic
+/// boundary. It stores depth / 2 + 1 slices; the rest are their conjugates.
+struct Fft : detail::PlannedTransform<detail::FftRoutes> {
+    static std::vector<Frequency> frequencies(Index depth) {
+        std::vector<Frequency> stored;
+        for (Index f = 0; f <= depth / 2; ++f) {
+            stored.push_back({f, reflected(f, depth), 1 / static_cast<double>(depth)});
+        }
+        return stored;
+    }
+
+    /// Moving entry k of a tube to this place conjugates its spectrum.
+    static Index reflected(Index k, Index depth) { return k == 0 ? 0 : depth - k; }
+};
+
+} // namespace tubal

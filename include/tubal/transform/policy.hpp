@@ -1,0 +1,66 @@
+#pragma once
+
+#include <tubal/core/types.hpp>
+
+#include <concepts>
+#include <type_traits>
+#include <vector>
+
+namespace tubal {
+
+/// One stored slice of a spectrum.
+struct Frequency {
+    Index index;     ///< its place among the `depth` slices of the full spectrum
+    Index conjugate; ///< the place of its complex conjugate, which is not stored; `index` if real
+    double weight;   ///< 1 / |row `index` of M|^2
+
+    bool is_real() const { return conjugate == index; }
+
+    /// How many slices of the full spectrum it stands for.
+    Index multiplicity() const { return is_real() ? 1 : 2; }
+
+    /// Where M has orthogonal rows, |A|^2 is the sum of this times |stored slice|^2.
+    double energy_weight() const { return weight * static_cast<double>(multiplicity()); }
+};
+
+/// A batch of tubes, one in each row.
+template <class Scalar>
+using Tubes = Eigen::Map<Matrix<Scalar>, 0, Eigen::OuterStride<>>;
+
+template <class Scalar>
+using ConstTubes = Eigen::Map<const Matrix<Scalar>, 0, Eigen::OuterStride<>>;
+
+namespace detail {
+
+template <class T, class Scalar>
+concept TransformsTubesOf = requires(const T& transform, ConstTubes<Scalar> in, Tubes<Scalar> out) {
+    transform.forward(in, out);
+    transform.inverse(in, out);
+};
+
+} // namespace detail
+
+/// An invertible linear map M of tubes, whose spectra are real or come in conjugate pairs.
+///
+/// - `frequencies(depth)` lists the stored slices: each real one, and one of each pair. It throws
+///   std::invalid_argument for a depth that the transform cannot serve.
+/// - `forward(in, out)` turns each row of `in` into `depth` real numbers: the real part of every
+///   stored slice, in order, and then the imaginary part of every complex one.
+/// - `inverse(in, out)` undoes that.
+///
+/// Both take float and double, are called from many threads at once, and get an `in` and an `out`
+/// that do not overlap. A policy that has state needs `==`.
+template <class T>
+concept TransformPolicy =
+    std::copyable<T> && (std::is_empty_v<T> || std::equality_comparable<T>) &&
+    detail::TransformsTubesOf<T, float> && detail::TransformsTubesOf<T, double> &&
+    requires(const T& transform, Index depth) {
+        { transform.frequencies(depth) } -> std::same_as<std::vector<Frequency>>;
+    };
+
+/// A transform that declares `static constexpr bool orthogonal_rows = true`. Distances can then be
+/// measured in the spectrum and truncation is optimal, which learning relies on.
+template <class T>
+concept OrthogonalTransform = TransformPolicy<T> && T::orthogonal_rows;
+
+} // namespace tubal

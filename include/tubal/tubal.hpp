@@ -1,0 +1,17 @@
+#pragma once
+
+// The whole core. File formats are opt-in: see io/.
+
+#include <tubal/algebra/product.hpp>
+#include <tubal/algebra/spectrum.hpp>
+#include <tubal/algebra/svd.hpp>
+#include <tubal/algebra/tensor.hpp>
+#include <tubal/algebra/transpose.hpp>
+#include <tubal/core/progress.hpp>
+#include <tubal/core/view.hpp>
+#include <tubal/learn/accumulator.hpp>
+#include <tubal/learn/nearest_classifier.hpp>
+#include <tubal/learn/projection.hpp>
+#include <tubal/transform/dct.hpp>
+#include <tubal/transform/fft.hpp>
+#include <tubal/transform/policy.hpp>

@@ -1,0 +1,62 @@
+#include "support/catch.hpp"
+#include "support/scratch_folder.hpp"
+
+#include <tubal/io/npy.hpp>
+
+using namespace testing;
+using namespace std::string_literals;
+using tubal::io::FileError;
+
+namespace {
+
+std::string npy(const std::string& type, const std::string& order, const std::string& shape,
+                const std::string& values, char version = 1) {
+    const std::string text =
+        "{'descr': " + type + ", 'fortran_order': " + order + ", 'shape': " + shape + ", }  \n";
+    return "\x93NUMPY"s + version + '\0' + static_cast<char>(text.size()) +
+           std::string(version == 1 ? 1 : 3, 0) + text + values;
+}
+
+tubal::io::Array read(const std::string& bytes) {
+    return tubal::io::read_npy(ScratchFolder().write("a.npy", bytes));
+}
+
+} // namespace
+
+TEST_CASE("a .npy file reads in either memory order") {
+    const std::string values = "\0\1\2\3\4\5\6\7\10\11\12\13"s;
+    const auto by_rows = read(npy("'|u1'", "False", "(2, 3, 2)", values)).tensor();
+    const auto by_columns = read(npy("'|u1'", "True", "(2L, 3L, 2L)", values, 2)).tensor();
+    CHECK(by_rows(1, 1, 0) == 8);
+    CHECK(by_columns(1, 1, 0) == 3);
+    CHECK(by_columns(0, 2, 1) == 10);
+}
+
+TEST_CASE("a .npy file reads in either byte order") {
+    const auto value = [](const std::string& type, const std::string& bytes) {
+        return read(npy(type, "False", "(1,)", bytes)).labels()[0];
+    };
+    CHECK(value("'<i2'", "\x01\x02") == 513);
+    CHECK(value("'>u2'", "\x01\x02") == 258);
+    CHECK(value("'<i8'", "\xFE\xFF\xFF\xFF\xFF\xFF\xFF\xFF") == -2);
+    CHECK(value("'<f4'", "\0\0\x40\x40"s) == 3);
+    CHECK(value("'>f8'", "\xC0\x14\0\0\0\0\0\0"s) == -5);
+    CHECK(value("'|b1'", "\1") == 1);
+}
+
+TEST_CASE("a bad .npy file gets a message with its name and the cause") {
+    const std::string good = npy("'<i2'", "False", "(2,)", "1234");
+    for (std::size_t size = 0; size < good.size(); ++size) {
+        CHECK_FAILS(FileError, "a.npy: is cut short", read(good.substr(0, size)));
+    }
+    CHECK_FAILS(FileError, "is not a .npy file", read("PK\3\4 an archive"));
+    CHECK_FAILS(FileError, "version 4", read(npy("'<i2'", "False", "(2,)", "1234", 4)));
+    CHECK_FAILS(FileError, "type '<c16'", read(npy("'<c16'", "False", "(2,)", "")));
+    CHECK_FAILS(FileError, "type '|O'", read(npy("'|O'", "False", "(2,)", "")));
+    CHECK_FAILS(FileError, "records", read(npy("[('x', '<i2')]", "False", "(2,)", "1234")));
+    CHECK_FAILS(FileError, "malformed", read(npy("'<i2'", "Maybe", "(2,)", "1234")));
+    CHECK_FAILS(FileError, "malformed", read(npy("'<i2'", "False", "(2.5,)", "1234")));
+    CHECK_FAILS(FileError, "impossible shape -2", read(npy("'<i2'", "False", "(-2,)", "1234")));
+    CHECK_FAILS(FileError, "but it holds 4",
+                read(npy("'<f8'", "False", "(1000000, 100000000)", "1234")));
+}

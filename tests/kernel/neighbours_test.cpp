@@ -1,0 +1,90 @@
+#include "support/catch.hpp"
+#include "support/inputs.hpp"
+
+using namespace testing;
+using namespace tubal::detail;
+
+namespace {
+
+std::vector<Index> search(const MatrixXd& points, const MatrixXd& queries, Index count) {
+    Stage stage(nullptr, "", queries.cols());
+    std::vector<Index> found;
+    for (const Neighbour& neighbour :
+         NeighbourIndex(copy_of(view_of(points)), count).search(view_of(queries), count, stage)) {
+        found.push_back(neighbour.index);
+    }
+    return found;
+}
+
+void check_exact(const MatrixXd& points, const MatrixXd& queries) {
+    CHECK(search(points, queries, 1) == brute_force_nearest(points, queries));
+}
+
+/// Most of the variance lies in a few coordinates, as in images, so that sketches are short.
+MatrixXd decaying(Index dimension, Index count, Random& random) {
+    return VectorXd::LinSpaced(dimension, 0, -6).array().exp().matrix().asDiagonal() *
+           random_matrix(dimension, count, random);
+}
+
+} // namespace
+
+TEST_CASE("the search is exact") {
+    const Index dimension = GENERATE(1, 5, 70);
+    const Index count = GENERATE(1, 7, 2500);
+    CAPTURE(dimension, count);
+    Random random(dimension + count);
+    MatrixXd points = decaying(dimension, count, random);
+    MatrixXd queries = decaying(dimension, 131, random);
+
+    SECTION("on plain data, at any scale") {
+        for (const double scale : {1.0, 1e-120, 1e120}) {
+            check_exact(scale * points, scale * queries);
+        }
+        check_exact(points, queries.leftCols(1));
+    }
+    SECTION("where every direction matters") {
+        check_exact(random_matrix(dimension, count, random), random_matrix(dimension, 70, random));
+    }
+    SECTION("among near-duplicates") {
+        const MatrixXd originals = decaying(dimension, 9, random);
+        for (const double gap : {1e-3, 1e-6, 1e-9, 1e-13}) {
+            const auto copies = [&](const MatrixXd& noise) -> MatrixXd {
+                return originals.replicate(1, 300).leftCols(noise.cols()) + (gap * noise);
+            };
+            check_exact(copies(points), copies(queries));
+        }
+    }
+    SECTION("in clusters far from the origin and from each other") {
+        for (const double distance : {1e3, 1e7}) {
+            const MatrixXd centres =
+                (distance * (random_matrix(dimension, 3, random).array() + 5)).replicate(1, 900);
+            check_exact(points + centres.leftCols(count),
+                        queries + centres.leftCols(queries.cols()));
+        }
+    }
+    SECTION("with ties, which go to the first point") {
+        check_exact((2 * points).array().round(), (4 * queries).array().round() / 2);
+        check_exact(MatrixXd::Ones(dimension, count), queries);
+    }
+    SECTION("with outliers beyond the range of float") {
+        queries.col(3) *= 1e60;
+        points.col(count - 1) = queries.col(3);
+        check_exact(points, queries);
+    }
+}
+
+TEST_CASE("the search finds several neighbours, nearest first") {
+    Random random(1);
+    const MatrixXd points = decaying(48, 5000, random);
+    MatrixXd queries = decaying(48, 20, random);
+    const Index count = GENERATE(2, 24);
+    const std::vector<Index> found = search(points, queries, count);
+    for (Index q = 0; q < queries.cols(); ++q) {
+        MatrixXd remaining = points;
+        for (Index place = 0; place < count; ++place) {
+            const Index expected = brute_force_nearest(remaining, queries.col(q))[0];
+            REQUIRE(found[(q * count) + place] == expected);
+            remaining.col(expected).setConstant(100);
+        }
+    }
+}

@@ -1,0 +1,80 @@
+#pragma once
+
+// Seeded inputs.
+
+#include "support/oracles.hpp"
+
+#include <tubal/core/random.hpp>
+
+#include <algorithm>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#ifdef _OPENMP
+#include <omp.h>
+#endif
+
+namespace testing {
+
+using tubal::detail::Random;
+
+MatrixXd random_matrix(Index rows, Index cols, Random& random);
+
+/// Real unless `is_complex`.
+MatrixXcd random_matrix(Index rows, Index cols, bool is_complex, Random& random);
+
+/// A matrix with these singular values and random singular vectors.
+MatrixXcd with_singular_values(Index rows, Index cols, const VectorXd& sigma, bool is_complex,
+                               Random& random);
+
+struct NamedMatrix {
+    std::string kind;
+    MatrixXcd values;
+};
+
+/// One matrix of each kind that breaks some simple SVD.
+std::vector<NamedMatrix> hard_matrices(Index rows, Index cols, bool is_complex, Random& random);
+
+tubal::detail::Dense<double> to_dense(const MatrixXcd& a, bool is_complex);
+MatrixXcd to_eigen(tubal::detail::MatrixView<const double> a);
+
+template <class Tensor = tubal::Tensor<>>
+Tensor random_tensor(Index rows, Index cols, Index depth, std::uint64_t seed = 1) {
+    Tensor result(rows, cols, depth);
+    Random random(seed);
+    std::generate_n(result.data(), result.size(), [&] { return random.symmetric(); });
+    return result;
+}
+
+/// The real parts of `faces`.
+template <class Tensor = tubal::Tensor<>>
+Tensor tensor_of(const Faces& faces) {
+    Tensor result(faces[0].rows(), faces[0].cols(), std::ssize(faces));
+    for (Index k = 0; k < result.depth(); ++k) {
+        const MatrixXd real = faces[k].real();
+        std::copy_n(real.data(), real.size(), result.frontal(k).data());
+    }
+    return result;
+}
+
+template <class Tensor>
+bool same_bits(const Tensor& a, const Tensor& b) {
+    return a.shape() == b.shape() && std::equal(a.data(), a.data() + a.size(), b.data());
+}
+
+/// What `job` returns with this many threads.
+template <class Job>
+auto with_threads([[maybe_unused]] int threads, Job job) {
+#ifdef _OPENMP
+    const int before = omp_get_max_threads();
+    omp_set_num_threads(threads);
+    auto result = job();
+    omp_set_num_threads(before);
+    return result;
+#else
+    return job();
+#endif
+}
+
+} // namespace testing

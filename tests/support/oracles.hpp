@@ -1,0 +1,84 @@
+#pragma once
+
+// The definitions, written out slowly with Eigen and none of the library's arithmetic.
+
+#include <tubal/tubal.hpp>
+
+#include <vector>
+
+namespace testing {
+
+using Eigen::MatrixXcd;
+using Eigen::MatrixXd;
+using Eigen::VectorXd;
+using tubal::Index;
+
+/// The frontal slices of a tensor, or all the slices of a spectrum.
+using Faces = std::vector<MatrixXcd>;
+
+MatrixXcd transform_matrix(tubal::Dct /*policy*/, Index n);
+MatrixXcd transform_matrix(tubal::OrthoDct /*policy*/, Index n);
+MatrixXcd transform_matrix(tubal::Fft /*policy*/, Index n);
+
+template <class Policy>
+MatrixXcd transform_matrix(const Policy& policy, Index n) {
+    return policy.matrix(n);
+}
+
+/// m times every tube.
+Faces along_tubes(const MatrixXcd& m, const Faces& a);
+MatrixXcd inverse_of(const MatrixXcd& m);
+MatrixXcd times(const MatrixXcd& a, const MatrixXcd& b);
+Faces times(const Faces& a, const Faces& b);
+Faces adjoints(const Faces& a);
+
+/// The block convolution with a mirror boundary and with a periodic one. They use no transform.
+Faces convolution(tubal::Dct /*policy*/, const Faces& a, const Faces& b);
+Faces convolution(tubal::Fft /*policy*/, const Faces& a, const Faces& b);
+
+struct JacobiFactors {
+    MatrixXcd u;
+    VectorXd sigma;
+    MatrixXcd v;
+};
+
+/// Thin, by one-sided Jacobi rotations; the longer vectors of a zero singular value are arbitrary.
+/// Eigen's JacobiSVD will not do: it is off by 2e-4 on complex matrices with equal rows.
+JacobiFactors jacobi_svd(const MatrixXcd& a);
+
+double largest_entry(const Faces& a);
+
+/// The largest entry of a - b over the largest of b, or over 1 where b is zero.
+double relative_error(const Faces& a, const Faces& b);
+
+/// The largest entry of Q^H Q - I.
+double orthogonality_error(const MatrixXcd& q);
+
+/// Image j, less the mean of `train`, along the `rank` leading directions of `train`: a spectrum.
+Faces projected_spectrum(const MatrixXcd& m, const Faces& train, const Faces& images, Index rank);
+
+/// For each column of `queries`, the first nearest column of `points`.
+std::vector<Index> brute_force_nearest(const MatrixXd& points, const MatrixXd& queries);
+
+/// One column for each lateral slice.
+MatrixXd flattened(const Faces& a);
+
+Faces faces_of(const tubal::Samples& a);
+
+template <class Tensor>
+Faces spectrum_of(const Tensor& a) {
+    return along_tubes(transform_matrix(a.transform(), a.depth()), faces_of(a));
+}
+
+template <class Tensor>
+double relative_error(const Tensor& a, const Tensor& b) {
+    return relative_error(faces_of(a), faces_of(b));
+}
+
+template <class Scalar>
+constexpr double tolerance = std::same_as<Scalar, float> ? 1e-5 : 1e-12;
+
+template <class Scalar>
+constexpr double orthogonality_tolerance = std::same_as<Scalar, float> ? 1e-4 : 1e-10;
+
+} // namespace testing
