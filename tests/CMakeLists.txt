@@ -5,10 +5,12 @@ add_executable(tests ${sources})
 target_include_directories(tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(tests PRIVATE tubal::io Catch2::Catch2)
 target_compile_options(tests PRIVATE $<$<CONFIG:Release>:-O2>)
-if(NOT CMAKE_DISABLE_PRECOMPILE_HEADERS)
-  target_precompile_headers(tests PRIVATE support/catch.hpp <tubal/tubal.hpp>)
-  set_source_files_properties(support/main.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
+
+# Compiled together, the files share the templates that they instantiate, in half the time.
+if(NOT DEFINED CMAKE_UNITY_BUILD)
+  set_target_properties(tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 10)
 endif()
+set_source_files_properties(support/main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 include(Catch)
 catch_discover_tests(tests)

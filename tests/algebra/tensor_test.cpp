@@ -39,7 +39,8 @@ TEST_CASE("a tensor copies a view with any strides") {
     const Tensor<> narrow(tubal::View(&values[2000], 9, 5, 11, s));
     const Tensor<> same(tubal::View(&wide[2000], 9, 5, 11, s));
     for (Index n = 0; n < narrow.size(); ++n) {
-        REQUIRE(narrow.data()[n] == 2000 + (n % 9 * s[0]) + (n / 9 % 5 * s[1]) + (n / 45 * s[2]));
+        REQUIRE(narrow.data()[n] ==
+                wide[2000 + (n % 9 * s[0]) + (n / 9 % 5 * s[1]) + (n / 45 * s[2])]);
     }
     CHECK(same_bits(same, narrow));
 }

@@ -37,7 +37,8 @@ TEST_CASE("an IDX file reads the same plain or gzipped, whatever its name") {
 
 TEST_CASE("a gzipped file far larger than its size on disk reads whole") {
     const ScratchFolder folder;
-    std::string values(20'000'003, 1);
+    std::string values;
+    values.resize(20'000'003, 1);
     values[12345] = 2;
     values.back() = 3;
     const auto labels =

@@ -142,7 +142,7 @@ Faces convolution(tubal::Dct /*policy*/, const Faces& a, const Faces& b) {
 
 JacobiFactors jacobi_svd(const MatrixXcd& a) {
     if (a.rows() < a.cols()) {
-        JacobiFactors flipped = jacobi_svd(a.adjoint());
+        const JacobiFactors flipped = jacobi_svd(a.adjoint());
         return {flipped.v, flipped.sigma, flipped.u};
     }
     const double largest = largest_entry({a});

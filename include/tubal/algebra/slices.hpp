@@ -18,6 +18,10 @@ public:
         : layout_(std::move(layout)), rows_(rows), cols_(cols),
           values_(checked_size("Spectrum", shape())) {}
 
+    /// Takes over `values`, which has room for them.
+    Slices(Layout layout, Index rows, Index cols, Buffer<Scalar> values)
+        : layout_(std::move(layout)), rows_(rows), cols_(cols), values_(std::move(values)) {}
+
     /// Slices of these widths.
     Slices(Layout layout, Index rows, const std::vector<Index>& widths)
         : layout_(std::move(layout)), rows_(rows),
@@ -46,12 +50,6 @@ public:
     const Buffer<Scalar>& values() const { return values_; }
     MatrixView<Scalar> operator[](Index f) { return slice_at(values_.data(), f); }
     MatrixView<const Scalar> operator[](Index f) const { return slice_at(values_.data(), f); }
-
-    /// Reads the same memory as slices of another shape with as many elements. Not if ragged.
-    void reshape(Index rows, Index cols) {
-        rows_ = rows;
-        cols_ = cols;
-    }
 
     /// One tube in each row, one plane in each column. Not if ragged.
     MatrixView<Scalar> tubes() { return {values_.data(), rows_ * cols_, layout_.depth()}; }

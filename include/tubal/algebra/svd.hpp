@@ -103,21 +103,20 @@ inline Index checked_rank(std::string_view caller, std::optional<Index> rank, In
 template <class Scalar, class Transform>
 Svd<Scalar, Transform> factor_slices(Slices<Scalar> a, const Transform& transform, Index rank,
                                      const ProgressCallback& progress) {
-    const auto [rows, cols, depth] = a.shape();
+    const Index rows = a.rows();
+    const Index cols = a.cols();
     std::vector<MatrixView<const Scalar>> inputs;
     for (Index f = 0; f < a.count(); ++f) {
         inputs.push_back(a[f]);
     }
-    const Layout layout = a.layout();
-    const auto room_for = [&](Index height, bool reuse) {
-        if (!reuse) {
-            return Slices<Scalar>(layout, height, rank);
-        }
-        a.reshape(height, rank);
-        return std::move(a);
+    const Layout& layout = a.layout();
+    const auto room_for = [&](Index height) {
+        return height * rank * layout.depth() == a.values().size()
+                   ? Slices<Scalar>(layout, height, rank, std::move(a.values()))
+                   : Slices<Scalar>(layout, height, rank);
     };
-    Slices<Scalar> u = room_for(rows, rank == cols && rows > cols);
-    Slices<Scalar> v = room_for(cols, rank == rows);
+    Slices<Scalar> v = room_for(cols);
+    Slices<Scalar> u = room_for(rows);
     Matrix<Scalar> sigma(rank, layout.slices());
 
     Stage stage(progress, "factoring slices", layout.slices());

@@ -127,14 +127,13 @@ private:
 
     template <class T>
     void copy_from(const View<T>& source) {
-        const auto [row_step, col_step, depth_step] = source.strides();
+        const std::array<Index, 3>& strides = source.strides();
         const Index step = detail::divide_up(detail::elements_per_task, rows() * depth());
-        const auto copy_laterals = [&, row_step = row_step, col_step = col_step,
-                                    depth_step = depth_step](Index first, Index count) {
+        const auto copy_laterals = [&](Index first, Index count) {
             for (Index j = first; j < first + count; ++j) {
+                const T* const from = source.data() + (j * strides[1]);
                 detail::copy(
-                    detail::MatrixView<const T>{source.data() + (j * col_step), rows(), depth(),
-                                                row_step, depth_step},
+                    detail::MatrixView<const T>{from, rows(), depth(), strides[0], strides[2]},
                     detail::MatrixView<Scalar>{data() + (j * rows()), rows(), depth(), 1, face()});
             }
         };

@@ -24,7 +24,7 @@ class Buffer {
 public:
     Buffer() = default;
 
-    explicit Buffer(Index size, Fill fill = Fill::none) : size_(size) {
+    [[gnu::noinline]] explicit Buffer(Index size, Fill fill = Fill::none) : size_(size) {
         constexpr std::size_t cache_line = 64;
         constexpr std::size_t huge_page = std::size_t{2} << 20U;
         const std::size_t bytes = static_cast<std::size_t>(size) * sizeof(T);

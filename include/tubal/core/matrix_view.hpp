@@ -70,11 +70,15 @@ void for_each_part(const MatrixView<T>& matrix, Action action) {
     }
 }
 
-/// A column-major Eigen matrix or map as a view.
+/// A column-major Eigen matrix or map as a view, or a std::vector as one column.
 template <class Dense>
 auto view_of(Dense& matrix) {
     using T = std::remove_pointer_t<decltype(matrix.data())>;
-    return MatrixView<T>{matrix.data(), matrix.rows(), matrix.cols(), 1, matrix.outerStride()};
+    if constexpr (requires { matrix.outerStride(); }) {
+        return MatrixView<T>{matrix.data(), matrix.rows(), matrix.cols(), 1, matrix.outerStride()};
+    } else {
+        return MatrixView<T>{matrix.data(), std::ssize(matrix), 1};
+    }
 }
 
 /// The real part of a view whose columns are contiguous, as an Eigen map.

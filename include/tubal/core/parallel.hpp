@@ -34,46 +34,60 @@ inline Index available_threads() {
 #endif
 }
 
-/// Calls body(i) for each i below `count`, on all threads if the work repays waking them.
-///
-/// Each thread has its own copy of `body`, so a mutable lambda can carry scratch space. Inside
-/// another parallel loop this one is serial. If tasks throw, the caller gets the exception of the
-/// lowest i, as from a serial loop.
-template <class Body>
-void parallel_for(Index count, Work each, Body body) {
+/// One thread's way through the tasks of a loop: it claims a chunk of them at a time.
+class TaskCursor {
+public:
+    TaskCursor(std::atomic<Index>& unclaimed, Index count, Index chunk)
+        : unclaimed_(&unclaimed), count_(count), chunk_(chunk) {}
+
+    bool advance() {
+        if (++task_ >= end_) {
+            task_ = end_ == count_ ? count_ : unclaimed_->fetch_add(chunk_);
+            end_ = std::min(task_ + chunk_, count_);
+        }
+        return task_ < end_;
+    }
+
+    Index task() const { return task_; }
+
+private:
+    std::atomic<Index>* unclaimed_;
+    Index count_;
+    Index chunk_;
+    Index task_ = 0;
+    Index end_ = 0;
+};
+
+using Worker = void (*)(const void* body, TaskCursor& cursor);
+
+/// Not a template, so that the threading is compiled once.
+[[gnu::noinline]] inline void run_workers(Index count, Work each, Worker worker, const void* body) {
     constexpr double least_work = 5e5; // about 10 microseconds
     const bool is_small = count < 2 || each.operations * static_cast<double>(count) < least_work;
     const Index threads = is_small ? 1 : available_threads();
+    std::atomic<Index> unclaimed = 0;
     if (threads == 1) {
-        for (Index i = 0; i < count; ++i) {
-            body(i);
-        }
-        return;
+        TaskCursor cursor(unclaimed, count, count);
+        return worker(body, cursor);
     }
 
     const Index chunk = std::clamp<Index>(static_cast<Index>(least_work / each.operations), 1,
                                           divide_up(count, 2 * threads));
-    std::atomic<Index> next = 0;
     std::mutex guard;
     std::exception_ptr failure;
-    Index failed_at = count;
+    Index failed_at = count + 1;
 #ifdef _OPENMP
 #pragma omp parallel
 #endif
     {
-        Index i = 0;
+        TaskCursor cursor(unclaimed, count, chunk);
         try {
-            Body own = body;
-            while ((i = next.fetch_add(chunk)) < count) {
-                for (const Index end = std::min(i + chunk, count); i < end; ++i) {
-                    own(i);
-                }
-            }
+            worker(body, cursor);
         } catch (...) {
-            next = count;
+            unclaimed = count;
             const std::scoped_lock lock(guard);
-            if (i < failed_at) {
-                failed_at = i;
+            if (cursor.task() < failed_at) {
+                failed_at = cursor.task();
                 failure = std::current_exception();
             }
         }
@@ -81,6 +95,22 @@ void parallel_for(Index count, Work each, Body body) {
     if (failure) {
         std::rethrow_exception(failure);
     }
+}
+
+/// Calls body(i) for each i below `count`, on all threads if the work repays waking them.
+///
+/// Each thread has its own copy of `body`, so a mutable lambda can carry scratch space. Inside
+/// another parallel loop this one is serial. If tasks throw, the caller gets the exception of the
+/// lowest i, as from a serial loop.
+template <class Body>
+void parallel_for(Index count, Work each, const Body& body) {
+    const Worker worker = [](const void* shared, TaskCursor& cursor) {
+        Body own = *static_cast<const Body*>(shared);
+        while (cursor.advance()) {
+            own(cursor.task());
+        }
+    };
+    run_workers(count, each, worker, &body);
 }
 
 /// Calls body(first, size) for the pieces of [0, count), each of `step` items but the last.

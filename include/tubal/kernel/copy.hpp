@@ -52,7 +52,7 @@ void copy_columns(MatrixView<const T> from, MatrixView<T> to, T factor) {
 }
 
 template <class From, Real To>
-void copy_real(MatrixView<const From> from, MatrixView<To> to, double factor) {
+[[gnu::noinline]] void copy_real(MatrixView<const From> from, MatrixView<To> to, double factor) {
     if (to.row_stride != 1 || (to.rows == 1 && to.col_stride == 1)) {
         from = from.transposed();
         to = to.transposed();
@@ -108,13 +108,29 @@ void set_zero(const MatrixView<T>& matrix) {
     });
 }
 
-/// sum += term, where the columns of both are contiguous.
+/// sum += factor * term.
 template <Real T>
-void add_to(const MatrixView<T>& sum, Input<T> term) {
-    as_eigen(sum) += as_eigen(term);
-    if (sum.is_complex()) {
-        as_eigen(sum.stored_imag()) += as_eigen(term.stored_imag());
+void add_to(T* sum, const T* term, Index size, T factor = 1) {
+    for_each_pack<T>(size, [=](Index i, Index count) {
+        store(sum + i, load(sum + i, count) + (factor * load(term + i, count)), count);
+    });
+}
+
+/// The same for matrices whose columns are contiguous.
+template <Real T>
+void add_to(const MatrixView<T>& sum, Input<T> term, std::type_identity_t<T> factor = 1) {
+    for (Index j = 0; j < sum.cols; ++j) {
+        add_to(sum.column(j), term.column(j), sum.rows, factor);
+        if (sum.is_complex()) {
+            add_to(sum.stored_imag().column(j), term.stored_imag().column(j), sum.rows, factor);
+        }
     }
+}
+
+/// The view that shows column j of `matrix` `count` times.
+template <class T>
+MatrixView<T> repeated_column(const MatrixView<T>& matrix, Index j, Index count) {
+    return matrix.columns(j, count, 0);
 }
 
 /// A column-major copy in double.

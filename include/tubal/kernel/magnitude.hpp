@@ -1,6 +1,6 @@
 #pragma once
 
-// Sizes of matrices whose columns are contiguous, safe from overflow and underflow.
+// Sizes of matrices that are contiguous along one axis, safe from overflow and underflow.
 
 #include <tubal/core/matrix_view.hpp>
 #include <tubal/kernel/simd.hpp>
@@ -8,21 +8,33 @@
 #include <algorithm>
 #include <cmath>
 #include <type_traits>
+#include <utility>
 
 namespace tubal::detail {
+
+/// Calls action(pack) on every value, real or imaginary; zeros fill the lanes left over.
+template <Real T, class Action>
+[[gnu::always_inline]] inline void for_each_pack_of(MatrixView<const T> matrix, Action action) {
+    matrix = matrix.row_stride == 1 ? matrix : matrix.transposed();
+    if (matrix.col_stride == matrix.rows) {
+        matrix.rows *= std::exchange(matrix.cols, 1); // one long column
+    }
+    for (const T* const part : {matrix.data, matrix.imag}) {
+        for (Index j = 0; part != nullptr && j < matrix.cols; ++j) {
+            const T* const column = part + (j * matrix.col_stride);
+            for_each_pack<T>(matrix.rows,
+                             [&](Index i, Index count) { action(load(column + i, count)); });
+        }
+    }
+}
 
 template <class T>
 bool all_finite(const MatrixView<T>& matrix) {
     using Scalar = std::remove_const_t<T>;
     // x - x is +0, with no bit set, unless x is NaN or infinite.
     decltype(Pack<Scalar>{} < 0) bits{};
-    for_each_part(matrix, [&](MatrixView<T> part) {
-        for (Index j = 0; j < part.cols; ++j) {
-            for_each_pack<Scalar>(part.rows, [&](Index i, Index count) {
-                const Pack<Scalar> x = load<Scalar>(part.column(j) + i, count);
-                bits |= __builtin_bit_cast(decltype(bits), x - x); // NOLINT(*-redundant-expression)
-            });
-        }
+    for_each_pack_of<Scalar>(matrix, [&](Pack<Scalar> x) {
+        bits |= __builtin_bit_cast(decltype(bits), x - x); // NOLINT(*-redundant-expression)
     });
     return !std::isnan(sum_lanes<Scalar>(__builtin_bit_cast(Pack<Scalar>, bits)));
 }
@@ -30,13 +42,11 @@ bool all_finite(const MatrixView<T>& matrix) {
 /// The largest magnitude of a real or an imaginary part.
 template <class T>
 double largest_magnitude(const MatrixView<T>& matrix) {
-    double largest = 0;
-    if (matrix.rows > 0 && matrix.cols > 0) {
-        for_each_part(matrix.row_stride == 1 ? matrix : matrix.transposed(), [&](auto part) {
-            largest = std::max<double>(largest, as_eigen(part).cwiseAbs().maxCoeff());
-        });
-    }
-    return largest;
+    using Scalar = std::remove_const_t<T>;
+    Pack<Scalar> largest{};
+    for_each_pack_of<Scalar>(matrix,
+                             [&](Pack<Scalar> x) { largest = larger_magnitude(largest, x); });
+    return largest_lane<Scalar>(largest);
 }
 
 /// The power of two that brings `magnitude` near 1. Scaling by it is exact.
@@ -48,15 +58,14 @@ inline double unit_scale(double magnitude) {
 /// The sum of the squares of scale * matrix, in double.
 template <class T>
 double squared_norm(const MatrixView<T>& matrix, double scale = 1) {
-    double sum = 0;
-    for_each_part(matrix, [&](MatrixView<T> part) {
-        for (Index j = 0; j < part.cols; ++j) {
-            const Eigen::Map<const Vector<std::remove_const_t<T>>> column(part.column(j),
-                                                                          part.rows);
-            sum += (column.template cast<double>() * scale).squaredNorm();
-        }
-    });
-    return sum;
+    Pack<double> sum{};
+    Pack<double> other_sum{}; // two chains of additions run at once
+    const auto add = [&](Pack<double> x) {
+        x *= scale;
+        sum = std::exchange(other_sum, sum + (x * x));
+    };
+    for_each_pack_of<std::remove_const_t<T>>(matrix, [&](auto x) { for_each_wide_pack(x, add); });
+    return sum_lanes<double>(sum + other_sum);
 }
 
 /// Whether a sum of squares lost nothing to overflow or underflow, with room for 32 more digits.

@@ -28,6 +28,14 @@ inline Index trusted_count(const HermitianEigen& gram, Index wanted) {
     return count;
 }
 
+inline double trace_of(Input<double> gram) {
+    double sum = 0;
+    for (Index i = 0; i < gram.rows; ++i) {
+        sum += gram(i, i);
+    }
+    return sum;
+}
+
 inline void scale_column(const MatrixView<double>& matrix, Index j, Complex factor) {
     if (factor.imag() == 0) {
         return copy(matrix.columns(j, 1), matrix.columns(j, 1), factor.real());
@@ -98,14 +106,14 @@ private:
         const auto tall = [&] { return is_wide ? a.adjoint() : a; };
         Dense<double> gram = gram_of(tall());
         double scale = 1;
-        if (!is_safe_square(as_eigen(gram.view()).trace())) {
+        if (!is_safe_square(trace_of(gram.view()))) {
             scale = unit_scale(largest_magnitude(a));
             a = own_copy(a, scale);
             gram = gram_of(tall());
         }
         // For a wide matrix the rounds fix u's phases before they form the long v.
-        Vector<double> sigma = is_wide ? run_rounds(tall(), std::move(gram), v, u, true)
-                                       : run_rounds(tall(), std::move(gram), u, v, false);
+        const Vector<double> sigma = is_wide ? run_rounds(tall(), std::move(gram), v, u, true)
+                                             : run_rounds(tall(), std::move(gram), u, v, false);
         for (Index j = 0; !is_wide && j < u.cols; ++j) {
             scale_column(v, j, fix_phase(u, j));
         }
@@ -174,7 +182,9 @@ private:
             copy(basis.view().columns(0, w.cols), w);
         } else {
             set_zero(w);
-            as_eigen(w).diagonal().setOnes();
+            for (Index j = 0; j < w.cols; ++j) {
+                w(j, j) = 1;
+            }
         }
         for (Index j = 0; fix_w && j < w.cols; ++j) {
             fix_phase(w, j);

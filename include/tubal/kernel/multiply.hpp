@@ -56,7 +56,7 @@ struct RealProduct {
     static constexpr Index block_rows = 2048 / bytes_of<T>;
     static constexpr Index block_cols = 128 * tile_cols;
 
-    void run() const {
+    [[gnu::noinline]] void run() const {
         if (c.rows <= block_rows && c.cols <= block_cols) {
             return run_block(0, 0);
         }
@@ -138,8 +138,8 @@ private:
 /// c = a * b, c += a * b or c -= a * b. All three are real or all are complex, c is contiguous
 /// along one of its axes, and it overlaps neither operand.
 template <Real T>
-void multiply(Input<T> a, Input<T> b, MatrixView<T> c, Update update = Update::assign,
-              Region region = Region::whole) {
+[[gnu::noinline]] void multiply(Input<T> a, Input<T> b, MatrixView<T> c,
+                                Update update = Update::assign, Region region = Region::whole) {
     if (c.row_stride != 1) {
         return multiply<T>(b.transposed(), a.transposed(), c.transposed(), update);
     }

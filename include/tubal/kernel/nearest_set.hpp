@@ -1,10 +1,12 @@
 #pragma once
 
 #include <tubal/core/matrix_view.hpp>
+#include <tubal/core/parallel.hpp>
 #include <tubal/kernel/simd.hpp>
 
 #include <algorithm>
 #include <array>
+#include <compare>
 #include <limits>
 #include <vector>
 
@@ -14,11 +16,8 @@ struct Neighbour {
     double squared_distance;
     Index index;
 
-    /// A tie goes to the earlier point.
-    bool operator<(const Neighbour& other) const {
-        return squared_distance < other.squared_distance ||
-               (squared_distance == other.squared_distance && index < other.index);
-    }
+    /// By distance; a tie goes to the earlier point.
+    auto operator<=>(const Neighbour&) const = default;
 };
 
 /// Summed from differences, so that nothing cancels, and in an order that depends only on `size`.
@@ -62,16 +61,16 @@ public:
             if (!(point < heap_.front())) {
                 return;
             }
-            std::pop_heap(heap_.begin(), heap_.end());
+            std::ranges::pop_heap(heap_);
             heap_.pop_back();
         }
         heap_.push_back(point);
-        std::push_heap(heap_.begin(), heap_.end());
+        std::ranges::push_heap(heap_);
     }
 
     /// Nearest first.
     void write_sorted(Neighbour* out) {
-        std::sort_heap(heap_.begin(), heap_.end());
+        std::ranges::sort_heap(heap_);
         std::ranges::copy(heap_, out);
     }
 
@@ -80,5 +79,25 @@ private:
     Index wanted_ = 0;
     std::vector<Neighbour> heap_;
 };
+
+/// How far each of a few queries is from its `count`-th nearest point, squared, by brute force.
+inline std::vector<double> squared_radii(Input<double> points, Input<double> queries, Index count) {
+    std::vector<double> radii(queries.cols);
+    const Index share = divide_up(queries.cols, available_threads());
+    parallel_ranges(
+        queries.cols, share, Work::pass(points.rows * points.cols), [&](Index first, Index size) {
+            std::vector<NearestSet> nearest(size);
+            for (Index q = 0; q < size; ++q) {
+                nearest[q].reset(queries.column(first + q), std::min(count, points.cols));
+            }
+            for (Index j = 0; j < points.cols; ++j) {
+                for (NearestSet& set : nearest) {
+                    set.measure(points, j);
+                }
+            }
+            std::ranges::transform(nearest, &radii[first], &NearestSet::squared_radius);
+        });
+    return radii;
+}
 
 } // namespace tubal::detail

@@ -17,9 +17,7 @@ class NeighbourIndex {
 public:
     /// One point in each column. Searches are tuned for `usual_count` neighbours.
     explicit NeighbourIndex(Dense<double> points, Index usual_count = 1)
-        : points_(std::move(points)),
-          sketch_(points_.view(),
-                  [&](const double* point) { return squared_radius(point, usual_count + 1); }),
+        : points_(std::move(points)), sketch_(points_.view(), usual_count),
           sketches_(sketch_.of_points(points_.view())) {}
 
     MatrixView<const double> points() const { return points_.view(); }
@@ -39,15 +37,6 @@ public:
     }
 
 private:
-    double squared_radius(const double* query, Index count) const {
-        NearestSet nearest;
-        nearest.reset(query, std::min(count, points_.cols()));
-        for (Index j = 0; j < points_.cols(); ++j) {
-            nearest.measure(points(), j);
-        }
-        return nearest.squared_radius();
-    }
-
     /// One register tile of queries, one in each lane, on its way past all the points.
     class Batch {
     public:
@@ -123,7 +112,7 @@ private:
             }
         }
 
-        void add_candidate(Index q, Candidate candidate) {
+        [[gnu::noinline]] void add_candidate(Index q, Candidate candidate) {
             Query& query = queries_[q];
             query.waiting.push_back(candidate);
             if (std::ssize(query.waiting) >= query.patience) {
@@ -166,7 +155,7 @@ private:
 
         const NeighbourIndex* index_;
         Dense<float> panel_;
-        Vector<double> bases_;
+        std::vector<double> bases_;
         std::array<float, tile_rows<float>> least_scores_{};
         std::array<Query, tile_rows<float>> queries_;
     };

@@ -9,6 +9,7 @@
 #include <algorithm>
 #include <cmath>
 #include <initializer_list>
+#include <vector>
 
 namespace tubal::detail {
 
@@ -26,11 +27,13 @@ inline Dense<double> root_of(const HermitianEigen& gram, Input<double> vectors) 
 /// lengths thus keep all their digits.
 inline Dense<double> graded_root_of(Dense<double> gram) {
     const MatrixView<double> g = gram.view();
-    const Eigen::ArrayXd lengths = as_eigen(g).diagonal().array().sqrt();
-    const Vector<double> reciprocals = (lengths > 1e-100).select(1 / lengths, 0);
-    for_each_part(g, [&](const MatrixView<double>& part) {
-        as_eigen(part) = reciprocals.asDiagonal() * as_eigen(part) * reciprocals.asDiagonal();
-    });
+    std::vector<double> lengths(g.cols);
+    for (Index j = 0; j < g.cols; ++j) {
+        lengths[j] = std::sqrt(g(j, j));
+        const double reciprocal = lengths[j] > 1e-100 ? 1 / lengths[j] : 0;
+        copy(g.columns(j, 1), g.columns(j, 1), reciprocal);
+        copy(g.block(j, j, 1, g.cols - j), g.block(j, j, 1, g.cols - j), reciprocal);
+    }
     const HermitianEigen eigen(g);
     Dense<double> root = root_of(eigen, eigen.vectors(g.cols).view());
     for (Index j = 0; j < g.cols; ++j) {

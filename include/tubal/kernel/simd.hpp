@@ -5,6 +5,7 @@
 
 #include <tubal/core/types.hpp>
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstring>
@@ -121,6 +122,33 @@ template <Real T, class Body>
     if (first < size) {
         body(first, size - first);
     }
+}
+
+/// Calls action on the values of `pack` as doubles.
+template <class Action>
+[[gnu::always_inline]] inline void for_each_wide_pack(Pack<double> pack, Action action) {
+    action(pack);
+}
+
+template <class Action>
+[[gnu::always_inline]] inline void for_each_wide_pack(Pack<float> pack, Action action) {
+    using Wide [[gnu::vector_size(2 * pack_bytes)]] = double;
+    const Wide wide = __builtin_convertvector(pack, Wide);
+    for (const Pack<double> half : __builtin_bit_cast(std::array<Pack<double>, 2>, wide)) {
+        action(half);
+    }
+}
+
+/// max(largest, |x|) in each lane.
+template <class Packed>
+Packed larger_magnitude(Packed largest, Packed x) {
+    x = x > -x ? x : -x;
+    return largest > x ? largest : x;
+}
+
+template <Real T>
+T largest_lane(Pack<T> pack) {
+    return std::ranges::max(__builtin_bit_cast(std::array<T, lanes<T>>, pack));
 }
 
 /// Bit i is set where a[i] >= b[i].

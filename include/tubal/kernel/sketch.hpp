@@ -2,6 +2,7 @@
 
 #include <tubal/kernel/hermitian_eigen.hpp>
 #include <tubal/kernel/multiply.hpp>
+#include <tubal/kernel/nearest_set.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -21,25 +22,21 @@ namespace tubal::detail {
 /// and a last coordinate makes the score of a point a for a query b one dot product.
 class Sketch {
 public:
-    /// Chooses the directions that make a search among these points cheapest. `radius(point)` is
-    /// the squared distance within which such a search would end.
-    template <class Radius>
-    Sketch(Input<double> points, Radius radius) : dimension_(points.rows) {
+    /// Chooses the directions that make a search for `neighbours` of these points cheapest.
+    Sketch(Input<double> points, Index neighbours) : dimension_(points.rows), centre_(dimension_) {
         const Index count = std::min<Index>(points.cols, 4096);
-        Dense<double> sample = copy_of(points.columns(0, count, points.cols / count));
-        auto centred = as_eigen(sample.view());
-        centre_ = centred.rowwise().mean();
-        centred.colwise() -= centre_;
+        const MatrixView<const double> chosen = points.columns(0, count, points.cols / count);
+        for (Index j = 0; j < count; ++j) {
+            add_to(centre_.data(), chosen.column(j), dimension_, 1 / static_cast<double>(count));
+        }
+        Dense<double> sample = centred(chosen);
         scale_ = unit_scale(largest_magnitude(sample.view()));
-        centred *= scale_;
+        copy(sample.view(), sample.view(), scale_);
         // Otherwise finding the directions costs more than they are likely to save.
         if (dimension_ > 32 && dimension_ <= 1024 && points.cols >= 16 * dimension_) {
-            std::vector<double> radii(probes);
-            parallel_for(probes, Work::pass(points.rows * points.cols), [&](Index probe) {
-                const Index j = probe * (count / probes) * (points.cols / count);
-                radii[probe] = radius(points.column(j)) * scale_ * scale_;
-            });
-            choose_directions(sample.view(), radii);
+            const MatrixView<const double> probes =
+                chosen.columns(0, probe_count, count / probe_count);
+            choose_directions(sample.view(), squared_radii(points, probes, neighbours + 1));
         }
     }
 
@@ -53,7 +50,7 @@ public:
         parallel_ranges(points.cols, step, Work::product(dimension_, width() + 32, 1),
                         [&](Index first, Index count) {
                             const auto out = result.view().columns(first, count);
-                            const Vector<double> bases =
+                            const std::vector<double> bases =
                                 of_queries(points.columns(first, count), out);
                             for (Index j = 0; j < count; ++j) {
                                 out(width() - 1, j) =
@@ -65,17 +62,16 @@ public:
 
     /// Writes one column for each query, and returns each one's (1 - m) |b|^2. A query too far out
     /// for float gets a sketch of zeros and minus infinity: nothing is ruled out for it.
-    Vector<double> of_queries(Input<double> queries, const MatrixView<float>& out) const {
-        Dense<double> centred(dimension_, queries.cols);
-        as_eigen(centred.view()) = (as_eigen(queries).colwise() - centre_) * scale_;
+    std::vector<double> of_queries(Input<double> queries, const MatrixView<float>& out) const {
+        Dense<double> whole = centred(queries);
         Dense<double> rotated;
         if (directions_.rows() > 0) {
-            rotated = product_of(directions_.view(), centred.view());
+            rotated = product_of(directions_.view(), whole.view());
         }
-        const MatrixView<double> leading = directions_.rows() > 0 ? rotated.view() : centred.view();
-        Vector<double> bases(queries.cols);
+        const MatrixView<double> leading = directions_.rows() > 0 ? rotated.view() : whole.view();
+        std::vector<double> bases(queries.cols);
         for (Index j = 0; j < queries.cols; ++j) {
-            const double square = squared_norm(centred.view().columns(j, 1));
+            const double square = squared_norm(whole.view().columns(j, 1));
             double left_over = std::max(0.0, square - squared_norm(leading.columns(j, 1)));
             bases[j] = (1 - margin()) * square;
             if (!(square < 0x1p80)) {
@@ -99,7 +95,7 @@ public:
     }
 
 private:
-    static constexpr Index probes = 16;
+    static constexpr Index probe_count = 16;
 
     Index kept() const { return directions_.rows() > 0 ? directions_.rows() : dimension_; }
 
@@ -110,33 +106,56 @@ private:
                (width() > (1 << 16) ? 1 : 0);
     }
 
+    Dense<double> centred(Input<double> points) const {
+        Dense<double> result(dimension_, points.cols);
+        for (Index j = 0; j < points.cols; ++j) {
+            const double* const from = points.column(j);
+            double* const to = result.view().column(j);
+            for_each_pack<double>(
+                dimension_, [=, centre = centre_.data(), scale = scale_](Index i, Index count) {
+                    store(to + i, (load(from + i, count) - load(centre + i, count)) * scale, count);
+                });
+        }
+        return result;
+    }
+
     /// Each direction costs every pair of points a little, and saves exact distances for a few.
-    void choose_directions(Input<double> sample, std::span<const double> radii) {
+    /// The probes, evenly spaced in `sample`, show how many.
+    void choose_directions(Input<double> sample, std::span<const double> squared_radii) {
         const Dense<double> axes =
             HermitianEigen(gram_of(sample.transposed()).view()).vectors(dimension_);
         const Dense<double> rotated = product_of(sample.transposed(), axes.view());
-        const auto x = as_eigen(rotated.view()).array();
-        Eigen::ArrayXd left_over = x.square().rowwise().sum();
-        Eigen::ArrayXXd seen = Eigen::ArrayXXd::Zero(x.rows(), probes);
-        const auto exact_cost = static_cast<double>((6 * lanes<float>)*(dimension_ + 64));
-        double least_cost = static_cast<double>(dimension_);
+        const MatrixView<const double> x = rotated.view();
+        std::vector<double> left_over(x.rows);
+        std::vector<double> tails(x.rows);
+        for (Index i = 0; i < x.rows; ++i) {
+            left_over[i] = squared_norm(sample.columns(i, 1));
+        }
+        Dense<double> seen(x.rows, probe_count, false, Fill::zeros);
+        const double exact_cost = static_cast<double>(6 * lanes<float> * (dimension_ + 64)) /
+                                  static_cast<double>(x.rows * probe_count);
+        auto least_cost = static_cast<double>(dimension_);
         Index best = 0;
         for (Index kept = 1; static_cast<double>(kept) < least_cost; ++kept) {
-            left_over -= x.col(kept - 1).square();
-            const Eigen::ArrayXd tails = left_over.max(0).sqrt();
-            Index survivors = 0;
-            for (Index probe = 0; probe < probes; ++probe) {
-                const Index j = probe * (x.rows() / probes);
-                seen.col(probe) += (x.col(kept - 1) - x(j, kept - 1)).square();
-                if (kept % 4 == 0) {
-                    survivors +=
-                        (seen.col(probe) + (tails - tails[j]).square() <= radii[probe]).count() - 1;
+            const double* const along = x.column(kept - 1);
+            for (Index i = 0; i < x.rows; ++i) {
+                left_over[i] -= along[i] * along[i];
+                tails[i] = std::sqrt(std::max(0.0, left_over[i]));
+            }
+            Index survivors = -probe_count; // each finds itself
+            for (Index probe = 0; probe < probe_count; ++probe) {
+                const Index j = probe * (x.rows / probe_count);
+                const double limit = squared_radii[probe] * scale_ * scale_;
+                double* const sum = seen.view().column(probe);
+                for (Index i = 0; i < x.rows; ++i) {
+                    sum[i] += (along[i] - along[j]) * (along[i] - along[j]);
+                    survivors += static_cast<Index>(
+                        sum[i] + ((tails[i] - tails[j]) * (tails[i] - tails[j])) <= limit);
                 }
             }
-            const double cost =
-                static_cast<double>(kept) +
-                (exact_cost * static_cast<double>(survivors) / static_cast<double>(seen.size()));
-            if (kept % 4 == 0 && cost < least_cost) {
+            if (const double cost =
+                    static_cast<double>(kept) + (exact_cost * static_cast<double>(survivors));
+                cost < least_cost) {
                 least_cost = cost;
                 best = kept;
             }
@@ -145,7 +164,7 @@ private:
     }
 
     Index dimension_;
-    Vector<double> centre_;
+    std::vector<double> centre_;
     double scale_ = 1;
     Dense<double> directions_; ///< as rows; none means that every coordinate is kept
 };

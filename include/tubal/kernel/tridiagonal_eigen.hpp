@@ -56,15 +56,15 @@ public:
             z[(positions[j] * row) + j] = 1;
         }
         const Index lowest_row = std::ranges::max(positions);
-        for (auto pass = sweeps_.rbegin(); pass != sweeps_.rend(); ++pass) {
-            if (pass->first > lowest_row) {
+        for (const Sweep& pass : std::views::reverse(sweeps_)) {
+            if (pass.first > lowest_row) {
                 continue; // it would rotate zeros
             }
-            const Rotation* rotation = rotations_.data() + pass->end;
-            double* x = z + (pass->first * row);
+            const Rotation* rotation = rotations_.data() + pass.end;
+            double* x = z + (pass.first * row);
             std::array<Pack<double>, Packs> upper;
             unrolled<Packs>([&](Index p) { upper[p] = load(x + (p * lanes<double>)); });
-            for (const double* const end = z + (pass->last * row); x != end; x += row) {
+            for (const double* const end = z + (pass.last * row); x != end; x += row) {
                 const Rotation turn = *--rotation;
                 unrolled<Packs>([&](Index p) {
                     const Pack<double> lower = load(x + row + (p * lanes<double>));

@@ -13,11 +13,11 @@ namespace detail {
 template <class Scalar, class Transform>
 Tensor<Scalar, Transform> mean_tensor(const Centre& centre, Index height,
                                       const Transform& transform) {
-    const Vector<double> mean = centre.mean();
+    const std::vector<double> mean = centre.mean();
     if (!fits_in<Scalar>(largest_magnitude(view_of(mean)))) {
         overflow<Scalar>("mean");
     }
-    return Tensor<Scalar, Transform>(images(mean.data(), 1, height, mean.size() / height),
+    return Tensor<Scalar, Transform>(images(mean.data(), 1, height, centre.pixels() / height),
                                      transform);
 }
 
@@ -83,8 +83,11 @@ private:
             return;
         }
         const Centre& own = scatter_.centre;
-        const Vector<double> gap =
-            (other.centre.origin - own.origin) + (other.centre.offset - own.offset);
+        std::vector<double> gap(own.pixels());
+        for (Index i = 0; i < own.pixels(); ++i) {
+            gap[i] =
+                (other.centre.origin[i] - own.origin[i]) + (other.centre.offset[i] - own.offset[i]);
+        }
         if (!all_finite(view_of(gap))) {
             overflow<double>(caller);
         }
@@ -92,10 +95,10 @@ private:
         const double share = static_cast<double>(other.count) / static_cast<double>(total);
         const double spread =
             std::max({own.spread, other.centre.spread, largest_magnitude(view_of(gap))});
-        Scatter joint{
-            scatter_.layout, height(), total, {own.origin, own.offset + (share * gap), spread}};
+        Scatter joint{scatter_.layout, height(), total, {own.origin, own.offset, spread}};
+        add_to(joint.centre.offset.data(), gap.data(), own.pixels(), share);
 
-        const Centre scaling{Vector<double>::Zero(gap.size()), Vector<double>::Zero(gap.size()),
+        const Centre scaling{std::vector<double>(gap.size()), std::vector<double>(gap.size()),
                              spread};
         TileReader<Transform> reader(images(gap.data(), 1, height(), width()), scaling, transform_);
         const Slices<double>& gap_slices = reader.read(0, 1);

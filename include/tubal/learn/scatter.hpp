@@ -61,9 +61,8 @@ private:
         const double share = 1 / (std::sqrt(static_cast<double>(count)) + 1);
         parallel_for(slices(), Work::pass(2 * x.rows() * count), [&](Index f) {
             Dense<double> images = copy_of(x[f]);
-            for_each_part(images.view(), [&](const MatrixView<double>& part) {
-                as_eigen(part).rightCols(count - 1).colwise() -= share * as_eigen(part).col(0);
-            });
+            add_to(images.view().columns(1, count - 1), repeated_column(x[f], 0, count - 1),
+                   -share);
             scatter_->factors[f] = copy_of(images.view().columns(1, count - 1).adjoint());
         });
         stage.finish();
