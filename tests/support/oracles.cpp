@@ -149,7 +149,8 @@ JacobiFactors jacobi_svd(const MatrixXcd& a) {
     const double scale = largest > 0 ? std::ldexp(1.0, -std::ilogb(largest)) : 1;
     MatrixXcd x = a * scale;
     MatrixXcd v = MatrixXcd::Identity(a.cols(), a.cols());
-    while (jacobi_sweep(x, v)) {
+    // Thirty sweeps are ample; rounding alone can keep a pair turning for ever.
+    for (int sweeps = 0; sweeps < 30 && jacobi_sweep(x, v); ++sweeps) {
     }
     VectorXd sigma = x.colwise().norm();
     for (Index j = 0; j < x.cols(); ++j) {
