@@ -42,6 +42,37 @@ Job make_job(const Case& c) {
             keep(model.predict(set.test.samples().range(0, 1)));
         };
     }
+    if (c.task == "residual") {
+        return [set = tubal::io::read_mnist(c.data / c.input)] {
+            const tubal::ResidualClassifier<Scalar, Transform> model(
+                set.train.samples(), set.train.labels(), {.rank = 3});
+            keep(model.predict(set.test.samples()));
+        };
+    }
+    if (c.task == "local") {
+        return [set = tubal::io::read_mnist(c.data / c.input)] {
+            const tubal::LocalClassifier<Scalar, Transform> model(set.train.samples(),
+                                                                  set.train.labels());
+            keep(model.predict(set.test.samples()));
+        };
+    }
+    if (c.task == "cluster") {
+        return [set = c.images(), clusters = c.number] {
+            keep(tubal::cluster<Transform>(set.images(), {.clusters = clusters}));
+        };
+    }
+    if (c.task == "two-sided") {
+        return [set = c.images(), rank = c.number] {
+            keep(tubal::two_sided_features<Scalar, Transform>(
+                set.images(), {.rank = rank, .second_rank = 4, .weighted = true}));
+        };
+    }
+    if (c.task == "kmeans") {
+        const tubal::io::Array set = c.images();
+        const auto points = tubal::one_sided_features<Scalar, Transform>(set.images(), {.rank = 4});
+        return
+            [points, clusters = c.number] { keep(tubal::kmeans(points, {.clusters = clusters})); };
+    }
     throw std::invalid_argument("there is no task named " + c.task);
 }
 

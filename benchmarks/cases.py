@@ -4,7 +4,7 @@ import string
 from dataclasses import dataclass
 
 import numpy as np
-from baselines import algebra, classifiers
+from baselines import algebra, classifiers, clustering
 from baselines.common import Job
 from datasets import SHAPES, DataFolder
 
@@ -27,6 +27,17 @@ CORE = [
         )
     ),
     "nearest/dct/mnist",
+    "residual/dct/mnist",
+]
+
+OTHERS = [
+    *(f"two-sided16/{kind}/{name}" for kind in ("dct", "fft") for name in ("yale", "coil100")),
+    "kmeans40/dct/orl",
+    "kmeans68/dct/pie",
+    "kmeans100/dct/coil100",
+    "kmeans10/dct/mnist",
+    "local/dct/mnist",
+    *(f"cluster{SHAPES[name][3]}/dct/{name}" for name in ("orl", "pie", "yale", "coil100")),
 ]
 
 
@@ -42,6 +53,11 @@ class Case:
         self.kind, _, scalar = variant.partition("-")
         self.dtype = np.float32 if scalar == "float" else np.float64
         self.sizes = [] if self.input in SHAPES else [int(n) for n in self.input.split("x")]
+
+    def required(self) -> int:
+        if not self.number:
+            raise ValueError(f"{self.task} needs a number, as in {self.task}8")
+        return self.number
 
     def seeded(self, rows: int, cols: int, depth: int) -> np.ndarray:
         random = np.random.default_rng(rows + cols + depth)
@@ -64,6 +80,16 @@ class Case:
                 return algebra.product_jobs(self.kind, self.tensor(), right)
             case "svd" | "rank":
                 return algebra.svd_jobs(self.kind, self.tensor(), self.number)
-            case "nearest":
+            case "nearest" | "local":  # the local rule is held to the time of plain Approach I
                 return classifiers.nearest_jobs(*self.train_and_test(), 7)
+            case "residual":
+                return classifiers.residual_jobs(*self.train_and_test(), 3)
+            case "two-sided":
+                return clustering.two_sided_jobs(
+                    self.kind, self.data.images(self.input), self.required(), 4
+                )
+            case "cluster":
+                return clustering.spectral_jobs(self.data.images(self.input), self.required())
+            case "kmeans":
+                return clustering.kmeans_jobs(self.data.images(self.input), 4, self.required())
         raise ValueError(f"there is no task named {self.task}")

@@ -8,7 +8,7 @@ import time
 from pathlib import Path
 
 from baselines.common import Job
-from cases import CORE, Case
+from cases import CORE, OTHERS, Case
 from datasets import DataFolder
 
 
@@ -33,9 +33,9 @@ def select(patterns: list[str]) -> list[str]:
     """A prefix picks standard cases; any other whole name is a case of its own."""
     names = []
     for pattern in patterns or [""]:
-        matches = [name for name in CORE if name.startswith(pattern)]
+        matches = [name for name in CORE + OTHERS if name.startswith(pattern)]
         if not matches and pattern.count("/") != 2:
-            raise SystemExit(f"No case begins with {pattern}. The cases: {' '.join(CORE)}")
+            raise SystemExit(f"No case begins with {pattern}. The cases: {' '.join(CORE + OTHERS)}")
         names += matches or [pattern]
     return names
 
@@ -43,7 +43,7 @@ def select(patterns: list[str]) -> list[str]:
 def main() -> None:
     parser = argparse.ArgumentParser(prog="benchmarks/run", description=__doc__)
     parser.add_argument("cases", nargs="*", help="prefixes, or names such as svd/fft/90x40x7")
-    parser.add_argument("--data", type=Path, help="a folder that holds mnist/, orl/ and yale/")
+    parser.add_argument("--data", type=Path, help="a folder that holds mnist/, orl/ and the like")
     parser.add_argument("--program", type=Path, required=True, help=argparse.SUPPRESS)
     arguments = parser.parse_args()
     if arguments.data and not arguments.data.is_dir():
@@ -52,7 +52,7 @@ def main() -> None:
 
     print(f"{'case':32}{'stock s':>10}{'tuned s':>10}{'tubal s':>10}{'to stock':>10}", end="")
     print(f"{'to tuned':>10}{'tubal MB':>10}")
-    ratios = []
+    ratios = {}
     with tempfile.TemporaryDirectory() as scratch:
         data = DataFolder(Path(scratch), arguments.data)
         for name in names:
@@ -60,10 +60,12 @@ def main() -> None:
             times = [best_seconds(job) for job in case.jobs()]
             stock, tuned = times[0], min(times)
             ours, megabytes = time_tubal(arguments.program, case)
-            ratios.append(tuned / ours)
+            ratios[name] = tuned / ours
             print(f"{name:32}{stock:10.3g}{tuned:10.3g}{ours:10.3g}{stock / ours:9.1f}x", end="")
             print(f"{tuned / ours:9.1f}x{megabytes:10.0f}", flush=True)
-    print(f"geometric mean to tuned: {statistics.geometric_mean(ratios):.2f}x")
+    if core := [ratio for name, ratio in ratios.items() if name in CORE]:
+        mean = statistics.geometric_mean(core)
+        print(f"geometric mean to tuned, over {len(core)} core cases: {mean:.2f}x")
 
 
 if __name__ == "__main__":

@@ -73,3 +73,9 @@ python_with() {
   fi
   touch "$folder/.complete"
 }
+
+# Sets $python to the user's $PYTHON, or else to one with what the comparisons need.
+scientific_python() {
+  python=${PYTHON:-}
+  [[ -n $python ]] || python_with numpy scipy scikit-learn threadpoolctl pillow "$@"
+}

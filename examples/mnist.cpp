@@ -1,79 +1,71 @@
-// Classifies MNIST, or a set in its layout, under both transforms.
+// Classifies MNIST, or a set in its layout, by each method and under both transforms.
 
-#include "support/terminal.hpp"
+#include "support/classification.hpp"
+#include "support/outputs.hpp"
 
-#include <tubal/io/mnist.hpp>
-#include <tubal/tubal.hpp>
-
-#include <CLI/CLI.hpp>
-
-#include <iomanip>
-#include <iostream>
-#include <map>
-#include <string>
-#include <vector>
+using namespace examples;
 
 namespace {
 
-struct Result {
-    std::map<int, double> wrong; ///< by label
-    double correct = 0;
-    double fit_seconds = 0;
-    double predict_seconds = 0;
-};
-
-template <class Transform>
-Result classify(const tubal::io::TrainAndTest& set, tubal::Index rank, const std::string& name) {
-    const tubal::ProgressCallback progress = examples::progress_line(name);
-    Result result;
-    examples::Stopwatch watch;
-    const tubal::NearestClassifier<double, Transform> model(set.train.samples(), set.train.labels(),
-                                                            {.rank = rank, .progress = progress});
-    result.fit_seconds = watch.lap();
-    const std::vector<int> guesses = model.predict(set.test.samples(), progress);
-    result.predict_seconds = watch.lap();
-    for (std::size_t j = 0; j < guesses.size(); ++j) {
-        const int label = set.test.labels()[j];
-        (guesses[j] == label ? result.correct : result.wrong[label]) += 1;
+Table::Row row_of(const Run& run) {
+    Table::Row row{run.name(),
+                   run.rank_text(),
+                   std::to_string(run.confusion.correct()),
+                   fixed(100 * run.confusion.accuracy(), 2),
+                   fixed(run.fit_seconds, 3),
+                   fixed(run.predict_seconds, 3)};
+    for (const int label : run.confusion.classes()) {
+        row.push_back(fixed(100 * run.confusion.error(label), 2));
     }
-    return result;
-}
-
-void print_row(const std::string& name, int digits, auto dct, auto fft) {
-    std::cout << std::left << std::setw(20) << name << std::right << std::fixed
-              << std::setprecision(digits) << std::setw(14) << dct << std::setw(14) << fft << '\n';
+    return row;
 }
 
 } // namespace
 
 int main(int argc, char** argv) try {
-    CLI::App app("Classifies the test images of MNIST by their nearest training image.", "mnist");
+    CLI::App app("Classifies the test images of MNIST with the tc-SVD and the t-SVD.", "mnist");
     std::string folder;
-    tubal::Index rank = 7;
     app.add_option("folder", folder, "The four IDX files, gzipped or not")->required();
-    app.add_option("-k,--rank", rank, "Basis vectors in each slice")->capture_default_str();
+    Classification experiment;
+    experiment.add_options(app);
+    Outputs outputs;
+    outputs.add_options(app);
     CLI11_PARSE(app, argc, argv);
 
     const tubal::io::TrainAndTest set = tubal::io::read_mnist(folder);
-    Result dct = classify<tubal::Dct>(set, rank, "tc-SVD");
-    Result fft = classify<tubal::Fft>(set, rank, "t-SVD");
+    std::cout << folder << ": " << set.train.labels().size() << " training and "
+              << set.test.labels().size() << " test images\n";
+    const std::vector<Run> runs = experiment.run(set);
 
-    const auto total = static_cast<double>(set.test.labels().size());
-    std::cout << folder << ": " << set.train.labels().size() << " training and " << total
-              << " test images, Approach I, k = " << rank << "\n\n";
-    print_row("", 0, "tc-SVD (Dct)", "t-SVD (Fft)");
-    print_row("correct", 0, dct.correct, fft.correct);
-    print_row("accuracy %", 2, 100 * dct.correct / total, 100 * fft.correct / total);
-    std::map<int, double> sizes;
-    for (const int label : set.test.labels()) {
-        sizes[label] += 1;
+    Table::Row header{"method", "k", "correct", "accuracy %", "fit, seconds", "predict, seconds"};
+    const auto summary_columns = std::ssize(header);
+    Table sweep(header);
+    for (const int label : runs.front().confusion.classes()) {
+        header.push_back("error % on " + std::to_string(label));
     }
-    for (const auto& [label, size] : sizes) {
-        print_row("error % on " + std::to_string(label), 2, 100 * dct.wrong[label] / size,
-                  100 * fft.wrong[label] / size);
+    Table all(header);
+    Table chosen(header);
+    Plot errors("class", "error %", Plot::Style::bars);
+    for (const Run& run : runs) {
+        const Table::Row row = row_of(run);
+        all.add(row);
+        sweep.add({row.begin(), row.begin() + summary_columns});
+        if (experiment.is_chosen(run)) {
+            chosen.add(row);
+            for (const int label : run.confusion.classes()) {
+                errors.add(run.name(), label, 100 * run.confusion.error(label));
+            }
+        }
     }
-    print_row("fit, seconds", 3, dct.fit_seconds, fft.fit_seconds);
-    print_row("predict, seconds", 3, dct.predict_seconds, fft.predict_seconds);
+    chosen.transposed().print();
+    outputs.write(all);
+    outputs.draw(errors, "errors");
+    if (experiment.is_sweep()) {
+        sweep.print();
+        outputs.draw(
+            Classification::against_rank(runs, "accuracy %", &tubal::ConfusionMatrix::accuracy),
+            "accuracy");
+    }
 } catch (const std::exception& error) {
     std::cerr << "mnist: " << error.what() << '\n';
     return 1;

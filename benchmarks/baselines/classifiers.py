@@ -48,3 +48,22 @@ def nearest_jobs(train: np.ndarray, labels: np.ndarray, test: np.ndarray, rank: 
         return labels[np.concatenate(threaded(lambda block: (block @ a.T).argmax(axis=1), blocks))]
 
     return [stock, tuned]
+
+
+def residual_jobs(train: np.ndarray, labels: np.ndarray, test: np.ndarray, rank: int) -> list[Job]:
+    def job(spectrum: Callable, basis: Callable, each: Callable) -> Job:
+        def run() -> np.ndarray:
+            unknown = spectrum(test)
+
+            def residual(label: int) -> np.ndarray:
+                known = spectrum(train[labels == label])
+                mean = known.mean(axis=1, keepdims=True)
+                b = unknown - mean
+                kept = b @ basis(known - mean, rank)
+                return np.einsum("fmi,fmi->m", b, b) - np.einsum("fmi,fmi->m", kept, kept)
+
+            return np.argmin(list(each(residual, np.unique(labels))), axis=0)
+
+        return run
+
+    return [job(stock_spectrum, stock_basis, map), job(image_spectrum, leading_vectors, threaded)]

@@ -10,8 +10,14 @@
 #include <tubal/core/progress.hpp>
 #include <tubal/core/view.hpp>
 #include <tubal/learn/accumulator.hpp>
+#include <tubal/learn/cluster.hpp>
+#include <tubal/learn/features.hpp>
+#include <tubal/learn/kmeans.hpp>
+#include <tubal/learn/local_classifier.hpp>
+#include <tubal/learn/metrics.hpp>
 #include <tubal/learn/nearest_classifier.hpp>
 #include <tubal/learn/projection.hpp>
+#include <tubal/learn/residual_classifier.hpp>
 #include <tubal/transform/dct.hpp>
 #include <tubal/transform/fft.hpp>
 #include <tubal/transform/policy.hpp>

@@ -9,12 +9,15 @@ namespace {
 void check_svd(const MatrixXcd& a, bool is_complex, Index rank, const VectorXd& expected) {
     Dense<double> u(a.rows(), rank, is_complex);
     Dense<double> v(a.cols(), rank, is_complex);
-    const VectorXd sigma = MatrixSvd()(to_dense(a, is_complex).view(), u.view(), v.view());
+    const SingularValues values = MatrixSvd()(to_dense(a, is_complex).view(), u.view(), v.view());
+    const VectorXd sigma = VectorXd::Map(values.sigma.data(), rank);
     const MatrixXcd left = to_eigen(u.view());
     const MatrixXcd right = to_eigen(v.view());
     const double bound = 1e-12 * expected[0];
 
     CHECK(largest_entry({sigma - expected.head(rank)}) <= bound);
+    CHECK(std::abs(values.discarded - expected.tail(expected.size() - rank).stableNorm()) <=
+          100 * bound);
     CHECK(std::ranges::is_sorted(sigma, std::greater<>()));
     CHECK(orthogonality_error(left) < 1e-10);
     CHECK(orthogonality_error(right) < 1e-10);

@@ -7,10 +7,9 @@ using namespace tubal::detail;
 namespace {
 
 std::vector<Index> search(const MatrixXd& points, const MatrixXd& queries, Index count) {
-    Stage stage(nullptr, "", queries.cols());
     std::vector<Index> found;
     for (const Neighbour& neighbour :
-         NeighbourIndex(copy_of(view_of(points)), count).search(view_of(queries), count, stage)) {
+         NeighbourIndex(copy_of(view_of(points)), count).search(view_of(queries), count)) {
         found.push_back(neighbour.index);
     }
     return found;

@@ -21,3 +21,5 @@ refuses() {
   ! output=$("${@:2}" 2>&1) || fail "succeeded: ${*:2}"
   grep -qE -- "$1" <<<"$output" || fail "no '$1' from ${*:2}: $output"
 }
+
+is_png() { [[ $(head -c 4 "$1" | tail -c 3) == PNG ]] || fail "$1 is not a PNG file"; }

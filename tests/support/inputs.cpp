@@ -78,6 +78,8 @@ std::vector<NamedMatrix> hard_matrices(Index rows, Index cols, bool is_complex, 
         {"low rank", spectrum([](double t) { return t < 0.3 ? 1 - t : 0; })},
         {"repeated", spectrum([](double t) { return std::pow(1e-3, std::floor(3 * t)); })},
         {"at the guard", spectrum([](double t) { return std::pow(0.03, std::ceil(2 * t)); })},
+        {"at the lower guard",
+         spectrum([](double t) { return std::pow(0.003, std::ceil(2 * t)); })},
         {"at the noise", spectrum([](double t) { return t < 0.5 ? 1 : 3e-15; })},
         {"scaled rows", scales(rows).asDiagonal() * plain()},
         {"scaled columns", plain() * scales(cols).asDiagonal()},
@@ -103,6 +105,25 @@ tubal::detail::Dense<double> to_dense(const MatrixXcd& a, bool is_complex) {
 MatrixXcd to_eigen(tubal::detail::MatrixView<const double> a) {
     return MatrixXcd::NullaryExpr(a.rows, a.cols,
                                   [&](Index i, Index j) { return element(a, i, j); });
+}
+
+Blobs blobs(Index height, Index width, const std::vector<Index>& sizes, double noise,
+            std::uint64_t seed) {
+    std::vector<int> labels;
+    for (int label = 0; label < std::ssize(sizes); ++label) {
+        labels.insert(labels.end(), sizes[label], label);
+    }
+    const auto centres = random_tensor(height, std::ssize(sizes), width, 1000);
+    tubal::Tensor<> images = noise * random_tensor(height, std::ssize(labels), width, seed);
+    for (Index j = 0; j < images.cols(); ++j) {
+        images.lateral(j) += centres.lateral(labels[j]);
+    }
+    return {std::move(images), std::move(labels)};
+}
+
+tubal::Tensor<> rescaled(tubal::Tensor<> a, double scale, double offset) {
+    std::for_each_n(a.data(), a.size(), [&](double& x) { x = (x * scale) + offset; });
+    return a;
 }
 
 } // namespace testing

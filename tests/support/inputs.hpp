@@ -47,6 +47,17 @@ Tensor random_tensor(Index rows, Index cols, Index depth, std::uint64_t seed = 1
     return result;
 }
 
+struct Blobs {
+    tubal::Tensor<> images;
+    std::vector<int> labels;
+};
+
+/// sizes[c] images of label c, in order: a centre that does not depend on the seed, plus noise.
+Blobs blobs(Index height, Index width, const std::vector<Index>& sizes, double noise,
+            std::uint64_t seed);
+
+tubal::Tensor<> rescaled(tubal::Tensor<> a, double scale, double offset);
+
 /// The real parts of `faces`.
 template <class Tensor = tubal::Tensor<>>
 Tensor tensor_of(const Faces& faces) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <tubal/core/matrix_view.hpp>
+#include <tubal/kernel/copy.hpp>
 #include <tubal/transform/layout.hpp>
 
 #include <algorithm>
@@ -14,9 +14,9 @@ namespace tubal::detail {
 template <Real Scalar>
 class Slices {
 public:
-    Slices(Layout layout, Index rows, Index cols)
+    Slices(Layout layout, Index rows, Index cols, Fill fill = Fill::none)
         : layout_(std::move(layout)), rows_(rows), cols_(cols),
-          values_(checked_size("Spectrum", shape())) {}
+          values_(checked_size("Spectrum", shape()), fill) {}
 
     /// Takes over `values`, which has room for them.
     Slices(Layout layout, Index rows, Index cols, Buffer<Scalar> values)
@@ -42,6 +42,36 @@ public:
     Shape shape() const { return {rows_, cols_, layout_.depth()}; }
     bool is_ragged() const { return !first_col_.empty(); }
     Index width(Index plane) const { return first_col(plane + 1) - first_col(plane); }
+
+    /// The width of each stored slice.
+    std::vector<Index> widths() const {
+        std::vector<Index> result;
+        for (Index f = 0; f < count(); ++f) {
+            result.push_back(width(f));
+        }
+        return result;
+    }
+
+    /// The width of each slice of the full spectrum.
+    std::vector<Index> full_widths() const {
+        std::vector<Index> result(layout_.depth());
+        for (Index f = 0; f < count(); ++f) {
+            result[layout_[f].index] = result[layout_[f].conjugate] = width(f);
+        }
+        return result;
+    }
+
+    /// A copy with at most limits[f] columns in slice f.
+    Slices narrowed(std::vector<Index> limits) const {
+        for (Index f = 0; f < count(); ++f) {
+            limits[f] = std::min(limits[f], width(f));
+        }
+        Slices result(layout_, rows_, limits);
+        for (Index f = 0; f < count(); ++f) {
+            copy((*this)[f].columns(0, limits[f]), result[f]);
+        }
+        return result;
+    }
 
     /// How many columns the planes before this one hold.
     Index first_col(Index plane) const { return is_ragged() ? first_col_[plane] : plane * cols_; }

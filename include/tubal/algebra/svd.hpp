@@ -1,6 +1,7 @@
 #pragma once
 
 #include <tubal/algebra/spectrum.hpp>
+#include <tubal/algebra/truncation.hpp>
 #include <tubal/core/progress.hpp>
 #include <tubal/kernel/matrix_svd.hpp>
 
@@ -11,11 +12,29 @@
 
 namespace tubal {
 
+/// Give a rank or an energy; with neither, the SVD is whole.
 struct SvdOptions {
-    /// The triplets to keep in every slice, from 1 to min(rows, cols). By default, all.
+    /// The triplets to keep in every slice, from 1 to min(rows, cols).
     std::optional<Index> rank = std::nullopt;
+    /// Keep the fewest triplets, of any slices, that hold at least this share of |A|^2.
+    std::optional<double> energy = std::nullopt;
     ProgressCallback progress = nullptr;
 };
+
+namespace detail {
+
+/// Without orthogonal rows a triplet's energy means nothing, so asking for one does not compile.
+struct SvdOptionsWithoutEnergy {
+    std::optional<Index> rank = std::nullopt;
+    ProgressCallback progress = nullptr;
+    static constexpr std::optional<double> energy = std::nullopt;
+};
+
+template <class Transform>
+using SvdOptionsFor =
+    std::conditional_t<OrthogonalTransform<Transform>, SvdOptions, SvdOptionsWithoutEnergy>;
+
+} // namespace detail
 
 /// A = U * S * V^T, thin or truncated, held in the spectrum. In every slice the singular values
 /// descend, and the largest entry of each left singular vector is real and positive.
@@ -24,10 +43,10 @@ struct SvdOptions {
 template <Real Scalar = double, TransformPolicy Transform = Dct>
 class Svd {
 public:
-    /// Column f of `sigma` belongs to stored slice f.
-    Svd(detail::Slices<Scalar> u, Matrix<Scalar> sigma, detail::Slices<Scalar> v,
+    /// Column f of `sigma` belongs to stored slice f. `discarded` is the norm of what is left out.
+    Svd(detail::Slices<Scalar> u, Matrix<Scalar> sigma, detail::Slices<Scalar> v, double discarded,
         Transform transform)
-        : u_(std::move(u)), sigma_(std::move(sigma)), v_(std::move(v)),
+        : u_(std::move(u)), sigma_(std::move(sigma)), v_(std::move(v)), discarded_(discarded),
           transform_(std::move(transform)) {}
 
     const Transform& transform() const { return transform_; }
@@ -64,47 +83,65 @@ public:
     /// A column for each of the `depth` slices of the full spectrum.
     Matrix<Scalar> singular_values() const {
         Matrix<Scalar> result(sigma_.rows(), u_.layout().depth());
-        for_each_full_slice([&](Index full, Index f) { result.col(full) = sigma_.col(f); });
+        for (Index f = 0; f < u_.count(); ++f) {
+            result.col(u_.layout()[f].index) = sigma_.col(f);
+            result.col(u_.layout()[f].conjugate) = sigma_.col(f);
+        }
         return result;
     }
 
     /// The triplets kept in each of the `depth` slices of the full spectrum.
-    std::vector<Index> ranks() const {
-        std::vector<Index> result(u_.layout().depth());
-        for_each_full_slice([&](Index full, Index f) { result[full] = u_.width(f); });
-        return result;
+    std::vector<Index> ranks() const { return u_.full_widths(); }
+
+    /// |A - reconstruct()| / |A|, or 0 for a zero tensor.
+    double relative_error() const
+        requires OrthogonalTransform<Transform>
+    {
+        double whole = discarded_;
+        for (Index f = 0; f < u_.count(); ++f) {
+            whole = std::hypot(whole, std::sqrt(u_.layout()[f].energy_weight()) *
+                                          detail::norm_of(&sigma_(0, f), sigma_.rows()));
+        }
+        return discarded_ > 0 ? discarded_ / whole : 0;
+    }
+
+    /// The numbers in the tensor over the numbers that U, S and V store, taken as at least one.
+    double compression_ratio() const {
+        Index stored = u_.values().size() + v_.values().size();
+        for (const Index rank : u_.widths()) {
+            stored += rank;
+        }
+        return static_cast<double>(u_.rows() * v_.rows() * u_.layout().depth()) /
+               static_cast<double>(std::max<Index>(stored, 1));
     }
 
 private:
-    template <class Action>
-    void for_each_full_slice(Action action) const {
-        for (Index f = 0; f < u_.count(); ++f) {
-            action(u_.layout()[f].index, f);
-            action(u_.layout()[f].conjugate, f);
-        }
-    }
-
     detail::Slices<Scalar> u_;
     Matrix<Scalar> sigma_;
     detail::Slices<Scalar> v_;
+    double discarded_;
     [[no_unique_address]] Transform transform_;
 };
 
 namespace detail {
 
-inline Index checked_rank(std::string_view caller, std::optional<Index> rank, Index rows,
-                          Index cols) {
-    const Index most = std::min(rows, cols);
-    require_range(caller, "the rank", rank.value_or(most), 1, most);
-    return rank.value_or(most);
+template <class Scalar, class Transform>
+Truncation checked_rule(const SvdOptionsFor<Transform>& options, const Shape& shape) {
+    const Truncation rule{.rank = options.rank,
+                          .energy = options.energy,
+                          .noise = options.energy ? rounding_level<Scalar> : 0};
+    rule.check("svd", std::min(shape.rows, shape.cols), shape.depth);
+
+    return rule;
 }
 
 /// Factors every slice of `a`. A factor that is as large as `a` takes over its memory.
 template <class Scalar, class Transform>
-Svd<Scalar, Transform> factor_slices(Slices<Scalar> a, const Transform& transform, Index rank,
-                                     const ProgressCallback& progress) {
+Svd<Scalar, Transform> factor_slices(Slices<Scalar> a, const Transform& transform,
+                                     const Truncation& rule, const ProgressCallback& progress) {
     const Index rows = a.rows();
     const Index cols = a.cols();
+    const Index rank = rule.rank.value_or(std::min(rows, cols));
     std::vector<MatrixView<const Scalar>> inputs;
     for (Index f = 0; f < a.count(); ++f) {
         inputs.push_back(a[f]);
@@ -117,37 +154,56 @@ Svd<Scalar, Transform> factor_slices(Slices<Scalar> a, const Transform& transfor
     };
     Slices<Scalar> v = room_for(cols);
     Slices<Scalar> u = room_for(rows);
-    Matrix<Scalar> sigma(rank, layout.slices());
+    Matrix<double> sigma(rank, layout.slices());
+    std::vector<double> discarded(layout.slices());
 
     Stage stage(progress, "factoring slices", layout.slices());
     const auto factor = [&, matrix_svd = MatrixSvd()](Index f) mutable {
-        const Vector<double> values = matrix_svd(inputs[f], u[f], v[f]);
-        if (!fits_in<Scalar>(values[0])) {
+        const SingularValues values = matrix_svd(inputs[f], u[f], v[f]);
+        if (!fits_in<Scalar>(values.sigma[0])) {
             overflow<Scalar>("svd");
         }
-        sigma.col(f) = values.cast<Scalar>();
+        std::ranges::copy(values.sigma, &sigma(0, f));
+        discarded[f] = values.discarded;
         stage.advance();
     };
     parallel_for(layout.slices(), Work::product(rows + 32, cols + 32, 8 * std::min(rows, cols)),
                  factor);
     stage.finish();
-    return {std::move(u), std::move(sigma), std::move(v), transform};
+
+    const std::vector<Index> widths = rule.widths(layout, sigma);
+    if (rule.is_global()) {
+        u = u.narrowed(widths);
+        v = v.narrowed(widths);
+    }
+    Matrix<Scalar> kept = Matrix<Scalar>::Zero(u.cols(), layout.slices());
+    for (Index f = 0; f < layout.slices(); ++f) {
+        const double* const values = &sigma(0, f);
+        copy(MatrixView<const double>{values, widths[f], 1},
+             view_of(kept).block(0, f, widths[f], 1));
+        discarded[f] = std::sqrt(layout[f].energy_weight()) *
+                       std::hypot(discarded[f], norm_of(values + widths[f], rank - widths[f]));
+    }
+    return {std::move(u), std::move(kept), std::move(v), norm_of(discarded.data(), layout.slices()),
+            transform};
 }
 
 } // namespace detail
 
 /// The tc-SVD under Dct, the t-SVD under Fft.
 template <class Scalar, class Transform>
-Svd<Scalar, Transform> svd(const Tensor<Scalar, Transform>& a, const SvdOptions& options = {}) {
-    const Index rank = detail::checked_rank("svd", options.rank, a.rows(), a.cols());
-    return detail::factor_slices(detail::to_slices(a, "svd"), a.transform(), rank,
+Svd<Scalar, Transform> svd(const Tensor<Scalar, Transform>& a,
+                           const detail::SvdOptionsFor<Transform>& options = {}) {
+    const auto rule = detail::checked_rule<Scalar, Transform>(options, a.shape());
+    return detail::factor_slices(detail::to_slices(a, "svd"), a.transform(), rule,
                                  options.progress);
 }
 
 template <class Scalar, class Transform>
-Svd<Scalar, Transform> svd(const Spectrum<Scalar, Transform>& a, const SvdOptions& options = {}) {
-    const Index rank = detail::checked_rank("svd", options.rank, a.rows(), a.cols());
-    return detail::factor_slices(a.storage(), a.transform(), rank, options.progress);
+Svd<Scalar, Transform> svd(const Spectrum<Scalar, Transform>& a,
+                           const detail::SvdOptionsFor<Transform>& options = {}) {
+    const auto rule = detail::checked_rule<Scalar, Transform>(options, a.storage().shape());
+    return detail::factor_slices(a.storage(), a.transform(), rule, options.progress);
 }
 
 } // namespace tubal

@@ -45,7 +45,7 @@ public:
     }
 
     Buffer(const Buffer& other) {
-        if (other.size_ > 0) {
+        if (other.data_ != nullptr) {
             *this = Buffer(other.size_);
             std::copy_n(other.data_, size_, data_);
         }
@@ -73,9 +73,15 @@ public:
     T* data() { return data_; }
     const T* data() const { return data_; }
 
+    /// Raw bytes as values of another type.
+    template <class U>
+    U* as() {
+        return reinterpret_cast<U*>(data_); // NOLINT(*-reinterpret-cast)
+    }
+
     /// Scratch space for `size` elements; what the buffer held may be lost.
     T* at_least(Index size) {
-        if (size > size_) {
+        if (size > size_ || data_ == nullptr) {
             *this = Buffer(size);
         }
         return data_;

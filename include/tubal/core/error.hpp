@@ -3,6 +3,7 @@
 #include <tubal/core/types.hpp>
 
 #include <limits>
+#include <optional>
 #include <ostream>
 #include <sstream>
 #include <stdexcept>
@@ -35,6 +36,16 @@ inline void require_range(std::string_view caller, const char* name, Index value
     if (value < lowest || value > highest) {
         refuse(caller, name, " is ", value, ", but must be from ", lowest, " to ", highest);
     }
+}
+
+/// The value of an option that has no default and runs from 1 to `most`.
+inline Index required(std::string_view caller, const char* name, std::optional<Index> value,
+                      Index most) {
+    if (!value) {
+        refuse(caller, name, " is missing, but must be from 1 to ", most);
+    }
+    require_range(caller, name, *value, 1, most);
+    return *value;
 }
 
 struct Shape {

@@ -113,6 +113,12 @@ void parallel_for(Index count, Work each, const Body& body) {
     run_workers(count, each, worker, &body);
 }
 
+/// For tasks that are parallel inside: the threads share the tasks only if there are plenty.
+template <class Body>
+void parallel_if_many(Index count, Work each, const Body& body) {
+    parallel_for(count, count >= 2 * available_threads() ? each : Work{0}, body);
+}
+
 /// Calls body(first, size) for the pieces of [0, count), each of `step` items but the last.
 /// The pieces do not depend on the number of threads, and so neither do the results.
 template <class Body>

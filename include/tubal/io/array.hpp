@@ -163,6 +163,11 @@ public:
         }
     }
 
+    LabelledImages(Array images, std::vector<int> labels)
+        : images_(std::move(images)), labels_(std::move(labels)) {
+        detail::require_label_count("LabelledImages", samples(), labels_);
+    }
+
     const Array& array() const { return images_; }
     Samples samples() const& { return images_.images(); }
     Samples samples() const&& = delete;

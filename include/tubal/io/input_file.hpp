@@ -78,6 +78,17 @@ public:
         return data;
     }
 
+    std::string read_rest() {
+        std::string bytes;
+        Index held = 0;
+        for (Index room = size_on_disk() + 1; held == std::ssize(bytes); room *= 2) {
+            bytes.resize(room);
+            held += read_some(bytes.data() + held, room - held);
+        }
+        bytes.resize(held);
+        return bytes;
+    }
+
     /// The values that follow `header`. Reading on to the end makes zlib compare its checksum.
     io::Array read_array(io::ArrayHeader header) {
         Buffer<std::byte> values = read_declared(header.bytes(path_));

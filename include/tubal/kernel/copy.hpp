@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <span>
 #include <type_traits>
 
 namespace tubal::detail {
@@ -53,6 +54,9 @@ void copy_columns(MatrixView<const T> from, MatrixView<T> to, T factor) {
 
 template <class From, Real To>
 [[gnu::noinline]] void copy_real(MatrixView<const From> from, MatrixView<To> to, double factor) {
+    if (to.rows == 0 || to.cols == 0) {
+        return;
+    }
     if (to.row_stride != 1 || (to.rows == 1 && to.col_stride == 1)) {
         from = from.transposed();
         to = to.transposed();
@@ -127,6 +131,16 @@ void add_to(const MatrixView<T>& sum, Input<T> term, std::type_identity_t<T> fac
     }
 }
 
+/// Multiplies row i of a real matrix, whose columns are contiguous, by factors[i].
+inline void scale_rows(const MatrixView<double>& matrix, std::span<const double> factors) {
+    for (Index j = 0; j < matrix.cols; ++j) {
+        for_each_pack<double>(
+            matrix.rows, [column = matrix.column(j), by = factors.data()](Index i, Index count) {
+                store(column + i, load(column + i, count) * load(by + i, count), count);
+            });
+    }
+}
+
 /// The view that shows column j of `matrix` `count` times.
 template <class T>
 MatrixView<T> repeated_column(const MatrixView<T>& matrix, Index j, Index count) {
@@ -138,6 +152,23 @@ template <class From>
 Dense<double> copy_of(const MatrixView<From>& from, double factor = 1) {
     Dense<double> result(from.rows, from.cols, from.is_complex());
     copy(from, result.view(), factor);
+    return result;
+}
+
+/// These columns of a real matrix.
+inline Dense<double> gathered(Input<double> from, std::span<const Index> places) {
+    Dense<double> result(from.rows, std::ssize(places));
+    for (Index j = 0; j < result.cols(); ++j) {
+        copy(from.columns(places[j], 1), result.view().columns(j, 1));
+    }
+    return result;
+}
+
+/// Two matrices side by side.
+inline Dense<double> joined(Input<double> left, Input<double> right) {
+    Dense<double> result(right.rows, left.cols + right.cols, right.is_complex());
+    copy(left, result.view().columns(0, left.cols));
+    copy(right, result.view().columns(left.cols, right.cols));
     return result;
 }
 

@@ -2,8 +2,7 @@
 
 // Sizes of matrices that are contiguous along one axis, safe from overflow and underflow.
 
-#include <tubal/core/matrix_view.hpp>
-#include <tubal/kernel/simd.hpp>
+#include <tubal/kernel/copy.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -68,6 +67,21 @@ double squared_norm(const MatrixView<T>& matrix, double scale = 1) {
     return sum_lanes<double>(sum + other_sum);
 }
 
+/// sums[i] += weight * |row i|^2, for a matrix whose columns are contiguous.
+inline void add_row_squares(Input<double> matrix, double weight, double* sums) {
+    for_each_part(matrix, [&](const MatrixView<const double>& part) {
+        for_each_pack<double>(part.rows, [&](Index i, Index count) {
+            Pack<double> sum{};
+            Pack<double> other_sum{};
+            for (Index j = 0; j < part.cols; ++j) {
+                const Pack<double> x = load(part.column(j) + i, count);
+                sum = std::exchange(other_sum, sum + (x * x));
+            }
+            store(sums + i, load(sums + i, count) + (weight * (sum + other_sum)), count);
+        });
+    });
+}
+
 /// Whether a sum of squares lost nothing to overflow or underflow, with room for 32 more digits.
 inline bool is_safe_square(double square) { return square > 1e-200 && square < 1e200; }
 
@@ -78,6 +92,16 @@ double frobenius_norm(const MatrixView<T>& matrix) {
     }
     const double scale = unit_scale(largest_magnitude(matrix));
     return std::sqrt(squared_norm(matrix, scale)) / scale;
+}
+
+/// Scales each column to length 1, or to zero if no entry is larger than `negligible`.
+inline void normalise_columns(const MatrixView<double>& points, double negligible = 0) {
+    for (Index j = 0; j < points.cols; ++j) {
+        const MatrixView<double> point = points.columns(j, 1);
+        const double largest = largest_magnitude(point);
+        copy(point, point, unit_scale(largest));
+        copy(point, point, largest > negligible ? 1 / std::sqrt(squared_norm(point)) : 0);
+    }
 }
 
 } // namespace tubal::detail

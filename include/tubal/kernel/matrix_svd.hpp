@@ -14,13 +14,13 @@
 #include <cmath>
 #include <limits>
 #include <utility>
+#include <vector>
 
 namespace tubal::detail {
 
 /// How many of the first `wanted` eigenpairs of a Gram matrix give accurate singular triplets:
-/// those whose singular value is at least 0.03 of the largest.
-inline Index trusted_count(const HermitianEigen& gram, Index wanted) {
-    constexpr double least_ratio = 0.03;
+/// those whose singular value is at least `least_ratio` of the largest.
+inline Index trusted_count(const HermitianEigen& gram, Index wanted, double least_ratio) {
     Index count = 0;
     while (count < wanted && gram.value(count) >= least_ratio * least_ratio * gram.value(0)) {
         ++count;
@@ -71,23 +71,28 @@ inline Complex fix_phase(const MatrixView<double>& vectors, Index j) {
     return factor;
 }
 
+struct SingularValues {
+    std::vector<double> sigma;
+    double discarded = 0; ///< the norm of those that were not asked for
+};
+
 /// Holds scratch space between calls, so keep one for each thread.
 class MatrixSvd {
 public:
     /// The leading u.cols triplets of a finite `a`, with phases fixed; returns the singular values.
     /// The columns of u and v are contiguous, and either may use a's memory.
     template <Real Scalar>
-    Vector<double> operator()(Input<Scalar> a, MatrixView<Scalar> u, MatrixView<Scalar> v) {
+    SingularValues operator()(Input<Scalar> a, MatrixView<Scalar> u, MatrixView<Scalar> v) {
         if constexpr (std::same_as<Scalar, double>) {
             const bool is_shared = a.data == u.data || a.data == v.data;
             return factor(is_shared ? own_copy(a, 1) : a, u, v);
         } else {
             const MatrixView<double> exact_u = exact_u_.reshape(u.rows, u.cols, a.is_complex());
             const MatrixView<double> exact_v = exact_v_.reshape(v.rows, v.cols, a.is_complex());
-            Vector<double> sigma = factor(own_copy(a, 1), exact_u, exact_v);
+            SingularValues values = factor(own_copy(a, 1), exact_u, exact_v);
             copy(exact_u, u);
             copy(exact_v, v);
-            return sigma;
+            return values;
         }
     }
 
@@ -101,7 +106,7 @@ private:
         return result;
     }
 
-    Vector<double> factor(Input<double> a, const Factor& u, const Factor& v) {
+    SingularValues factor(Input<double> a, const Factor& u, const Factor& v) {
         const bool is_wide = a.rows <= a.cols;
         const auto tall = [&] { return is_wide ? a.adjoint() : a; };
         Dense<double> gram = gram_of(tall());
@@ -112,19 +117,22 @@ private:
             gram = gram_of(tall());
         }
         // For a wide matrix the rounds fix u's phases before they form the long v.
-        const Vector<double> sigma = is_wide ? run_rounds(tall(), std::move(gram), v, u, true)
-                                             : run_rounds(tall(), std::move(gram), u, v, false);
+        SingularValues values = is_wide ? run_rounds(tall(), std::move(gram), v, u, true)
+                                        : run_rounds(tall(), std::move(gram), u, v, false);
         for (Index j = 0; !is_wide && j < u.cols; ++j) {
             scale_column(v, j, fix_phase(u, j));
         }
-        return sigma / scale;
+        copy(view_of(values.sigma), view_of(values.sigma), 1 / scale);
+        values.discarded /= scale;
+        return values;
     }
 
     /// x = q diag(sigma) w^H for a tall x.
-    Vector<double> run_rounds(Input<double> x, Dense<double> gram, const Factor& q, const Factor& w,
+    SingularValues run_rounds(Input<double> x, Dense<double> gram, const Factor& q, const Factor& w,
                               bool fix_w) {
         const Index rank = q.cols;
-        Vector<double> sigma = Vector<double>::Zero(rank);
+        std::vector<double> sigma(rank);
+        double discarded = 0;
         Dense<double> basis; // the present x is the original times this; empty means the identity
         bool is_null = false;
         for (Index done = 0; done < rank;) {
@@ -138,8 +146,11 @@ private:
                 gram = gram_of(x);
                 continue;
             }
-            const Index count = trusted_count(eigen, rank - done);
-            const bool is_last = done + count == rank;
+            const Index count = trusted_count(eigen, rank - done, 0.03);
+            discarded = tail_sum(eigen, count);
+            // A tail that is lost in the Gram matrix's rounding is measured on the remainder.
+            const bool is_last =
+                done + count == rank && (count == x.cols || discarded > 1e-8 * eigen.value(0));
             Dense<double> vectors = eigen.vectors(is_last ? count : x.cols);
             const Factor accepted = vectors.view().columns(0, count);
             const Factor others = vectors.view().columns(count, vectors.cols() - count);
@@ -161,9 +172,18 @@ private:
                 multiply(x, others, remainder_.reshape(x.rows, others.cols, x.is_complex()));
                 x = orthogonal_remainder(q.columns(0, done));
                 gram = gram_of(x);
+                discarded = trace_of(gram.view());
             }
         }
-        return sigma;
+        return {std::move(sigma), is_null ? 0 : std::sqrt(discarded)};
+    }
+
+    static double tail_sum(const HermitianEigen& eigen, Index first) {
+        double sum = 0;
+        for (Index i = eigen.size() - 1; i >= first; --i) {
+            sum += eigen.value(i);
+        }
+        return sum;
     }
 
     /// Of basis * rotation, the first columns go to `accepted` and the others are the new basis.

@@ -6,8 +6,9 @@
 
 #include <algorithm>
 #include <array>
-#include <compare>
+#include <cmath>
 #include <limits>
+#include <span>
 #include <vector>
 
 namespace tubal::detail {
@@ -16,8 +17,11 @@ struct Neighbour {
     double squared_distance;
     Index index;
 
-    /// By distance; a tie goes to the earlier point.
-    auto operator<=>(const Neighbour&) const = default;
+    /// A tie goes to the earlier point.
+    bool is_before(const Neighbour& other) const {
+        return squared_distance < other.squared_distance ||
+               (squared_distance == other.squared_distance && index < other.index);
+    }
 };
 
 /// Summed from differences, so that nothing cancels, and in an order that depends only on `size`.
@@ -43,41 +47,37 @@ class NearestSet {
 public:
     void reset(const double* query, Index wanted) {
         query_ = query;
-        wanted_ = wanted;
-        heap_.clear();
+        nearest_.assign(wanted, {HUGE_VAL, std::numeric_limits<Index>::max()});
     }
 
-    Index wanted() const { return wanted_; }
+    Index wanted() const { return std::ssize(nearest_); }
+
+    /// Nearest first. Places that no point has taken yet are infinitely far.
+    std::span<const Neighbour> nearest() const { return nearest_; }
 
     /// A point further than this cannot join.
-    double squared_radius() const {
-        return std::ssize(heap_) < wanted_ ? std::numeric_limits<double>::infinity()
-                                           : heap_.front().squared_distance;
+    double squared_radius() const { return nearest_.back().squared_distance; }
+
+    Neighbour measured(const MatrixView<const double>& points, Index j) const {
+        return {squared_distance(query_, points.column(j), points.rows), j};
     }
 
-    void measure(const MatrixView<const double>& points, Index j) {
-        const Neighbour point{squared_distance(query_, points.column(j), points.rows), j};
-        if (std::ssize(heap_) == wanted_) {
-            if (!(point < heap_.front())) {
-                return;
+    void offer(Neighbour point) {
+        if (point.is_before(nearest_.back())) {
+            Neighbour* place = &nearest_.back();
+            for (const Neighbour* const first = nearest_.data();
+                 place != first && point.is_before(place[-1]); --place) {
+                place[0] = place[-1];
             }
-            std::ranges::pop_heap(heap_);
-            heap_.pop_back();
+            *place = point;
         }
-        heap_.push_back(point);
-        std::ranges::push_heap(heap_);
     }
 
-    /// Nearest first.
-    void write_sorted(Neighbour* out) {
-        std::ranges::sort_heap(heap_);
-        std::ranges::copy(heap_, out);
-    }
+    void measure(const MatrixView<const double>& points, Index j) { offer(measured(points, j)); }
 
 private:
     const double* query_ = nullptr;
-    Index wanted_ = 0;
-    std::vector<Neighbour> heap_;
+    std::vector<Neighbour> nearest_;
 };
 
 /// How far each of a few queries is from its `count`-th nearest point, squared, by brute force.

@@ -24,12 +24,15 @@ public:
 
     /// The `count` nearest points of each query in turn, nearest first; `count` is at most the
     /// number of points. `stage` advances by one for each query.
-    std::vector<Neighbour> search(Input<double> queries, Index count, Stage& stage) const {
+    std::vector<Neighbour> search(Input<double> queries, Index count,
+                                  Stage* stage = nullptr) const {
         std::vector<Neighbour> found(queries.cols * count);
         const Index share = round_up(divide_up(queries.cols, available_threads()), lanes<float>);
         const auto search_batch = [&, batch = Batch(*this)](Index first, Index size) mutable {
             batch.search(queries.columns(first, size), count, found.data() + (first * count));
-            stage.advance(size);
+            if (stage != nullptr) {
+                stage->advance(size);
+            }
         };
         parallel_ranges(queries.cols, std::min(share, tile_rows<float>),
                         Work::product(points_.cols(), sketch_.width(), 1), search_batch);
@@ -52,7 +55,8 @@ private:
             for (Index q = 0; q < queries.cols; ++q) {
                 queries_[q].nearest.reset(queries.column(q), count);
                 queries_[q].waiting.clear();
-                queries_[q].patience = count + 8;
+                queries_[q].scores.clear();
+                queries_[q].patience = 4 * queries_[q].few();
                 raise_least_score(q);
             }
             with_constant<tile_packs>(divide_up(queries.cols, lanes<float>), [&]<Index Packs> {
@@ -63,21 +67,19 @@ private:
             for (Index q = 0; q < queries.cols; ++q) {
                 measure_likeliest(q);
                 measure_all(q);
-                queries_[q].nearest.write_sorted(found + (q * count));
+                std::ranges::copy(queries_[q].nearest.nearest(), found + (q * count));
             }
         }
 
     private:
-        struct Candidate {
-            float score;
-            Index index;
-        };
-
         /// Candidates wait, because a nearer point found later rules most of them out for free.
         struct Query {
             NearestSet nearest;
-            std::vector<Candidate> waiting;
+            std::vector<float> scores;
+            std::vector<Index> waiting;
             Index patience = 0;
+
+            Index few() const { return nearest.wanted() + 1; }
         };
 
         template <Index Packs, Index Cols>
@@ -106,46 +108,86 @@ private:
                 for (Index c = 0; any != 0 && c < Cols; ++c) {
                     for (std::uint64_t bits = passed[c]; bits != 0; bits &= bits - 1) {
                         const Index q = std::countr_zero(bits);
-                        add_candidate(q, {scores[c][q], j + c});
+                        add_candidate(q, scores[c][q], j + c);
                     }
                 }
             }
         }
 
-        [[gnu::noinline]] void add_candidate(Index q, Candidate candidate) {
+        [[gnu::noinline]] void add_candidate(Index q, float score, Index index) {
             Query& query = queries_[q];
-            query.waiting.push_back(candidate);
+            query.scores.push_back(score);
+            query.waiting.push_back(index);
             if (std::ssize(query.waiting) >= query.patience) {
                 measure_likeliest(q);
-                if (std::ssize(query.waiting) > 1024 + query.nearest.wanted()) {
+                if (std::ssize(query.waiting) > 1024 + query.few()) {
                     measure_all(q);
                 }
-                query.patience = (2 * std::ssize(query.waiting)) + query.nearest.wanted() + 8;
+                query.patience = (2 * std::ssize(query.waiting)) + (4 * query.few());
             }
         }
 
-        /// Measures the candidates of highest score, and drops those that this rules out.
-        [[gnu::noinline]] void measure_likeliest(Index q) {
-            auto& [nearest, waiting, patience] = queries_[q];
-            const auto likeliest =
-                waiting.end() - std::min(std::ssize(waiting), nearest.wanted() + 1);
-            std::ranges::nth_element(waiting, likeliest, {}, &Candidate::score);
-            for (auto candidate = likeliest; candidate != waiting.end(); ++candidate) {
-                nearest.measure(index_->points(), candidate->index);
+        /// A score that a little more than `few` of these reach, by bisection.
+        static float score_of_best(const std::vector<float>& scores, Index few) {
+            const Eigen::Map<const Vector<float>> all(scores.data(), std::ssize(scores));
+            float low = all.minCoeff();
+            float high = all.maxCoeff();
+            for (int step = 0; step < 8; ++step) {
+                const float middle = (low / 2) + (high / 2);
+                Index count = 0;
+                for_each_pack<float>(all.size(), [&](Index i, Index size) {
+                    const unsigned used = (1U << static_cast<unsigned>(size)) - 1;
+                    count += std::popcount(
+                        at_least_mask(load(all.data() + i, size), broadcast(middle)) & used);
+                });
+                low = count >= few ? middle : low;
+                high = count >= few ? high : middle;
             }
-            waiting.erase(likeliest, waiting.end());
+            return low;
+        }
+
+        /// Measures the candidates of highest score, and drops those that this rules out. Few
+        /// branches depend on the data, and so the points' cache misses overlap.
+        [[gnu::noinline]] void measure_likeliest(Index q) {
+            auto& [nearest, scores, waiting, patience] = queries_[q];
+            if (waiting.empty()) {
+                return;
+            }
+            const float cut = score_of_best(scores, queries_[q].few());
+            chosen_.resize(waiting.size());
+            std::size_t count = 0;
+            for (std::size_t i = 0; i < waiting.size(); ++i) {
+                chosen_[count].index = waiting[i];
+                count += scores[i] >= cut ? 1 : 0;
+            }
+            for (Neighbour& point : std::span(chosen_).first(count)) {
+                point = nearest.measured(index_->points(), point.index);
+            }
+            for (const Neighbour& point : std::span(chosen_).first(count)) {
+                nearest.offer(point);
+            }
             raise_least_score(q);
-            std::erase_if(waiting, [&](const Candidate& c) { return c.score < least_scores_[q]; });
+            count = 0;
+            for (std::size_t i = 0; i < waiting.size(); ++i) {
+                const float score = scores[count] = scores[i];
+                waiting[count] = waiting[i];
+                count += static_cast<std::size_t>(score < cut) &
+                         static_cast<std::size_t>(score >= least_scores_[q]);
+            }
+            scores.resize(count);
+            waiting.resize(count);
         }
 
         void measure_all(Index q) {
-            for (const Candidate& candidate : queries_[q].waiting) {
-                if (candidate.score >= least_scores_[q]) {
-                    queries_[q].nearest.measure(index_->points(), candidate.index);
+            auto& [nearest, scores, waiting, patience] = queries_[q];
+            for (std::size_t i = 0; i < waiting.size(); ++i) {
+                if (scores[i] >= least_scores_[q]) {
+                    nearest.measure(index_->points(), waiting[i]);
                     raise_least_score(q);
                 }
             }
-            queries_[q].waiting.clear();
+            scores.clear();
+            waiting.clear();
         }
 
         void raise_least_score(Index q) {
@@ -156,6 +198,7 @@ private:
         const NeighbourIndex* index_;
         Dense<float> panel_;
         std::vector<double> bases_;
+        std::vector<Neighbour> chosen_;
         std::array<float, tile_rows<float>> least_scores_{};
         std::array<Query, tile_rows<float>> queries_;
     };

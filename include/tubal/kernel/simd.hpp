@@ -1,7 +1,7 @@
 #pragma once
 
-// Portable vectors, on the vector extension of GCC and Clang. Only the masked moves and the
-// comparison, which it cannot express, name an instruction set.
+// Portable vectors, on the vector extension of GCC and Clang. Only the masked moves, the root and
+// the comparison, which it cannot express, name an instruction set.
 
 #include <tubal/core/types.hpp>
 
@@ -137,6 +137,20 @@ template <class Action>
     for (const Pack<double> half : __builtin_bit_cast(std::array<Pack<double>, 2>, wide)) {
         action(half);
     }
+}
+
+/// std::sqrt may set errno, which keeps compilers from vectorising it.
+inline Pack<double> square_root(Pack<double> x) {
+#if defined(__AVX512F__)
+    return _mm512_sqrt_pd(x);
+#elif defined(__AVX__)
+    return _mm256_sqrt_pd(x);
+#elif defined(__SSE2__)
+    return _mm_sqrt_pd(x);
+#else
+    unrolled<lanes<double>>([&](Index i) { x[i] = __builtin_sqrt(x[i]); });
+    return x;
+#endif
 }
 
 /// max(largest, |x|) in each lane.

@@ -13,7 +13,7 @@ namespace detail {
 template <class Scalar, class Transform>
 Tensor<Scalar, Transform> mean_tensor(const Centre& centre, Index height,
                                       const Transform& transform) {
-    const std::vector<double> mean = centre.mean();
+    const Pixels mean = centre.mean();
     if (!fits_in<Scalar>(largest_magnitude(view_of(mean)))) {
         overflow<Scalar>("mean");
     }
@@ -51,9 +51,8 @@ public:
     void add(const Samples& batch, const ProgressCallback& progress = nullptr) {
         constexpr std::string_view caller = "Accumulator::add";
         detail::require_image_size(caller, batch, height(), width());
-        absorb(
-            detail::ScatterBuilder<Transform>::build(batch, transform_, height(), progress, caller),
-            caller);
+        absorb(detail::ScatterBuilder<Transform>::build(batch, transform_, {}, progress, caller),
+               caller);
     }
 
     /// Takes in the images that `other` has seen.
@@ -83,14 +82,7 @@ private:
             return;
         }
         const Centre& own = scatter_.centre;
-        std::vector<double> gap(own.pixels());
-        for (Index i = 0; i < own.pixels(); ++i) {
-            gap[i] =
-                (other.centre.origin[i] - own.origin[i]) + (other.centre.offset[i] - own.offset[i]);
-        }
-        if (!all_finite(view_of(gap))) {
-            overflow<double>(caller);
-        }
+        const Pixels gap = other.centre.mean_less(own, caller);
         const Index total = count() + other.count;
         const double share = static_cast<double>(other.count) / static_cast<double>(total);
         const double spread =
@@ -98,12 +90,10 @@ private:
         Scatter joint{scatter_.layout, height(), total, {own.origin, own.offset, spread}};
         add_to(joint.centre.offset.data(), gap.data(), own.pixels(), share);
 
-        const Centre scaling{std::vector<double>(gap.size()), std::vector<double>(gap.size()),
-                             spread};
-        TileReader<Transform> reader(images(gap.data(), 1, height(), width()), scaling, transform_);
-        const Slices<double>& gap_slices = reader.read(0, 1);
+        const Slices<double> gap_slices = spectrum_of_image(gap, height(), spread, transform_);
         const auto rescaled = [&](const Scatter& part, Index f) {
-            const double ratio = part.centre.spread > 0 ? scaling.scale() / part.centre.scale() : 0;
+            const double ratio =
+                part.centre.spread > 0 ? joint.centre.scale() / part.centre.scale() : 0;
             return copy_of(part.factors[f].view(), ratio);
         };
         joint.factors.resize(scatter_.factors.size());

@@ -20,6 +20,12 @@ public:
           subspace_(detail::fit_subspace(samples, options, transform, "NearestClassifier")),
           index_(subspace_.coordinates(samples, options.progress, "NearestClassifier")) {}
 
+    /// Under a projection that is fitted already.
+    NearestClassifier(const Projection<Scalar, Transform>& projection, const Samples& samples,
+                      std::span<const int> labels, const ProgressCallback& progress = nullptr)
+        : labels_(checked_labels(samples, labels)), subspace_(projection.subspace()),
+          index_(subspace_.coordinates(samples, progress, "NearestClassifier")) {}
+
     Index height() const { return subspace_.height(); }
     Index width() const { return subspace_.width(); }
 
@@ -32,7 +38,7 @@ public:
             const detail::Dense<double> queries = subspace_.coordinates(
                 samples.range(first, std::min(batch, samples.count() - first)), nullptr,
                 "NearestClassifier::predict");
-            for (const detail::Neighbour& nearest : index_.search(queries.view(), 1, stage)) {
+            for (const detail::Neighbour& nearest : index_.search(queries.view(), 1, &stage)) {
                 result.push_back(labels_[nearest.index]);
             }
         }

@@ -6,23 +6,40 @@
 
 #include <optional>
 #include <utility>
+#include <vector>
 
 namespace tubal {
 
+/// Give at most one of the first three. With none, every component is kept.
 struct ProjectionOptions {
-    /// The basis vectors in every slice, from 1 to min(height, count). By default, all.
+    /// The basis vectors in every slice, from 1 to min(height, count).
     std::optional<Index> rank = std::nullopt;
+    /// The fewest vectors, of any slices, that explain this share of the variance.
+    std::optional<double> energy = std::nullopt;
+    /// This many coefficients of most energy; a complex one counts as two.
+    std::optional<Index> coefficients = std::nullopt;
     ProgressCallback progress = nullptr;
 };
 
 namespace detail {
 
+inline Truncation checked_rule(std::string_view caller, const ProjectionOptions& options,
+                               const Shape& images) {
+    if (images.cols == 0) {
+        refuse(caller, "the accumulator has no samples, but must have at least 1");
+    }
+    const Truncation rule{options.rank, options.energy, options.coefficients,
+                          options.energy ? rounding_level<double> : 0};
+    rule.check(caller, std::min(images.rows, images.cols), images.depth);
+    return rule;
+}
+
 template <class Transform>
 Subspace<Transform> fit_subspace(const Samples& samples, const ProjectionOptions& options,
                                  const Transform& transform, std::string_view caller) {
-    const Index rank = checked_rank(caller, options.rank, samples.height(), samples.count());
-    return {ScatterBuilder<Transform>::build(samples, transform, rank, options.progress, caller),
-            rank, transform};
+    const Truncation rule =
+        checked_rule(caller, options, {samples.height(), samples.count(), samples.width()});
+    return Subspace<Transform>::fit(samples, rule, transform, options.progress, caller);
 }
 
 } // namespace detail
@@ -38,19 +55,36 @@ public:
 
     explicit Projection(const Accumulator<Scalar, Transform>& seen,
                         const ProjectionOptions& options = {})
-        : subspace_(seen.scatter(), checked_rank(seen, options), seen.transform()) {}
+        : subspace_(seen.scatter(),
+                    detail::checked_rule("Projection", options,
+                                         {seen.height(), seen.count(), seen.width()}),
+                    seen.transform()) {}
+
+    explicit Projection(detail::Subspace<Transform> subspace) : subspace_(std::move(subspace)) {}
 
     Index height() const { return subspace_.height(); }
     Index width() const { return subspace_.width(); }
-    Index rank() const { return subspace_.basis().cols(); }
     const Transform& transform() const { return subspace_.transform(); }
+    const detail::Subspace<Transform>& subspace() const { return subspace_; }
+
+    /// The most basis vectors in any slice.
+    Index rank() const { return subspace_.basis().cols(); }
+
+    /// The basis vectors in each of the `width` slices of the full spectrum.
+    std::vector<Index> ranks() const { return subspace_.basis().full_widths(); }
+
+    /// The same projection with at most `rank` vectors in each slice, without fitting again.
+    Projection truncated(Index rank) const {
+        detail::require_range("Projection::truncated", "the rank", rank, 1, this->rank());
+        return Projection(subspace_.truncated(rank));
+    }
 
     /// height x 1 x width.
     Tensor<Scalar, Transform> mean() const {
         return detail::mean_tensor<Scalar>(subspace_.centre(), height(), transform());
     }
 
-    /// U, height x rank x width.
+    /// U, height x rank x width. Slices with fewer vectors are padded with zeros in the spectrum.
     Tensor<Scalar, Transform> basis() const {
         return detail::to_tensor(basis_slices(), transform(), "Projection::basis");
     }
@@ -59,13 +93,16 @@ public:
     Tensor<Scalar, Transform> project(const Samples& samples,
                                       const ProgressCallback& progress = nullptr) const {
         constexpr std::string_view caller = "Projection::project";
-        const detail::Dense<double> coordinates = subspace_.coordinates(samples, progress, caller);
-        detail::Slices<Scalar> slices(subspace_.layout(), rank(), samples.count());
-        detail::parallel_for(slices.count(), detail::Work::pass(rank() * samples.count()),
-                             [&](Index f) {
-                                 detail::copy(subspace_.rows_of_slice(coordinates.view(), f),
-                                              slices[f], 1 / subspace_.coordinate_scale(f));
-                             });
+        detail::Slices<Scalar> slices(subspace_.layout(), rank(), samples.count(),
+                                      detail::Fill::zeros);
+        subspace_.for_each_tile(
+            samples, progress, caller, [&](Index first, const detail::MatrixView<double>& tile) {
+                for (Index f = 0; f < slices.count(); ++f) {
+                    const auto rows = subspace_.rows_of_slice(tile, f);
+                    detail::copy(rows, slices[f].block(0, first, rows.rows, rows.cols),
+                                 1 / subspace_.coordinate_scale(f));
+                }
+            });
         return detail::to_tensor(std::move(slices), transform(), caller);
     }
 
@@ -82,29 +119,72 @@ public:
             transform(), caller);
         const Tensor<Scalar, Transform> centre = mean();
         detail::parallel_for(width(), detail::Work::pass(height() * result.cols()), [&](Index k) {
-            auto face = result.frontal(k);
-            face.colwise() += centre.frontal(k).col(0);
-            if (!detail::all_finite(detail::MatrixView<Scalar>{face.data(), face.size(), 1})) {
+            const detail::MatrixView<Scalar> face{&result(0, 0, k), height(), result.cols()};
+            detail::add_to(face, {&centre(0, 0, k), height(), face.cols, 1, 0});
+            if (!detail::all_finite(face)) {
                 detail::overflow<Scalar>(caller);
             }
         });
         return result;
     }
 
-private:
-    static Index checked_rank(const Accumulator<Scalar, Transform>& seen,
-                              const ProjectionOptions& options) {
-        if (seen.count() == 0) {
-            detail::refuse("Projection",
-                           "the accumulator has no samples, but must have at least 1");
+    /// The images' coefficients in the spectrum, by falling energy (TCAM), one column for each
+    /// image. Distances between columns are those between the projections. A complex coefficient
+    /// takes two rows.
+    Matrix<Scalar> coefficients(const Samples& samples,
+                                const ProgressCallback& progress = nullptr) const {
+        constexpr std::string_view caller = "Projection::coefficients";
+        std::vector<Index> order;
+        for (const detail::Triplet& triplet : subspace_.triplets()) {
+            std::ranges::copy(subspace_.coordinates_of(triplet), std::back_inserter(order));
         }
-        return detail::checked_rank("Projection", options.rank, seen.height(), seen.count());
+        Matrix<Scalar> result(subspace_.dimension(), samples.count());
+        const double unscale = 1 / subspace_.centre().scale();
+        subspace_.for_each_tile(
+            samples, progress, caller, [&](Index first, const detail::MatrixView<double>& tile) {
+                for (Index j = 0; j < tile.cols; ++j) {
+                    for (Index i = 0; i < tile.rows; ++i) {
+                        result(i, first + j) = static_cast<Scalar>(tile(order[i], j) * unscale);
+                    }
+                }
+            });
+        if (!detail::all_finite(detail::view_of(result))) {
+            detail::overflow<Scalar>(caller);
+        }
+        return result;
+    }
+
+    /// For each row of coefficients(), its singular value as under an orthonormal transform.
+    Vector<Scalar> singular_values() const {
+        return for_each_row([&](double size) { return size / subspace_.centre().scale(); });
+    }
+
+    /// For each row of coefficients(), its share of the training images' variance. The two rows of
+    /// a complex coefficient split theirs evenly.
+    Vector<Scalar> explained_variance() const {
+        return for_each_row(
+            [&](double size) { return size > 0 ? size * size / subspace_.energy() : 0; });
+    }
+
+private:
+    template <class Value>
+    Vector<Scalar> for_each_row(Value value) const {
+        Vector<Scalar> result(subspace_.dimension());
+        Scalar* next = result.data();
+        for (const detail::Triplet& triplet : subspace_.triplets()) {
+            if (!detail::fits_in<Scalar>(value(triplet.size))) {
+                detail::overflow<Scalar>("Projection::singular_values");
+            }
+            next = std::fill_n(next, subspace_.layout()[triplet.slice].multiplicity(),
+                               static_cast<Scalar>(value(triplet.size)));
+        }
+        return result;
     }
 
     detail::Slices<Scalar> basis_slices() const {
-        detail::Slices<Scalar> result(subspace_.layout(), height(), rank());
+        detail::Slices<Scalar> result(subspace_.layout(), height(), rank(), detail::Fill::zeros);
         for (Index f = 0; f < result.count(); ++f) {
-            detail::copy(subspace_.basis()[f], result[f]);
+            detail::copy(subspace_.basis()[f], result[f].columns(0, subspace_.basis().width(f)));
         }
         return result;
     }

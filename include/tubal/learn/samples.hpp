@@ -27,15 +27,49 @@ public:
     Index pixels() const { return height_ * width_; }
 
     /// Writes image j, row after row.
-    void read(Index j, double* pixels) const { read_(*this, position(j), pixels); }
+    void read(Index j, double* pixels) const {
+        read_raw(j, pixels);
+        if (curve_ != nullptr) {
+            apply_curve_(curve_, pixels, this->pixels());
+        }
+    }
+
+    /// The same, as the caller stored it.
+    void read_raw(Index j, double* pixels) const { read_(*this, j, pixels); }
 
     /// Where image j stands among the caller's samples.
-    Index position(Index j) const { return first_ + j; }
+    Index position(Index j) const {
+        return positions_ != nullptr ? shift_ + positions_[first_ + j] : first_ + j;
+    }
 
+    /// `count` images from `first` on.
     Samples range(Index first, Index count) const {
+        detail::require_range("Samples::range", "first", first, 0, count_ - 1);
+        detail::require_range("Samples::range", "count", count, 1, count_ - first);
         Samples result = *this;
         result.first_ += first;
         result.count_ = count;
+        return result;
+    }
+
+    /// The images at these places, which must outlive the result. Not for a subset.
+    Samples subset(std::span<const Index> places) const {
+        Samples result = *this;
+        result.shift_ = first_;
+        result.first_ = 0;
+        result.count_ = std::ssize(places);
+        result.positions_ = places.data();
+        return result;
+    }
+
+    /// The images after curve(pixels, count), which must outlive the result.
+    template <class Curve>
+    Samples through(const Curve& curve) const {
+        Samples result = *this;
+        result.curve_ = &curve;
+        result.apply_curve_ = [](const void* erased, double* pixels, Index count) {
+            (*static_cast<const Curve*>(erased))(pixels, count);
+        };
         return result;
     }
 
@@ -43,19 +77,34 @@ private:
     template <class T>
     static void read_as(const Samples& samples, Index j, double* pixels) {
         const auto [row_step, image_step, col_step] = samples.strides_;
-        const T* const image = static_cast<const T*>(samples.data_) + (j * image_step);
+        const auto start_of = [&, step = image_step](Index place) {
+            return static_cast<const T*>(samples.data_) + (samples.position(place) * step);
+        };
+        const T* const image = start_of(j);
+        // The processor cannot guess where the next images of a subset lie.
+        if (samples.positions_ != nullptr && j + 2 < samples.count_ && col_step == 1 &&
+            row_step == samples.width_) {
+            for (Index i = 0; i < std::min<Index>(samples.pixels(), 2048);
+                 i += detail::divide_up(64, detail::bytes_of<T>)) {
+                __builtin_prefetch(start_of(j + 2) + i);
+            }
+        }
         detail::copy(
             detail::MatrixView<const T>{image, samples.width_, samples.height_, col_step, row_step},
             detail::MatrixView<double>{pixels, samples.width_, samples.height_});
     }
 
     const void* data_;
+    const Index* positions_ = nullptr;
+    Index shift_ = 0;
     Index first_ = 0;
     Index count_;
     Index height_;
     Index width_;
     std::array<Index, 3> strides_;
     void (*read_)(const Samples&, Index, double*);
+    const void* curve_ = nullptr;
+    void (*apply_curve_)(const void*, double*, Index) = nullptr;
 };
 
 namespace detail {
@@ -65,7 +114,7 @@ namespace detail {
                                                       const Samples& samples) {
     Vector<double> image(samples.pixels());
     for (Index j = 0; j < samples.count(); ++j) {
-        samples.read(j, image.data());
+        samples.read_raw(j, image.data());
         for (Index pixel = 0; pixel < image.size(); ++pixel) {
             if (!std::isfinite(image[pixel])) {
                 refuse(caller, "sample ", samples.position(j), " holds ",

@@ -2,12 +2,15 @@
 
 // One batch of images, reduced to what a fit needs.
 
+#include <tubal/algebra/truncation.hpp>
 #include <tubal/core/progress.hpp>
 #include <tubal/kernel/scatter_factor.hpp>
 #include <tubal/learn/tile_reader.hpp>
 
 #include <algorithm>
 #include <cmath>
+#include <memory>
+#include <numeric>
 #include <utility>
 #include <vector>
 
@@ -21,14 +24,14 @@ struct Scatter {
     Index count = 0;
     Centre centre = {};
     std::vector<Dense<double>> factors = {};
+    double unlisted_energy = 0; ///< what factors made for one truncation leave out
 };
 
 template <TransformPolicy Transform>
 class ScatterBuilder {
 public:
-    /// The factors are right for the `rank` leading singular values and vectors of each slice.
-    /// With rank = height, that is all of them.
-    static Scatter build(const Samples& samples, const Transform& transform, Index rank,
+    /// The factors are right for the singular values and vectors that `rule` keeps.
+    static Scatter build(const Samples& samples, const Transform& transform, const Truncation& rule,
                          const ProgressCallback& progress, std::string_view caller) {
         Scatter scatter{Layout(transform, samples.width()), samples.height(), samples.count(),
                         centre_of(samples, caller)};
@@ -37,13 +40,16 @@ public:
         if (samples.count() <= samples.height()) {
             builder.keep_images();
         } else {
-            builder.reduce_images(rank);
+            builder.reduce_images(rule);
         }
         return scatter;
     }
 
 private:
     using Matrices = std::vector<Dense<double>>;
+
+    /// With no V to keep orthogonal, the Gram matrix loses digits only as sigma_1 / sigma.
+    static constexpr double least_scatter_ratio = 0.003;
 
     ScatterBuilder(Scatter& scatter, TileReader<Transform> reader, const ProgressCallback& progress)
         : scatter_(&scatter), reader_(std::move(reader)), progress_(&progress) {}
@@ -70,16 +76,8 @@ private:
 
     /// The Gram matrix gives the large singular values. If small ones are wanted too, a second pass
     /// measures the images along the remaining directions, away from the large ones' rounding.
-    void reduce_images(Index rank) {
-        const Matrices grams = sum_grams("accumulating", nullptr);
-        Matrices weak(slices());
-        parallel_for(slices(), eigen_work(), [&](Index f) {
-            const HermitianEigen eigen(grams[f].view());
-            const Index trusted = trusted_count(eigen, rank);
-            const Dense<double> vectors = eigen.vectors(trusted == rank ? rank : eigen.size());
-            scatter_->factors[f] = root_of(eigen, vectors.view().columns(0, trusted));
-            weak[f] = copy_of(vectors.view().columns(trusted, vectors.cols() - trusted).adjoint());
-        });
+    void reduce_images(const Truncation& rule) {
+        const Matrices weak = factor_grams(sum_grams("accumulating", nullptr), rule);
         if (std::ranges::all_of(weak, [](const auto& rows) { return rows.rows() == 0; })) {
             return;
         }
@@ -91,6 +89,47 @@ private:
                     {scatter_->factors[f].view(), product_of(root.view(), weak[f].view()).view()});
             }
         });
+    }
+
+    /// Sets the factors' accurate rows. Returns, as rows, the directions that need the second pass.
+    Matrices factor_grams(Matrices grams, const Truncation& rule) {
+        const Index height = scatter_->height;
+        std::vector<std::unique_ptr<const HermitianEigen>> eigens(slices());
+        const auto solve = [&](Index f) {
+            eigens[f] = std::make_unique<const HermitianEigen>(std::exchange(grams[f], {}).view());
+        };
+        std::vector<Index> wanted(slices(), rule.rank.value_or(height));
+        // The Gram matrix cannot judge an energy cut that leaves out less than its own rounding.
+        if (rule.is_global() && rule.energy.value_or(0) < 1 - 1e-9) {
+            Matrix<double> sigma(height, slices());
+            parallel_for(slices(), eigen_work(), [&](Index f) {
+                solve(f);
+                for (Index i = 0; i < height; ++i) {
+                    sigma(i, f) = std::sqrt(std::max(0.0, eigens[f]->value(i)));
+                }
+            });
+            wanted = rule.widths(scatter_->layout, sigma);
+        }
+        Matrices weak(slices());
+        std::vector<double> unlisted(slices());
+        parallel_for(slices(), eigen_work(), [&](Index f) {
+            if (!eigens[f]) {
+                solve(f);
+            }
+            const std::unique_ptr<const HermitianEigen> eigen = std::move(eigens[f]);
+            const Index trusted = trusted_count(*eigen, wanted[f], least_scatter_ratio);
+            // A global cut is made again on the factors: one more row lets it fall a little later.
+            const Index rows =
+                trusted < wanted[f] ? trusted : std::min(height, trusted + Index{rule.is_global()});
+            const Dense<double> vectors = eigen->vectors(trusted < wanted[f] ? height : rows);
+            scatter_->factors[f] = root_of(*eigen, vectors.view().columns(0, rows));
+            weak[f] = copy_of(vectors.view().columns(rows, vectors.cols() - rows).adjoint());
+            for (Index i = vectors.cols(); i < height; ++i) {
+                unlisted[f] += scatter_->layout[f].energy_weight() * std::max(0.0, eigen->value(i));
+            }
+        });
+        scatter_->unlisted_energy = std::accumulate(unlisted.begin(), unlisted.end(), 0.0);
+        return weak;
     }
 
     /// For each slice, the upper triangle of Y Y^H, where Y is X or else rotations[f] * X.

@@ -53,4 +53,14 @@ private:
     std::optional<Slices<double>> tile_;
 };
 
+/// The spectrum of one image, at the scale that goes with `spread`.
+template <class Transform>
+Slices<double> spectrum_of_image(const Pixels& pixels, Index height, double spread,
+                                 const Transform& transform) {
+    const Centre zero{Pixels(pixels.size()), Pixels(pixels.size()), spread};
+    return TileReader<Transform>(images(pixels.data(), 1, height, zero.pixels() / height), zero,
+                                 transform)
+        .read(0, 1);
+}
+
 } // namespace tubal::detail

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <tubal/learn/centre.hpp>
+
+namespace tubal::detail {
+
+/// The images as the columns of a matrix, times `scale`, which brings them near 1.
+template <Real Scalar>
+struct Flattened {
+    Flattened(const Samples& samples, std::string_view caller)
+        : pixels(samples.pixels(), samples.count()) {
+        const Centre centre = centre_of(samples, caller);
+        scale = unit_scale(std::max(centre.spread, largest_magnitude(view_of(centre.origin))));
+        parallel_for(samples.count(), Work::pass(samples.pixels()),
+                     [&, image = Dense<double>()](Index j) mutable {
+                         samples.read(j, image.reshape(samples.pixels(), 1).data);
+                         copy(image.view(), pixels.view().columns(j, 1), scale);
+                     });
+    }
+
+    Dense<Scalar> pixels;
+    double scale = 1;
+};
+
+} // namespace tubal::detail

@@ -1,0 +1,35 @@
+#pragma once
+
+// A baseline of the thesis's clustering experiments; not in the umbrella header.
+
+#include <tubal/kernel/leading_eigen.hpp>
+#include <tubal/learn/baselines/flattened.hpp>
+#include <tubal/learn/classes.hpp>
+
+#include <algorithm>
+
+namespace tubal {
+
+/// The HOSVD's factor for the sample mode: row i is right singular vector i of the flattened,
+/// uncentred images. Its first k rows are the features at rank k.
+inline Matrix<double> hosvd_features(const Samples& samples, Index rank,
+                                     const ProgressCallback& progress = nullptr) {
+    using namespace detail;
+    require_range("hosvd_features", "the rank", rank, 1,
+                  std::min(samples.count(), samples.pixels()));
+    const Flattened<double> flat(samples, "hosvd_features");
+    const MatrixView<const double> x = flat.pixels.view();
+    if (std::min(x.rows, x.cols) <= 2048) { // a whole decomposition is then the cheaper
+        Dense<double> u(x.rows, rank);
+        Dense<double> v(x.cols, rank);
+        MatrixSvd()(x, u.view(), v.view());
+        return to_matrix<double>(v.view().transposed(), 1, "hosvd_features");
+    }
+    const auto apply = [&](Input<double> in, const MatrixView<double>& out) {
+        multiply(product_of(x, in.transposed()).view().transposed(), x, out);
+    };
+    return to_matrix<double>(leading_eigenvectors({apply, x.cols, rank, 1e-8}, progress).view(), 1,
+                             "hosvd_features");
+}
+
+} // namespace tubal

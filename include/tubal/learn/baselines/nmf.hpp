@@ -1,0 +1,146 @@
+#pragma once
+
+// A baseline of the thesis's clustering experiments; not in the umbrella header.
+
+#include <tubal/core/progress.hpp>
+#include <tubal/core/random.hpp>
+#include <tubal/kernel/multiply.hpp>
+#include <tubal/learn/baselines/flattened.hpp>
+#include <tubal/learn/classes.hpp>
+
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
+#include <optional>
+
+namespace tubal {
+
+struct NmfOptions {
+    /// From 1 to min(count, pixels). It must be given.
+    std::optional<Index> rank = std::nullopt;
+    std::uint64_t seed = 0;
+    Index max_iterations = 300;
+    /// Stop once an iteration lowers the squared error by less than this share of it.
+    double tolerance = 1e-4;
+    ProgressCallback progress = nullptr;
+};
+
+/// The flattened images, one in each column, are near parts * features.
+template <Real Scalar>
+struct Nmf {
+    Matrix<Scalar> parts;    ///< pixels x rank, with columns of length 1
+    Matrix<Scalar> features; ///< rank x count
+    double error = 0;        ///< the Frobenius norm of the difference
+};
+
+namespace detail {
+
+/// Lowers |X - F G^T| over F >= 0, given X G and G^T G, by solving for one column at a time (HALS).
+/// The products cost far more than a sweep, so each is used for several (Gillis and Glineur, 2012).
+template <Real Scalar>
+void improve_factor(const MatrixView<Scalar>& factor, Input<Scalar> target, Input<Scalar> gram) {
+    constexpr int sweeps = 8;
+    constexpr Scalar least = 1e-12F; // a column of exact zeros could never return
+    const auto improve = [&, scratch = Dense<Scalar>()](Index first, Index size) mutable {
+        const MatrixView<Scalar> rows = scratch.reshape(tile_rows<Scalar>, factor.cols);
+        set_zero(rows);
+        copy(factor.row_range(first, size), rows.row_range(0, size));
+        for (Index step = 0; step < sweeps * factor.cols; ++step) {
+            const Index j = step % factor.cols;
+            const auto fitted = tile_product<Scalar, tile_packs, 1>(
+                {rows.data, rows.rows, gram.column(j), 1, 0, factor.cols});
+            for_each_pack<Scalar>(size, [&](Index i, Index count) {
+                const Pack<Scalar> gap =
+                    load(target.column(j) + first + i, count) - fitted[0][i / lanes<Scalar>];
+                const Pack<Scalar> value = load(rows.column(j) + i) + (gap / gram(j, j));
+                store(rows.column(j) + i, value > least ? value : least, count);
+            });
+        }
+        copy(rows.row_range(0, size), factor.row_range(first, size));
+    };
+    parallel_ranges(factor.rows, tile_rows<Scalar>,
+                    Work::product(factor.cols, factor.cols, 2 * sweeps), improve);
+}
+
+template <Real Scalar>
+void require_non_negative(Input<Scalar> x, Index width) {
+    const Scalar* const negative =
+        std::find_if(x.data, x.column(x.cols), [](Scalar value) { return value < 0; });
+    if (const Index place = negative - x.data; place < x.rows * x.cols) {
+        refuse("nmf", "sample ", place / x.rows, " is negative in row ", place % x.rows / width,
+               ", column ", place % width, ", but no value may be");
+    }
+}
+
+/// |X - W H^T|^2, summed from the differences.
+template <Real Scalar>
+double squared_misfit(Input<Scalar> x, Input<Scalar> w, Input<Scalar> h) {
+    double sum = 0;
+    Dense<Scalar> scratch;
+    for (Index first = 0; first < x.cols; first += 256) {
+        const MatrixView<Scalar> gap =
+            scratch.reshape(x.rows, std::min<Index>(256, x.cols - first));
+        copy(x.columns(first, gap.cols), gap);
+        multiply(w, h.row_range(first, gap.cols).transposed(), gap, Update::subtract);
+        sum += squared_norm(gap);
+    }
+    return sum;
+}
+
+} // namespace detail
+
+/// Non-negative matrix factorisation of the flattened images, from a random start.
+template <Real Scalar = double>
+Nmf<Scalar> nmf(const Samples& samples, const NmfOptions& options) {
+    using namespace detail;
+    const Index rank =
+        required("nmf", "the rank", options.rank, std::min(samples.count(), samples.pixels()));
+    require_range("nmf", "max_iterations", options.max_iterations, 1, 1'000'000'000);
+    const Flattened<Scalar> flat(samples, "nmf");
+    const MatrixView<const Scalar> x = flat.pixels.view();
+    require_non_negative<Scalar>(x, samples.width());
+
+    Matrix<Scalar> w = Matrix<Scalar>::Zero(x.rows, rank);
+    Matrix<Scalar> h(x.cols, rank);
+    Random random(options.seed);
+    std::generate_n(h.data(), h.size(),
+                    [&] { return static_cast<Scalar>(0.01 + random.uniform()); });
+    Dense<Scalar> target;
+    Dense<Scalar> gram(rank, rank);
+    // Returns |data - F G^T|^2 - |data|^2.
+    const auto improve = [&](Input<Scalar> data, Matrix<Scalar>& f, const Matrix<Scalar>& g) {
+        multiply(data, view_of(g), target.reshape(f.rows(), rank));
+        multiply(view_of(g).transposed(), view_of(g), gram.view());
+        improve_factor<Scalar>(view_of(f), target.view(), gram.view());
+        copy(target.view(), target.view(), -2);
+        multiply(view_of(f), gram.view(), target.view(), Update::add);
+        return as_eigen(target.view())
+            .template cast<double>()
+            .cwiseProduct(f.template cast<double>())
+            .sum();
+    };
+    const double energy = squared_norm(x);
+    Stage stage(options.progress, "factorising", options.max_iterations);
+    double loss = HUGE_VAL;
+    for (Index iteration = 0; iteration < options.max_iterations; ++iteration) {
+        improve(x, w, h);
+        const double before = std::exchange(loss, energy + improve(x.transposed(), h, w));
+        if (iteration >= 10 && before - loss <= options.tolerance * loss) {
+            break;
+        }
+        stage.advance();
+    }
+    stage.finish();
+
+    const double error = std::sqrt(squared_misfit<Scalar>(x, view_of(w), view_of(h))) / flat.scale;
+    for (Index j = 0; j < rank; ++j) {
+        const Scalar length = w.col(j).norm();
+        w.col(j) /= length;
+        h.col(j) *= length;
+    }
+    return {std::move(w),
+            to_matrix<Scalar>(copy_of(view_of(h).transposed()).view(), 1 / flat.scale, "nmf"),
+            error};
+}
+
+} // namespace tubal

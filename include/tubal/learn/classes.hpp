@@ -1,0 +1,66 @@
+#pragma once
+
+// What the per-class classifiers share.
+
+#include <tubal/core/parallel.hpp>
+#include <tubal/learn/samples.hpp>
+
+#include <algorithm>
+#include <map>
+#include <span>
+#include <vector>
+
+namespace tubal::detail {
+
+struct Classes {
+    std::vector<int> labels; ///< ascending
+    std::vector<std::vector<Index>> members;
+};
+
+inline Classes group_by_label(std::string_view caller, const Samples& samples,
+                              std::span<const int> labels) {
+    require_label_count(caller, samples, labels);
+    std::map<int, std::vector<Index>> groups;
+    for (Index j = 0; j < std::ssize(labels); ++j) {
+        groups[labels[j]].push_back(j);
+    }
+    Classes classes;
+    for (auto& [label, members] : groups) {
+        classes.labels.push_back(label);
+        classes.members.push_back(std::move(members));
+    }
+    return classes;
+}
+
+/// Where a new class goes among the ascending `labels`.
+inline Index place_of_new_class(std::string_view caller, const std::vector<int>& labels,
+                                int label) {
+    const auto place = std::ranges::lower_bound(labels, label);
+    if (place != labels.end() && *place == label) {
+        refuse(caller, "the label ", label, " is taken, but must be new");
+    }
+    return place - labels.begin();
+}
+
+/// For each column of `scores`, the label of its first least row.
+inline std::vector<int> labels_of_least(Input<double> scores, const std::vector<int>& labels) {
+    std::vector<int> result;
+    for (Index j = 0; j < scores.cols; ++j) {
+        result.push_back(labels[std::min_element(scores.column(j), scores.column(j) + scores.rows) -
+                                scores.column(j)]);
+    }
+    return result;
+}
+
+/// factor * values, as the user's type.
+template <Real Scalar>
+Matrix<Scalar> to_matrix(Input<double> values, double factor, std::string_view caller) {
+    Matrix<Scalar> result(values.rows, values.cols);
+    copy(values, view_of(result), factor);
+    if (!all_finite(view_of(result))) {
+        overflow<Scalar>(caller);
+    }
+    return result;
+}
+
+} // namespace tubal::detail

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <tubal/learn/subspace.hpp>
+#include <tubal/learn/tone_curve.hpp>
+
+#include <algorithm>
+#include <cmath>
+#include <vector>
+
+namespace tubal::detail {
+
+struct EmbeddingRecipe {
+    Index coefficients; ///< at most this many
+    double whitening;   ///< each is divided by its singular value to this power
+};
+
+/// Images as points: their toned pixels' coefficients of most energy, partly whitened.
+template <OrthogonalTransform Transform>
+class Embedding {
+public:
+    Embedding(const Samples& samples, const EmbeddingRecipe& recipe, const Transform& transform,
+              const ProgressCallback& progress, std::string_view caller)
+        : tone_(ToneCurve::fit(samples, caller)),
+          subspace_(Subspace<Transform>::fit(samples.through(tone_),
+                                             {.coefficients = recipe.coefficients, .noise = 1e-5},
+                                             transform, progress, caller)),
+          weights_(subspace_.dimension()) {
+        const std::vector<Triplet> triplets = subspace_.triplets();
+        for (const Triplet& triplet : triplets) {
+            for (const Index i : subspace_.coordinates_of(triplet)) {
+                weights_[i] = std::pow(triplet.size / triplets.front().size, -recipe.whitening);
+            }
+        }
+    }
+
+    const ToneCurve& tone() const { return tone_; }
+    const Subspace<Transform>& subspace() const { return subspace_; }
+
+    /// Equal images span nothing; they still get one coordinate, of zero.
+    Index dimension() const { return std::max<Index>(1, subspace_.dimension()); }
+
+    /// One column for each image.
+    Dense<double> points(const Samples& samples, const ProgressCallback& progress,
+                         std::string_view caller) const {
+        return points_of_toned(samples.through(tone_), progress, caller);
+    }
+
+    Dense<double> points_of_toned(const Samples& samples, const ProgressCallback& progress,
+                                  std::string_view caller) const {
+        Dense<double> result(dimension(), samples.count(), false, Fill::zeros);
+        subspace_.for_each_tile(samples, progress, caller,
+                                [&](Index first, const MatrixView<double>& tile) {
+                                    scale_rows(tile, weights_);
+                                    copy(tile, result.view().block(0, first, tile.rows, tile.cols));
+                                });
+        return result;
+    }
+
+private:
+    ToneCurve tone_;
+    Subspace<Transform> subspace_;
+    std::vector<double> weights_;
+};
+
+} // namespace tubal::detail

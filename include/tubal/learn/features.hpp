@@ -1,0 +1,195 @@
+#pragma once
+
+// The thesis's features for clustering. Each is a matrix with one column for each sample.
+
+#include <tubal/learn/classes.hpp>
+#include <tubal/learn/subspace.hpp>
+
+#include <algorithm>
+#include <cmath>
+#include <optional>
+#include <vector>
+
+namespace tubal {
+
+struct FeatureOptions {
+    /// k, from 1 to min(height, count). It must be given.
+    std::optional<Index> rank = std::nullopt;
+    /// k2, from 1 to min(width, count). Two-sided features need it, and one-sided ones take none.
+    std::optional<Index> second_rank = std::nullopt;
+    /// Start from S * V^T and not from V^T.
+    bool weighted = false;
+    ProgressCallback progress = nullptr;
+};
+
+namespace detail {
+
+inline void require_one_side(std::string_view caller, const FeatureOptions& options) {
+    if (options.second_rank) {
+        refuse(caller, "a second rank is given, but only two-sided features take one");
+    }
+}
+
+/// Turns coordinates into lateral slices of V^T or of S * V^T, each flattened. Where a singular
+/// value is zero, V is arbitrary, and the feature is zero.
+template <class Transform>
+class LateralFeatures {
+public:
+    /// Weighted features are those of the scaled images.
+    LateralFeatures(const Subspace<Transform>& subspace, Index rank, bool weighted)
+        : subspace_(&subspace), rank_(rank), factors_(subspace.dimension()) {
+        const std::vector<Triplet> triplets = subspace.triplets();
+        for (const Triplet& triplet : triplets) {
+            const Frequency& frequency = subspace.layout()[triplet.slice];
+            const double sigma = weighted ? 1 : triplet.size / std::sqrt(frequency.weight);
+            const bool is_zero = triplet.size <= rank_tolerance<double> * triplets.front().size;
+            for (const Index i : subspace.coordinates_of(triplet)) {
+                factors_[i] = is_zero ? 0 : 1 / (sigma * std::sqrt(frequency.energy_weight()));
+            }
+        }
+    }
+
+    Index dimension() const { return rank_ * subspace_->width(); }
+
+    /// Changes `coordinates`.
+    template <Real Scalar>
+    void write(const MatrixView<double>& coordinates, const MatrixView<Scalar>& out,
+               double factor = 1) {
+        const Index width = subspace_->width();
+        const MatrixView<double> room = scratch_.reshape(rank_ * out.cols, 2 * width);
+        const MatrixView<double> planes = room.columns(0, width);
+        const MatrixView<double> tubes = room.columns(width, width);
+        scale_rows(coordinates, factors_);
+        for (Index k = 0; k < width; ++k) {
+            copy(coordinates.row_range(subspace_->basis().first_col(k), rank_),
+                 MatrixView<double>{planes.column(k), rank_, out.cols});
+        }
+        subspace_->transform().inverse(as_eigen<const double>(planes), as_eigen(tubes));
+        for (Index k = 0; k < width; ++k) {
+            copy(MatrixView<double>{tubes.column(k), rank_, out.cols},
+                 out.row_range(k * rank_, rank_), factor);
+        }
+    }
+
+private:
+    const Subspace<Transform>* subspace_;
+    Index rank_;
+    std::vector<double> factors_;
+    Dense<double> scratch_;
+};
+
+/// Decomposes the images and writes their one-sided features; weighted ones in the images' units
+/// if `to_scale`.
+template <Real Scalar, class Transform>
+void write_features(const Samples& samples, Index rank, const FeatureOptions& options,
+                    const Transform& transform, std::string_view caller,
+                    const MatrixView<Scalar>& out, bool to_scale) {
+    const auto subspace =
+        Subspace<Transform>::fit(samples, {.rank = rank}, transform, options.progress, caller);
+    const double factor = options.weighted && to_scale ? 1 / subspace.centre().scale() : 1;
+    subspace.for_each_tile(samples, options.progress, caller,
+                           [&, features = LateralFeatures(subspace, rank, options.weighted)](
+                               Index first, const MatrixView<double>& tile) mutable {
+                               features.write(tile, out.columns(first, tile.cols), factor);
+                               if (!all_finite(out.columns(first, tile.cols))) {
+                                   overflow<Scalar>(caller);
+                               }
+                           });
+}
+
+/// A flattened rank x width feature, read row after row, is the width x rank image that swapping
+/// the first and third axes gives. Its mean is zero already.
+template <Real Scalar, class Transform>
+Matrix<Scalar> second_side(Input<double> first_side, Index rank, Index second_rank,
+                           const ProgressCallback& progress, const Transform& transform,
+                           std::string_view caller) {
+    Matrix<Scalar> result(second_rank * rank, first_side.cols);
+    write_features(images(first_side.data, first_side.cols, first_side.rows / rank, rank),
+                   second_rank, {.progress = progress}, transform, caller, view_of(result), false);
+    return result;
+}
+
+} // namespace detail
+
+/// Lateral slice j of V^T, from the rank-k SVD of the centred images: k * width numbers.
+template <Real Scalar = double, OrthogonalTransform Transform = Dct>
+Matrix<Scalar> one_sided_features(const Samples& samples, const FeatureOptions& options,
+                                  const Transform& transform = {}) {
+    constexpr std::string_view caller = "one_sided_features";
+    const Index rank = detail::required(caller, "the rank", options.rank,
+                                        std::min(samples.height(), samples.count()));
+    detail::require_one_side(caller, options);
+    Matrix<Scalar> result(rank * samples.width(), samples.count());
+    detail::write_features(samples, rank, options, transform, caller, detail::view_of(result),
+                           true);
+    return result;
+}
+
+/// Swaps the first and third axes of V^T, and takes lateral slice j of the V^T of that tensor's
+/// rank-k2 SVD: k2 * k numbers. `second_transform` acts on tubes of length k.
+template <Real Scalar = double, OrthogonalTransform Transform = Dct>
+Matrix<Scalar> two_sided_features(const Samples& samples, const FeatureOptions& options,
+                                  const Transform& transform = {},
+                                  const Transform& second_transform = {}) {
+    constexpr std::string_view caller = "two_sided_features";
+    const Index rank = detail::required(caller, "the rank", options.rank,
+                                        std::min(samples.height(), samples.count()));
+    const Index second_rank = detail::required(caller, "the second rank", options.second_rank,
+                                               std::min(samples.width(), samples.count()));
+    detail::Dense<double> first_side(rank * samples.width(), samples.count());
+    detail::write_features(samples, rank, options, transform, caller, first_side.view(), false);
+    return detail::second_side<Scalar>(first_side.view(), rank, second_rank, options.progress,
+                                       second_transform, caller);
+}
+
+/// The features of one set of images at many ranks, from one decomposition of the images.
+template <Real Scalar = double, OrthogonalTransform Transform = Dct>
+class FeatureSweep {
+public:
+    FeatureSweep(const Samples& samples, Index highest_rank,
+                 const ProgressCallback& progress = nullptr, const Transform& transform = {})
+        : subspace_(detail::Subspace<Transform>::fit(
+              samples,
+              {.rank = detail::required(caller, "the rank", highest_rank,
+                                        std::min(samples.height(), samples.count()))},
+              transform, progress, caller)),
+          coordinates_(subspace_.coordinates(samples, progress, caller)) {}
+
+    Matrix<Scalar> one_sided(const FeatureOptions& options) const {
+        detail::require_one_side(caller, options);
+        return detail::to_matrix<Scalar>(first_side(options).view(),
+                                         options.weighted ? 1 / subspace_.centre().scale() : 1,
+                                         caller);
+    }
+
+    Matrix<Scalar> two_sided(const FeatureOptions& options,
+                             const Transform& second_transform = {}) const {
+        const Index second_rank =
+            detail::required(caller, "the second rank", options.second_rank,
+                             std::min(subspace_.width(), coordinates_.cols()));
+        const detail::Dense<double> first = first_side(options);
+        return detail::second_side<Scalar>(first.view(), first.rows() / subspace_.width(),
+                                           second_rank, options.progress, second_transform, caller);
+    }
+
+private:
+    static constexpr std::string_view caller = "FeatureSweep";
+
+    detail::Dense<double> first_side(const FeatureOptions& options) const {
+        const Index rank =
+            detail::required(caller, "the rank", options.rank, subspace_.basis().cols());
+        const detail::LateralFeatures prototype(subspace_, rank, options.weighted);
+        detail::Dense<double> result(prototype.dimension(), coordinates_.cols());
+        const auto write = [&, features = prototype](Index first, Index count) mutable {
+            features.write(detail::copy_of(coordinates_.view().columns(first, count)).view(),
+                           result.view().columns(first, count));
+        };
+        detail::parallel_ranges(result.cols(), 16, detail::Work::pass(8 * result.rows()), write);
+        return result;
+    }
+
+    detail::Subspace<Transform> subspace_;
+    detail::Dense<double> coordinates_;
+};
+
+} // namespace tubal

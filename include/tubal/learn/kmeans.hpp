@@ -1,0 +1,122 @@
+#pragma once
+
+#include <tubal/core/progress.hpp>
+#include <tubal/kernel/lloyd.hpp>
+#include <tubal/learn/classes.hpp>
+
+#include <cstdint>
+#include <limits>
+#include <mutex>
+#include <optional>
+#include <utility>
+#include <vector>
+
+namespace tubal {
+
+enum class Distance : bool { euclidean, cosine };
+
+struct KMeansOptions {
+    /// From 1 to the number of points. It must be given.
+    std::optional<Index> clusters = std::nullopt;
+    Distance distance = Distance::euclidean;
+    /// The best of this many runs is kept.
+    Index restarts = 10;
+    std::uint64_t seed = 0;
+    Index max_iterations = 300;
+    ProgressCallback progress = nullptr;
+};
+
+struct KMeans {
+    /// From 0 up. Some go unused only if there are fewer distinct points than clusters.
+    std::vector<int> labels;
+    /// One in each column; of length 1 under the cosine distance.
+    Matrix<double> centres;
+    /// The sum over the points of the squared distance to their centre, or of 1 - cosine.
+    double inertia = 0;
+};
+
+namespace detail {
+
+inline Index checked_clusters(std::string_view caller, std::optional<Index> clusters, Index count) {
+    return required(caller, "the number of clusters", clusters,
+                    std::min<Index>(count, std::numeric_limits<int>::max()));
+}
+
+inline Partition best_partition(const LloydPoints& points, Index clusters,
+                                const KMeansOptions& options) {
+    std::mutex guard;
+    Partition best{.labels = {}, .centres = {}, .squared_error = HUGE_VAL};
+    Index best_run = 0;
+    Stage stage(options.progress, "k-means", options.restarts);
+    parallel_if_many(
+        options.restarts, Work::product(points.count(), points.dimension() + 16, 16 * clusters),
+        [&](Index run) {
+            const std::uint64_t seed =
+                (options.seed * 0x9E3779B97F4A7C15U) + static_cast<std::uint64_t>(run);
+            Partition found = Lloyd::run(points, clusters, seed, options.max_iterations);
+            stage.advance();
+            const std::scoped_lock lock(guard);
+            if (std::pair(found.squared_error, run) < std::pair(best.squared_error, best_run)) {
+                best = std::move(found);
+                best_run = run;
+            }
+        });
+    stage.finish();
+    return best;
+}
+
+/// Takes finite points.
+inline KMeans run_kmeans(Dense<double> points, const KMeansOptions& options) {
+    const Index clusters = checked_clusters("kmeans", options.clusters, points.cols());
+    require_range("kmeans", "the number of restarts", options.restarts, 1, 1'000'000);
+    require_range("kmeans", "max_iterations", options.max_iterations, 1, 1'000'000'000);
+    const MatrixView<double> x = points.view();
+    const bool on_sphere = options.distance == Distance::cosine;
+    Dense<double> mean(x.rows, 1, false, Fill::zeros);
+    double scale = 1;
+    double zero_points = 0;
+    if (on_sphere) {
+        normalise_columns(x);
+        zero_points = std::round(static_cast<double>(x.cols) - squared_norm(x));
+    } else { // distances come from dot products, which are accurate only near the origin
+        add_to(repeated_column(mean.view(), 0, x.cols), x, 1 / static_cast<double>(x.cols));
+        add_to(x, repeated_column(mean.view(), 0, x.cols), -1);
+        scale = unit_scale(largest_magnitude(x));
+        copy(x, x, scale);
+        if (!all_finite(x)) {
+            overflow<double>("kmeans");
+        }
+    }
+    Partition best = best_partition(LloydPoints(std::move(points), on_sphere), clusters, options);
+
+    KMeans result{std::move(best.labels),
+                  to_matrix<double>(best.centres.view(), 1 / scale, "kmeans"),
+                  best.squared_error / scale / scale};
+    add_to(view_of(result.centres), repeated_column(mean.view(), 0, clusters));
+    if (on_sphere) { // |x - c|^2 = 2 (1 - cosine), and a zero point has cosine 0
+        const bool has_direction = zero_points < static_cast<double>(x.cols);
+        result.inertia = has_direction ? (result.inertia + zero_points) / 2 : zero_points;
+    }
+    if (!std::isfinite(result.inertia)) {
+        overflow<double>("kmeans");
+    }
+    return result;
+}
+
+} // namespace detail
+
+/// Clusters the columns of `points`. A seed gives the same result for every number of threads.
+template <class Derived>
+KMeans kmeans(const Eigen::MatrixBase<Derived>& points, const KMeansOptions& options) {
+    detail::checked_size("kmeans", {points.rows(), points.cols(), 1});
+    detail::Dense<double> own(points.rows(), points.cols());
+    detail::as_eigen(own.view()) = points.template cast<double>();
+    if (!detail::all_finite(own.view())) {
+        detail::require_finite(
+            "kmeans", "the matrix of points",
+            View(own.view().data, own.rows(), own.cols(), 1, {1, own.rows(), 0}));
+    }
+    return detail::run_kmeans(std::move(own), options);
+}
+
+} // namespace tubal

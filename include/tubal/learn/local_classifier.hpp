@@ -1,0 +1,162 @@
+#pragma once
+
+#include <tubal/kernel/neighbours.hpp>
+#include <tubal/learn/classes.hpp>
+#include <tubal/learn/size_bias.hpp>
+#include <tubal/learn/tangents.hpp>
+
+#include <algorithm>
+#include <memory>
+#include <span>
+#include <utility>
+#include <vector>
+
+namespace tubal {
+
+/// The defaults need no tuning. Both counts are upper limits, which small data need not reach.
+struct LocalOptions {
+    /// The coefficients of most energy that describe an image.
+    Index coefficients = 100;
+    /// The nearest images of each class that rebuild a query.
+    Index neighbours = 20;
+    ProgressCallback progress = nullptr;
+};
+
+/// An image gets the label of the class whose nearest images rebuild it best, allowing for a small
+/// motion of the image and for the size of the class.
+template <Real Scalar = double, OrthogonalTransform Transform = Dct>
+class LocalClassifier {
+public:
+    LocalClassifier(const Samples& samples, std::span<const int> labels,
+                    const LocalOptions& options = {}, const Transform& transform = {})
+        : neighbours_(checked(samples, labels, options).neighbours),
+          embedding_(samples, {.coefficients = options.coefficients, .whitening = 0.3}, transform,
+                     options.progress, "LocalClassifier") {
+        absorb(samples, labels, options.progress, "LocalClassifier");
+    }
+
+    Index height() const { return embedding_.subspace().height(); }
+    Index width() const { return embedding_.subspace().width(); }
+
+    /// The labels, ascending.
+    const std::vector<int>& classes() const { return labels_; }
+
+    /// Takes more images, of old classes or new, under the present basis.
+    void add(const Samples& samples, std::span<const int> labels,
+             const ProgressCallback& progress = nullptr) {
+        absorb(samples, labels, progress, "LocalClassifier::add");
+    }
+
+    void add_class(const Samples& samples, int label, const ProgressCallback& progress = nullptr) {
+        constexpr std::string_view caller = "LocalClassifier::add_class";
+        detail::place_of_new_class(caller, labels_, label);
+        absorb(samples, std::vector<int>(samples.count(), label), progress, caller);
+    }
+
+    /// The scores: a row for each class and a column for each image, in which the least wins.
+    Matrix<Scalar> residuals(const Samples& samples,
+                             const ProgressCallback& progress = nullptr) const {
+        constexpr std::string_view caller = "LocalClassifier::residuals";
+        return detail::to_matrix<Scalar>(measure(samples, progress, caller).view(), 1, caller);
+    }
+
+    /// A tie goes to the least label.
+    std::vector<int> predict(const Samples& samples,
+                             const ProgressCallback& progress = nullptr) const {
+        return detail::labels_of_least(
+            measure(samples, progress, "LocalClassifier::predict").view(), labels_);
+    }
+
+private:
+    using Members = std::shared_ptr<const detail::NeighbourIndex>;
+
+    static const LocalOptions& checked(const Samples& samples, std::span<const int> labels,
+                                       const LocalOptions& options) {
+        constexpr std::string_view caller = "LocalClassifier";
+        detail::require_label_count(caller, samples, labels);
+        detail::require_range(caller, "the count of coefficients", options.coefficients, 1,
+                              1'000'000);
+        detail::require_range(caller, "the number of neighbours", options.neighbours, 1, 1000);
+        return options;
+    }
+
+    /// Changes nothing if it throws.
+    void absorb(const Samples& samples, std::span<const int> labels,
+                const ProgressCallback& progress, std::string_view caller) {
+        using namespace detail;
+        const Classes groups = group_by_label(caller, samples, labels);
+        const Dense<double> points = embedding_.points(samples, progress, caller);
+        std::vector<int> all_labels;
+        std::ranges::set_union(labels_, groups.labels, std::back_inserter(all_labels));
+        std::vector<Members> classes(all_labels.size());
+        const auto place_of = [&](int label) {
+            return std::ranges::lower_bound(all_labels, label) - all_labels.begin();
+        };
+        for (Index c = 0; c < std::ssize(labels_); ++c) {
+            classes[place_of(labels_[c])] = classes_[c];
+        }
+        parallel_if_many(
+            std::ssize(groups.labels), Work::pass(points.rows() * points.rows()), [&](Index g) {
+                Members& members = classes[place_of(groups.labels[g])];
+                const auto before = members ? members->points() : points.view().columns(0, 0);
+                members = std::make_shared<const NeighbourIndex>(
+                    joined(before, gathered(points.view(), groups.members[g]).view()), neighbours_);
+            });
+        factors_ = size_factors(classes);
+        labels_ = std::move(all_labels);
+        classes_ = std::move(classes);
+    }
+
+    std::vector<double> size_factors(const std::vector<Members>& classes) const {
+        std::vector<detail::MatrixView<const double>> points;
+        for (const Members& members : classes) {
+            points.push_back(members->points());
+        }
+        const detail::SizeBias bias(points, neighbours_);
+        std::vector<double> factors;
+        for (const auto& members : points) {
+            factors.push_back(bias.factor(members.cols));
+        }
+        return factors;
+    }
+
+    detail::Dense<double> measure(const Samples& samples, const ProgressCallback& progress,
+                                  std::string_view caller) const {
+        using namespace detail;
+        Dense<double> result(std::ssize(classes_), samples.count());
+        Stage stage(progress, "searching", samples.count());
+        const auto measure_batch = [&, hull = LocalHull()](Index first, Index count) mutable {
+            const Samples batch = samples.range(first, count);
+            const Dense<double> queries = embedding_.points(batch, nullptr, caller);
+            const Dense<double> tangents = tangents_of(embedding_, batch, caller);
+            const Index each = tangents.cols() / count;
+            for (Index c = 0; c < result.rows(); ++c) {
+                const auto points = classes_[c]->points();
+                const Index k = std::min(neighbours_, points.cols);
+                const std::vector<Neighbour> found = classes_[c]->search(queries.view(), k);
+                for (Index j = 0; j < count; ++j) {
+                    result.view()(c, first + j) =
+                        factors_[c] * hull.residual(queries.view().column(j),
+                                                    tangents.view().columns(j * each, each), points,
+                                                    std::span(found).subspan(j * k, k));
+                }
+            }
+            if (!all_finite(result.view().columns(first, count))) {
+                overflow<double>(caller);
+            }
+            stage.advance(count);
+        };
+        const Index step = std::min<Index>(256, divide_up(samples.count(), available_threads()));
+        parallel_ranges(samples.count(), step, Work::pass(64 * samples.pixels()), measure_batch);
+        stage.finish();
+        return result;
+    }
+
+    Index neighbours_;
+    detail::Embedding<Transform> embedding_;
+    std::vector<int> labels_;
+    std::vector<Members> classes_;
+    std::vector<double> factors_;
+};
+
+} // namespace tubal

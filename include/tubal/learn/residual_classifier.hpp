@@ -1,0 +1,200 @@
+#pragma once
+
+#include <tubal/learn/classes.hpp>
+#include <tubal/learn/subspace.hpp>
+
+#include <algorithm>
+#include <cmath>
+#include <memory>
+#include <optional>
+#include <span>
+#include <vector>
+
+namespace tubal {
+
+struct ResidualOptions {
+    /// The most basis vectors in each slice of each class, from 1 to the height. By default 3, or
+    /// fewer for images so low that 3 vectors would rebuild them all.
+    std::optional<Index> rank = std::nullopt;
+    ProgressCallback progress = nullptr;
+};
+
+/// The thesis's Approach II: each class has a mean and a basis, and an image gets the label of the
+/// class that rebuilds it best. A class has only the directions that its images support.
+template <Real Scalar = double, OrthogonalTransform Transform = Dct>
+class ResidualClassifier {
+public:
+    ResidualClassifier(const Samples& samples, std::span<const int> labels,
+                       const ResidualOptions& options = {}, const Transform& transform = {})
+        : rank_(options.rank.value_or(std::clamp<Index>(samples.height() - 1, 1, 3))) {
+        constexpr std::string_view caller = "ResidualClassifier";
+        detail::require_range(caller, "the rank", rank_, 1, samples.height());
+        const detail::Classes groups = detail::group_by_label(caller, samples, labels);
+        labels_ = groups.labels;
+        classes_.resize(labels_.size());
+        detail::Stage stage(options.progress, "fitting classes", samples.count());
+        detail::parallel_if_many(std::ssize(labels_),
+                                 detail::Work::pass(samples.pixels() * samples.height()),
+                                 [&](Index c) {
+                                     classes_[c].subspace = fit(samples.subset(groups.members[c]),
+                                                                transform, nullptr, caller);
+                                     stage.advance(std::ssize(groups.members[c]));
+                                 });
+        reference_ = classes_.front().subspace->centre();
+        reference_.spread = 0;
+        for (Class& each : classes_) {
+            place(each, caller);
+        }
+        stage.finish();
+    }
+
+    Index height() const { return first().height(); }
+    Index width() const { return first().width(); }
+    Index rank() const { return rank_; }
+
+    /// The labels, ascending.
+    const std::vector<int>& classes() const { return labels_; }
+
+    /// Fits one more class. The others stay exactly as they are.
+    void add_class(const Samples& samples, int label, const ProgressCallback& progress = nullptr) {
+        constexpr std::string_view caller = "ResidualClassifier::add_class";
+        detail::require_image_size(caller, samples, height(), width());
+        const Index index = detail::place_of_new_class(caller, labels_, label);
+        Class added{fit(samples, first().transform(), progress, caller)};
+        place(added, caller);
+        labels_.reserve(labels_.size() + 1); // so that the last step cannot fail
+        classes_.insert(classes_.begin() + index, std::move(added));
+        labels_.insert(labels_.begin() + index, label);
+    }
+
+    /// The same model at a lower rank, without fitting again.
+    ResidualClassifier truncated(Index rank) const {
+        detail::require_range("ResidualClassifier::truncated", "the rank", rank, 1, rank_);
+        ResidualClassifier result = *this;
+        result.rank_ = rank;
+        return result;
+    }
+
+    /// |B' - U * U^T * B'| with B' = image - mean: a row for each class, a column for each image.
+    Matrix<Scalar> residuals(const Samples& samples,
+                             const ProgressCallback& progress = nullptr) const {
+        constexpr std::string_view caller = "ResidualClassifier::residuals";
+        return detail::to_matrix<Scalar>(scaled_residuals(samples, progress, caller).view(),
+                                         1 / scale(), caller);
+    }
+
+    /// A tie goes to the least label.
+    std::vector<int> predict(const Samples& samples,
+                             const ProgressCallback& progress = nullptr) const {
+        return detail::labels_of_least(
+            scaled_residuals(samples, progress, "ResidualClassifier::predict").view(), labels_);
+    }
+
+private:
+    using Subspace = detail::Subspace<Transform>;
+    using View = detail::MatrixView<double>;
+
+    struct Class {
+        std::shared_ptr<const Subspace> subspace;
+        std::shared_ptr<const detail::Slices<double>> mean = nullptr; ///< less the reference image
+        double reach = 0; ///< how far its images lie from the reference, roughly
+    };
+
+    const Subspace& first() const { return *classes_.front().subspace; }
+    double scale() const {
+        return detail::unit_scale(std::ranges::max(classes_, {}, &Class::reach).reach);
+    }
+
+    std::shared_ptr<const Subspace> fit(const Samples& samples, const Transform& transform,
+                                        const ProgressCallback& progress,
+                                        std::string_view caller) const {
+        const detail::Truncation rule{.rank = rank_, .noise = detail::rank_tolerance<double>};
+        return std::make_shared<const Subspace>(
+            Subspace::fit(samples, rule, transform, progress, caller));
+    }
+
+    /// Images are transformed once for all classes, about one reference image.
+    void place(Class& added, std::string_view caller) const {
+        const detail::Centre& centre = added.subspace->centre();
+        const detail::Pixels gap = centre.mean_less(reference_, caller);
+        added.mean = std::make_shared<const detail::Slices<double>>(
+            detail::spectrum_of_image(gap, height(), 0, added.subspace->transform()));
+        added.reach = std::max(centre.spread, detail::largest_magnitude(detail::view_of(gap)));
+    }
+
+    detail::Dense<double> scaled_residuals(const Samples& samples, const ProgressCallback& progress,
+                                           std::string_view caller) const {
+        detail::require_image_size(caller, samples, height(), width());
+        detail::Dense<double> result(std::ssize(classes_), samples.count());
+        detail::Stage stage(progress, "measuring residuals", samples.count());
+        const detail::TileReader<Transform> tiles(samples, reference_, first().transform());
+        const auto measure = [&, reader = tiles, scratch = Scratch(),
+                              factor = scale()](Index start, Index count) mutable {
+            const View out = result.view().columns(start, count);
+            measure_tile(reader.read(start, count), factor, out, scratch);
+            if (!detail::all_finite(out)) {
+                detail::refuse_not_finite(caller, samples.range(start, count));
+            }
+            stage.advance(count);
+        };
+        detail::parallel_ranges(
+            samples.count(), detail::round_up(tiles.tile_size(32), 32),
+            detail::Work::product(samples.pixels(), result.rows(), 16 + (2 * rank_)), measure);
+        stage.finish();
+        return result;
+    }
+
+    struct Scratch {
+        detail::Dense<double> images;
+        detail::Dense<double> rest;
+        detail::Dense<double> along;
+        detail::Dense<double> squares;
+    };
+
+    /// With an image in each row, a low rank still fills the vector registers. The residual is
+    /// formed, and not taken as a difference of squares, which would lose half its digits.
+    void measure_tile(const detail::Slices<double>& x, double factor, const View& out,
+                      Scratch& scratch) const {
+        const View squares = scratch.squares.reshape(x.cols(), out.rows);
+        detail::set_zero(squares);
+        for (Index f = 0; f < x.count(); ++f) {
+            const bool is_complex = x[f].is_complex();
+            const View images = scratch.images.reshape(x.cols(), height(), is_complex);
+            const View rest = scratch.rest.reshape(x.cols(), height(), is_complex);
+            detail::copy(x[f].transposed(), images);
+            for (Index c = 0; c < out.rows; ++c) {
+                const auto& basis = classes_[c].subspace->basis();
+                const auto u = basis[f].columns(0, std::min(rank_, basis.width(f)));
+                const View along = scratch.along.reshape(x.cols(), u.cols, is_complex);
+                subtract_mean(images, (*classes_[c].mean)[f], factor, rest);
+                detail::multiply(rest, u.adjoint().transposed(), along);
+                detail::multiply(along, u.transposed(), rest, detail::Update::subtract);
+                detail::add_row_squares(rest, x.layout()[f].energy_weight(), squares.column(c));
+            }
+        }
+        std::transform(squares.data, squares.column(squares.cols), squares.data,
+                       [](double square) { return std::sqrt(square); });
+        detail::copy(squares.transposed(), out);
+    }
+
+    /// Each row of `rest` is (that row of `images` - mean^T) * factor.
+    static void subtract_mean(const View& images, detail::Input<double> mean, double factor,
+                              const View& rest) {
+        for (Index i = 0; i < images.cols * (images.is_complex() ? 2 : 1);
+             ++i) { // the parts are adjacent
+            const double value = i < mean.rows ? mean.data[i] : mean.imag[i - mean.rows];
+            const double* const from = images.column(i);
+            double* const to = rest.column(i);
+            detail::for_each_pack<double>(images.rows, [=](Index j, Index count) {
+                detail::store(to + j, (detail::load(from + j, count) - value) * factor, count);
+            });
+        }
+    }
+
+    Index rank_;
+    std::vector<int> labels_;
+    std::vector<Class> classes_;
+    detail::Centre reference_;
+};
+
+} // namespace tubal

@@ -1,0 +1,63 @@
+#include "support/catch.hpp"
+#include "support/inputs.hpp"
+#include "support/policies.hpp"
+
+#include <numbers>
+
+using namespace testing;
+using tubal::cluster;
+using tubal::Tensor;
+
+TEMPLATE_TEST_CASE("cluster finds plain groups with no options", "", tubal::Dct, tubal::Fft,
+                   SkewFft) {
+    const auto sizes = GENERATE(std::vector<Index>(8, 5), std::vector<Index>(3, 60),
+                                std::vector<Index>{100, 20, 12});
+    const Blobs set = blobs(8, 8, sizes, 0.1, 1);
+    CHECK(cluster<TestType>(set.images, {.clusters = std::ssize(sizes)}) == set.labels);
+}
+
+TEST_CASE("cluster follows rings that no centre could separate") {
+    Tensor<> images(3, 400, 1);
+    std::vector<int> truth;
+    for (Index j = 0; j < 400; ++j) {
+        const double angle = static_cast<double>(j) * std::numbers::pi / 100;
+        images.lateral(j) << std::cos(angle), std::sin(angle), j < 200 ? 0.01 : -0.01;
+        truth.push_back(j < 200 ? 0 : 1);
+    }
+    CHECK(cluster(images, {.clusters = 2}) == truth);
+}
+
+TEST_CASE("a graph in many pieces is cut between them, or within them as far as it must") {
+    const Blobs set = blobs(8, 8, std::vector<Index>(12, 30), 0.05, 1);
+    const Index clusters = GENERATE(1, 5, 15);
+    const std::vector<int> groups = cluster(set.images, {.clusters = clusters});
+    const tubal::Matrix<Index> overlaps = tubal::ConfusionMatrix(set.labels, groups).matrix();
+    CHECK(std::ranges::max(groups) == clusters - 1);
+    CHECK((overlaps.array() > 0).count() == std::max<Index>(12, clusters));
+}
+
+TEST_CASE("clusters do not depend on the pixels' scale or offset, nor on the threads") {
+    const Blobs set = blobs(10, 9, {200, 200, 200}, 3, 1);
+    const auto job = [&] { return cluster(set.images, {.clusters = 3}); };
+    const std::vector<int> expected = with_threads(1, job);
+    CHECK(with_threads(3, job) == expected);
+    CHECK(cluster(rescaled(set.images, 1e-150, 0), {.clusters = 3}) == expected);
+    CHECK(cluster(rescaled(set.images, 255, -1e5), {.clusters = 3}) == expected);
+}
+
+TEST_CASE("equal images share a cluster") {
+    const auto method = GENERATE(tubal::ClusterMethod::graph, tubal::ClusterMethod::two_sided);
+    CHECK(cluster(Tensor<>(8, 40, 8), {.clusters = 3, .method = method}) == std::vector(40, 0));
+    CHECK(cluster(random_tensor(4, 1, 4), {.clusters = 1, .method = method}) == std::vector{0});
+    const Blobs copies = blobs(8, 8, {30, 1, 9}, 0, 1);
+    CHECK(cluster(copies.images, {.clusters = GENERATE(3, 5), .method = method}) == copies.labels);
+}
+
+TEST_CASE("cluster refuses bad input") {
+    auto images = random_tensor(4, 5, 4);
+    CHECK_REFUSED("cluster: the number of clusters is missing", cluster(images, {}));
+    CHECK_REFUSED("clusters is 6, but must be from 1 to 5", cluster(images, {.clusters = 6}));
+    CHECK_REFUSED("only the two-sided method", cluster(images, {.clusters = 2, .rank = 2}));
+    images(0, 4, 1) = std::nan("");
+    CHECK_REFUSED("cluster: sample 4 holds NaN", cluster(images, {.clusters = 2}));
+}
