@@ -1,7 +1,10 @@
 // Times the library's side of each case. benchmarks/run sets it beside NumPy.
 
+#include "../examples/support/train_and_test.hpp"
 #include "case.hpp"
 #include "measure.hpp"
+
+#include <tubal/io/model.hpp>
 
 #include <exception>
 #include <iostream>
@@ -28,14 +31,14 @@ Job make_job(const Case& c) {
         };
     }
     if (c.task == "nearest") {
-        return [set = tubal::io::read_mnist(c.data / c.input)] {
+        return [set = examples::TrainAndTest(c.data / c.input)] {
             const tubal::NearestClassifier<Scalar, Transform> model(
                 set.train.samples(), set.train.labels(), {.rank = 7});
             keep(model.predict(set.test.samples()));
         };
     }
     if (c.task == "nearest-one") {
-        auto set = tubal::io::read_mnist(c.data / c.input);
+        auto set = examples::TrainAndTest(c.data / c.input);
         tubal::NearestClassifier<Scalar, Transform> model(set.train.samples(), set.train.labels(),
                                                           {.rank = 7});
         return [set = std::move(set), model = std::move(model)] {
@@ -43,14 +46,14 @@ Job make_job(const Case& c) {
         };
     }
     if (c.task == "residual") {
-        return [set = tubal::io::read_mnist(c.data / c.input)] {
+        return [set = examples::TrainAndTest(c.data / c.input)] {
             const tubal::ResidualClassifier<Scalar, Transform> model(
                 set.train.samples(), set.train.labels(), {.rank = 3});
             keep(model.predict(set.test.samples()));
         };
     }
     if (c.task == "local") {
-        return [set = tubal::io::read_mnist(c.data / c.input)] {
+        return [set = examples::TrainAndTest(c.data / c.input)] {
             const tubal::LocalClassifier<Scalar, Transform> model(set.train.samples(),
                                                                   set.train.labels());
             keep(model.predict(set.test.samples()));
@@ -77,6 +80,24 @@ Job make_job(const Case& c) {
 }
 
 Job make_job(const Case& c) {
+    if (c.task == "fit" || c.task == "reload") { // what the command does
+        const auto model = c.data / "model.npz";
+        const auto fit = [model, path = c.data / c.input] {
+            const auto set = tubal::io::load_samples(path);
+            tubal::io::save(model, tubal::LocalClassifier<>(set.samples(), set.labels()));
+        };
+        if (c.task == "fit") {
+            return fit;
+        }
+        fit();
+        return [model, set = c.images()] {
+            keep(
+                tubal::io::load<tubal::LocalClassifier<>>(model).predict(set.images().range(0, 1)));
+        };
+    }
+    if (c.task == "load") {
+        return [path = c.data / c.input] { keep(tubal::io::load_samples(path)); };
+    }
     if (c.algebra == "dct") {
         return make_job<double, tubal::Dct>(c);
     }

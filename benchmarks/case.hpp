@@ -1,8 +1,7 @@
 #pragma once
 
 #include <tubal/core/random.hpp>
-#include <tubal/io/mnist.hpp>
-#include <tubal/io/npy.hpp>
+#include <tubal/io/load.hpp>
 #include <tubal/tubal.hpp>
 
 #include <algorithm>
@@ -50,10 +49,7 @@ struct Case {
         return result;
     }
 
-    tubal::io::Array images() const {
-        return input == "mnist" ? tubal::io::read_mnist(data / input).train.array()
-                                : tubal::io::read_npy(data / input / "images.npy");
-    }
+    tubal::io::Array images() const { return tubal::io::load_samples(data / input).array(); }
 
     template <class Tensor>
     Tensor tensor() const {

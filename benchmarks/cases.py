@@ -4,7 +4,7 @@ import string
 from dataclasses import dataclass
 
 import numpy as np
-from baselines import algebra, classifiers, clustering
+from baselines import algebra, classifiers, clustering, files
 from baselines.common import Job
 from datasets import SHAPES, DataFolder
 
@@ -37,8 +37,17 @@ OTHERS = [
     "kmeans100/dct/coil100",
     "kmeans10/dct/mnist",
     "local/dct/mnist",
+    *(f"load/any/{name}" for name in ("cbcl", "png", "coil100")),
     *(f"cluster{SHAPES[name][3]}/dct/{name}" for name in ("orl", "pie", "yale", "coil100")),
 ]
+
+
+# Cases that are measured against another of ours, not against NumPy.
+REFERENCES = {
+    "reload/dct/mnist": "fit/dct/mnist",
+}
+
+ALL = [*CORE, *OTHERS, *REFERENCES]
 
 
 @dataclass
@@ -90,6 +99,8 @@ class Case:
                 )
             case "cluster":
                 return clustering.spectral_jobs(self.data.images(self.input), self.required())
+            case "load":
+                return files.load_jobs(self.data.folder(self.input))
             case "kmeans":
                 return clustering.kmeans_jobs(self.data.images(self.input), 4, self.required())
         raise ValueError(f"there is no task named {self.task}")

@@ -8,8 +8,8 @@ import time
 from pathlib import Path
 
 from baselines.common import Job
-from cases import CORE, OTHERS, Case
-from datasets import DataFolder
+from cases import ALL, CORE, REFERENCES, Case
+from datasets import SHAPES, DataFolder
 
 
 def best_seconds(job: Job) -> float:
@@ -23,19 +23,28 @@ def best_seconds(job: Job) -> float:
 
 
 def time_tubal(program: Path, case: Case) -> tuple[float, float]:
+    if case.input in SHAPES:
+        case.data.folder(case.input)
     time.sleep(0.3)  # OpenBLAS's threads spin for a while after their last job
     command = [str(program), str(case.data.path), case.name]
     output = subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout.split()
     return float(output[1]), float(output[2])
 
 
+def against_reference(program: Path, case: Case) -> str:
+    reference = Case(REFERENCES[case.name], case.data)
+    (ours, megabytes), (other, _) = time_tubal(program, case), time_tubal(program, reference)
+    figures = f"{other:20.3g}{ours:10.3g}{other / ours:19.1f}x{megabytes:10.0f}"
+    return f"{case.name:32}{figures}  against our {reference.name}"
+
+
 def select(patterns: list[str]) -> list[str]:
     """A prefix picks standard cases; any other whole name is a case of its own."""
     names = []
     for pattern in patterns or [""]:
-        matches = [name for name in CORE + OTHERS if name.startswith(pattern)]
+        matches = [name for name in ALL if name.startswith(pattern)]
         if not matches and pattern.count("/") != 2:
-            raise SystemExit(f"No case begins with {pattern}. The cases: {' '.join(CORE + OTHERS)}")
+            raise SystemExit(f"No case begins with {pattern}. The cases: {' '.join(ALL)}")
         names += matches or [pattern]
     return names
 
@@ -57,6 +66,9 @@ def main() -> None:
         data = DataFolder(Path(scratch), arguments.data)
         for name in names:
             case = Case(name, data)
+            if name in REFERENCES:
+                print(against_reference(arguments.program, case), flush=True)
+                continue
             times = [best_seconds(job) for job in case.jobs()]
             stock, tuned = times[0], min(times)
             ours, megabytes = time_tubal(arguments.program, case)

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import scipy.fft
+from PIL import Image
 
 # Images, height, width, classes. MNIST's last 10,000 are its test set.
 SHAPES = {
@@ -13,6 +14,8 @@ SHAPES = {
     "pie": (2856, 32, 32, 68),
     "yale": (1700, 192, 168, 38),
     "coil100": (7200, 128, 128, 100),
+    "cbcl": (31022, 19, 19, 2),
+    "png": (2000, 128, 128, 100),
 }
 
 
@@ -63,6 +66,9 @@ class DataFolder:
             for split, part in (("train", slice(60000)), ("t10k", slice(60000, None))):
                 write_idx(folder / f"{split}-images-idx3-ubyte", images[part])
                 write_idx(folder / f"{split}-labels-idx1-ubyte", labels[part])
+        elif name in ("cbcl", "png"):
+            for j, image in enumerate(images):
+                Image.fromarray(image).save(folder / f"{j}.{'png' if name == 'png' else 'pgm'}")
         else:
             np.save(folder / "images.npy", images)
             np.save(folder / "labels.npy", labels)

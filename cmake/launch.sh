@@ -2,7 +2,8 @@
 # What the run scripts share: installing packages, and building one target in build/.
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
-build_packages=(g++ cmake ninja-build pkg-config libeigen3-dev libfftw3-dev zlib1g-dev)
+build_packages=(g++ cmake ninja-build pkg-config libeigen3-dev libfftw3-dev zlib1g-dev
+  libpng-dev libjpeg-dev libzip-dev libmatio-dev libcli11-dev)
 
 say() { printf '%s\n' "$*" >&2; }
 

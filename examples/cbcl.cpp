@@ -3,8 +3,6 @@
 #include "support/classification.hpp"
 #include "support/outputs.hpp"
 
-#include <tubal/io/image_folder.hpp>
-
 using namespace examples;
 
 namespace {
@@ -37,11 +35,10 @@ int main(int argc, char** argv) try {
     outputs.add_options(app);
     CLI11_PARSE(app, argc, argv);
 
-    const auto read = [&](const char* split) {
-        return tubal::io::read_image_folders(std::filesystem::path(folder) / split,
-                                             {"face", "non-face"});
-    };
-    const tubal::io::TrainAndTest set{read("train"), read("test")};
+    const TrainAndTest set(folder);
+    if (set.train.label_names() != tubal::io::LabelNames{{face, "face"}, {other, "non-face"}}) {
+        throw tubal::io::FileError(set.train.path(), "must hold face/ and non-face/, and no more");
+    }
     const std::vector<int>& truth = set.test.labels();
     const tubal::ConfusionMatrix never(truth, std::vector<int>(truth.size(), other));
     std::cout << folder << ": " << set.train.labels().size() << " training images; "

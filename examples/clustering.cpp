@@ -3,8 +3,7 @@
 #include "support/clustering_scores.hpp"
 #include "support/terminal.hpp"
 
-#include <tubal/io/mnist.hpp>
-#include <tubal/io/npy.hpp>
+#include <tubal/io/load.hpp>
 #include <tubal/learn/baselines/hosvd.hpp>
 #include <tubal/learn/baselines/nmf.hpp>
 #include <tubal/tubal.hpp>
@@ -135,9 +134,7 @@ int main(int argc, char** argv) try {
     std::string folder;
     Index count = 0;
     Grid grid;
-    app.add_option(
-           "folder", folder,
-           "Holds images.npy (count x height x width) and labels.npy, or MNIST's four files")
+    app.add_option("folder", folder, "Labelled images, in any form that the tubal command reads")
         ->required();
     const auto add_counts = [&](const char* name, auto& value, const char* help) {
         return app.add_option(name, value, help)
@@ -157,19 +154,12 @@ int main(int argc, char** argv) try {
     outputs.add_options(app);
     CLI11_PARSE(app, argc, argv);
 
-    const std::filesystem::path path(folder);
-    const bool is_mnist = exists(path / "t10k-labels-idx1-ubyte.gz") ||
-                          exists(path / "t10k-labels-idx1-ubyte") ||
-                          exists(path / "t10k-labels.idx1-ubyte");
-    const tubal::io::LabelledImages set =
-        is_mnist ? tubal::io::read_mnist(path).test
-                 : tubal::io::LabelledImages{tubal::io::read_npy(path / "images.npy"),
-                                             tubal::io::read_npy(path / "labels.npy")};
-    const Index usual = is_mnist ? 2000 : set.samples().count();
-    const tubal::Samples samples =
-        set.samples().range(0, std::min(count > 0 ? count : usual, set.samples().count()));
+    const tubal::io::SampleSource data(folder, {.split = tubal::io::Split::test});
+    const Index usual = data.path().filename().string().starts_with("t10k") ? 2000 : data.count();
+    const tubal::io::Array pixels = data.read(0, std::min(count > 0 ? count : usual, data.count()));
+    const tubal::Samples samples = pixels.images();
 
-    Experiment experiment(samples, std::span(set.labels()).first(samples.count()), grid);
+    Experiment experiment(samples, std::span(data.labels()).first(samples.count()), grid);
     std::cout << folder << ": " << samples.count() << " images of " << samples.height() << " x "
               << samples.width() << " in " << experiment.classes()
               << " classes.\nEach method at its best ranks, over " << grid.runs << " runs:\n";

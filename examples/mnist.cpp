@@ -32,7 +32,7 @@ int main(int argc, char** argv) try {
     outputs.add_options(app);
     CLI11_PARSE(app, argc, argv);
 
-    const tubal::io::TrainAndTest set = tubal::io::read_mnist(folder);
+    const TrainAndTest set(folder);
     std::cout << folder << ": " << set.train.labels().size() << " training and "
               << set.test.labels().size() << " test images\n";
     const std::vector<Run> runs = experiment.run(set);

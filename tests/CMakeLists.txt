@@ -1,16 +1,14 @@
 find_package(Catch2 REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
+list(FILTER sources EXCLUDE REGEX "/tests/fuzz/[^/]*$")
 add_executable(tests ${sources})
 target_include_directories(tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(tests PRIVATE tubal::io Catch2::Catch2)
 target_compile_options(tests PRIVATE $<$<CONFIG:Release>:-O2>)
 
-# Compiled together, the files share the templates that they instantiate, in half the time.
-if(NOT DEFINED CMAKE_UNITY_BUILD)
-  set_target_properties(tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 10)
-endif()
-set_source_files_properties(support/main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+target_compile_definitions(tests PRIVATE TUBAL_TESTS_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}")
+tubal_unity_build(tests 10 support/main.cpp)
 
 include(Catch)
 catch_discover_tests(tests)

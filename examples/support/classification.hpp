@@ -4,8 +4,8 @@
 
 #include "plot.hpp"
 #include "terminal.hpp"
+#include "train_and_test.hpp"
 
-#include <tubal/io/mnist.hpp>
 #include <tubal/tubal.hpp>
 
 #include <CLI/CLI.hpp>
@@ -44,7 +44,7 @@ public:
     bool is_sweep() const { return sweep_ > 0; }
 
     /// Each method under both transforms.
-    std::vector<Run> run(const tubal::io::TrainAndTest& set) const {
+    std::vector<Run> run(const TrainAndTest& set) const {
         std::vector<Run> runs;
         nearest<tubal::Dct>(set, "tc-SVD", runs);
         nearest<tubal::Fft>(set, "t-SVD", runs);
@@ -85,9 +85,8 @@ private:
     }
 
     template <class Model>
-    static Run scored(const Model& model, const tubal::io::TrainAndTest& set,
-                      const Setting& setting, double fit_seconds,
-                      const tubal::ProgressCallback& progress) {
+    static Run scored(const Model& model, const TrainAndTest& set, const Setting& setting,
+                      double fit_seconds, const tubal::ProgressCallback& progress) {
         Stopwatch watch;
         tubal::Matrix<double> residuals = model.residuals(set.test.samples(), progress);
         std::vector<int> guesses;
@@ -102,8 +101,7 @@ private:
     // Both decompose once, at the highest rank, and count that time in every run's fit.
 
     template <class Transform>
-    void nearest(const tubal::io::TrainAndTest& set, const std::string& name,
-                 std::vector<Run>& runs) const {
+    void nearest(const TrainAndTest& set, const std::string& name, std::vector<Run>& runs) const {
         Stopwatch watch;
         const tubal::Projection<double, Transform> projection(
             set.train.samples(), {.rank = ranks(nearest_rank_).back(),
@@ -121,8 +119,7 @@ private:
     }
 
     template <class Transform>
-    void residual(const tubal::io::TrainAndTest& set, const std::string& name,
-                  std::vector<Run>& runs) const {
+    void residual(const TrainAndTest& set, const std::string& name, std::vector<Run>& runs) const {
         const auto progress = progress_line("Approach II, " + name);
         Stopwatch watch;
         const tubal::ResidualClassifier<double, Transform> model(
@@ -135,8 +132,7 @@ private:
     }
 
     template <class Transform>
-    static void local(const tubal::io::TrainAndTest& set, const std::string& name,
-                      std::vector<Run>& runs) {
+    static void local(const TrainAndTest& set, const std::string& name, std::vector<Run>& runs) {
         const auto progress = progress_line("Local, " + name);
         Stopwatch watch;
         const tubal::LocalClassifier<double, Transform> model(

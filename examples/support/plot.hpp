@@ -1,6 +1,6 @@
 #pragma once
 
-#include <tubal/io/file_error.hpp>
+#include <tubal/io/whole_file.hpp>
 
 #include <fcntl.h>
 #include <spawn.h>
@@ -11,7 +11,6 @@
 #include <cstdio>
 #include <filesystem>
 #include <map>
-#include <memory>
 #include <sstream>
 #include <string>
 #include <utility>
@@ -37,7 +36,7 @@ public:
     }
 
     void write_png(const std::filesystem::path& path) const {
-        const std::unique_ptr<std::FILE, Close> input(std::tmpfile());
+        const tubal::detail::File input(std::tmpfile());
         if (!input || std::fputs(script().c_str(), input.get()) < 0 ||
             std::fseek(input.get(), 0, SEEK_SET) != 0) {
             throw tubal::io::FileError(path,
@@ -61,10 +60,6 @@ public:
     }
 
 private:
-    struct Close {
-        void operator()(std::FILE* file) const { std::fclose(file); }
-    };
-
     std::string script() const {
         std::ostringstream text;
         text << "set terminal pngcairo noenhanced size 1000,560 font 'sans,12'\n"

@@ -1,10 +1,10 @@
 #pragma once
 
-#include <tubal/io/file_error.hpp>
+#include <tubal/io/csv.hpp>
+#include <tubal/io/whole_file.hpp>
 
 #include <algorithm>
 #include <filesystem>
-#include <fstream>
 #include <iomanip>
 #include <iostream>
 #include <string>
@@ -16,7 +16,7 @@ inline std::string fixed(double value, int digits) {
     return tubal::detail::join(std::fixed, std::setprecision(digits), value);
 }
 
-/// Rows of cells under a header. The cells are the examples' own words and numbers.
+/// Rows of cells under a header.
 class Table {
 public:
     using Row = std::vector<std::string>;
@@ -37,39 +37,32 @@ public:
     }
 
     /// The first column goes to the left, and the others to the right.
-    void print() const {
+    std::string text() const {
         std::vector<std::size_t> widths(rows_.front().size());
         for (const Row& row : rows_) {
             for (std::size_t i = 0; i < row.size(); ++i) {
                 widths[i] = std::max(widths[i], row[i].size());
             }
         }
-        std::cout << '\n';
+        std::string result = "\n";
         for (const Row& row : rows_) {
             for (std::size_t i = 0; i < row.size(); ++i) {
                 const std::string padding(widths[i] - row[i].size(), ' ');
-                std::cout << (i == 0 ? row[i] + padding : "  " + padding + row[i]);
+                result += i == 0 ? row[i] + padding : "  " + padding + row[i];
             }
-            std::cout << '\n';
+            result += '\n';
         }
+        return result;
     }
 
+    void print() const { std::cout << text(); }
+
     void write_csv(const std::filesystem::path& path) const {
-        std::ofstream file(path);
+        std::string lines;
         for (const Row& row : rows_) {
-            for (std::size_t i = 0; i < row.size(); ++i) {
-                file << (i == 0 ? "" : ",");
-                if (row[i].find_first_of(",\"") == std::string::npos) {
-                    file << row[i];
-                } else {
-                    file << std::quoted(row[i], '"', '"');
-                }
-            }
-            file << '\n';
+            lines += tubal::io::csv_line(row);
         }
-        if (!file.flush()) {
-            throw tubal::io::FileError(path, "cannot be written");
-        }
+        tubal::detail::write_whole(path, {lines});
     }
 
 private:

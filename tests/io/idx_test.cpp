@@ -1,14 +1,13 @@
 #include "support/catch.hpp"
 #include "support/scratch_folder.hpp"
 
-#include <tubal/io/mnist.hpp>
+#include <tubal/io/load.hpp>
 
 using namespace testing;
 using namespace std::string_literals;
 using tubal::Index;
 using tubal::io::FileError;
 using tubal::io::read_idx;
-using tubal::io::read_mnist;
 
 namespace {
 
@@ -38,18 +37,17 @@ TEST_CASE("an IDX file reads the same plain or gzipped, whatever its name") {
 TEST_CASE("a gzipped file far larger than its size on disk reads whole") {
     const ScratchFolder folder;
     std::string values;
-    values.resize(20'000'003, 1);
+    values.resize(70'000'003, 1);
     values[12345] = 2;
     values.back() = 3;
-    const auto labels =
-        read_idx(folder.write("a", folder.gzipped(idx(0x08, {20'000'003}, values)))).labels();
-    CHECK(std::ranges::equal(labels, values));
+    const auto array = read_idx(folder.write("a", folder.gzipped(idx(0x08, {70'000'003}, values))));
+    CHECK(std::ranges::equal(array.bytes(), values));
 }
 
 TEST_CASE("IDX values of every type are big-endian") {
     const ScratchFolder folder;
     const auto value = [&](char type, const std::string& bytes) {
-        return read_idx(folder.write("a", idx(type, {1}, bytes))).labels()[0];
+        return tubal::io::labels_of(read_idx(folder.write("a", idx(type, {1}, bytes)))).values[0];
     };
     CHECK(value(0x09, "\xFE") == -2);
     CHECK(value(0x0B, "\x01\x02") == 258);
@@ -87,7 +85,7 @@ TEST_CASE("a bad IDX file gets a message with its name and the cause") {
     CHECK_FAILS(FileError, "bad: is corrupt", read(wrong_sum));
 
     // No machine could allocate the four petabytes that these declare.
-    const std::string boastful = idx(0x08, {4'000'000'000, 1000, 1000}, "123");
+    const std::string boastful = idx(0x08, {4'000'000'000, 100, 100}, "123");
     CHECK_FAILS(FileError, "but it holds 3", read(boastful));
     CHECK_FAILS(FileError, "but it holds 3", read(folder.gzipped(boastful)));
 }
@@ -99,16 +97,23 @@ TEST_CASE("an MNIST folder is read under the names that its files go by, and che
     folder.write("train-images-idx3-ubyte.gz", folder.gzipped(images));
     folder.write("train-labels-idx1-ubyte", labels);
     folder.write("t10k-images.idx3-ubyte", images);
-    CHECK_FAILS(FileError, "t10k-labels-idx1-ubyte: is missing", read_mnist(folder.path()));
-    CHECK_FAILS(FileError, "nowhere: is not a folder", read_mnist(folder.path() / "nowhere"));
+    const auto test_set = [&] {
+        return tubal::io::load_samples(
+            folder.path(), {.size = tubal::io::ImageSize{2, 2}, .split = tubal::io::Split::test});
+    };
+    CHECK_FAILS(FileError, "t10k-labels-idx1-ubyte: cannot be opened", test_set());
+    CHECK_FAILS(FileError, "nowhere: cannot be opened",
+                tubal::io::load_samples(folder.path() / "nowhere"));
 
     folder.write("t10k-labels-idx1-ubyte", labels);
-    CHECK(read_mnist(folder.path()).test.labels() == std::vector{7, 3});
+    CHECK(test_set().labels() == std::vector{7, 3});
+    CHECK(tubal::io::load_samples(folder.path() / "train-images-idx3-ubyte.gz").labels() ==
+          std::vector{7, 3});
 
     const auto with = [&](const std::string& name, const std::string& bytes) {
         const std::string before = folder.read(name);
         folder.write(name, bytes);
-        const std::string message = message_of<FileError>([&] { read_mnist(folder.path()); });
+        const std::string message = message_of<FileError>(test_set);
         folder.write(name, before);
         return message;
     };
@@ -119,5 +124,15 @@ TEST_CASE("an MNIST folder is read under the names that its files go by, and che
     check_mentions(with("t10k-images.idx3-ubyte", labels),
                    "idx3-ubyte: holds a list of 2 values, not images");
     check_mentions(with("t10k-images.idx3-ubyte", idx(0x08, {2, 1, 4}, "12345678")),
-                   "holds images of 1 x 4");
+                   "has the size 1 x 4");
+}
+
+TEST_CASE("an IDX file is written high byte first") {
+    const ScratchFolder folder;
+    const std::array<std::int16_t, 4> values{1, 2, 258, -1};
+    tubal::io::write_idx(folder.path() / "a", {values.data(), {2, 2}, true});
+    CHECK(folder.read("a") == idx(0x0B, {2, 2}, "\0\1\1\2\0\2\xFF\xFF"s));
+    const std::uint64_t wide = 0;
+    CHECK_FAILS(FileError, "cannot hold 1 of uint64",
+                tubal::io::write_idx(folder.path() / "a", {&wide, {1}}));
 }

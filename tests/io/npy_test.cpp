@@ -2,6 +2,7 @@
 #include "support/scratch_folder.hpp"
 
 #include <tubal/io/npy.hpp>
+#include <tubal/io/text_array.hpp>
 
 using namespace testing;
 using namespace std::string_literals;
@@ -34,13 +35,14 @@ TEST_CASE("a .npy file reads in either memory order") {
 
 TEST_CASE("a .npy file reads in either byte order") {
     const auto value = [](const std::string& type, const std::string& bytes) {
-        return read(npy(type, "False", "(1,)", bytes)).labels()[0];
+        return read(npy(type, "False", "(1,)", bytes)).values()[0];
     };
     CHECK(value("'<i2'", "\x01\x02") == 513);
     CHECK(value("'>u2'", "\x01\x02") == 258);
     CHECK(value("'<i8'", "\xFE\xFF\xFF\xFF\xFF\xFF\xFF\xFF") == -2);
     CHECK(value("'<f4'", "\0\0\x40\x40"s) == 3);
     CHECK(value("'>f8'", "\xC0\x14\0\0\0\0\0\0"s) == -5);
+    CHECK(value("'<f2'", "\0\x3E"s) == 1.5);
     CHECK(value("'|b1'", "\1") == 1);
 }
 
@@ -51,12 +53,29 @@ TEST_CASE("a bad .npy file gets a message with its name and the cause") {
     }
     CHECK_FAILS(FileError, "is not a .npy file", read("PK\3\4 an archive"));
     CHECK_FAILS(FileError, "version 4", read(npy("'<i2'", "False", "(2,)", "1234", 4)));
-    CHECK_FAILS(FileError, "type '<c16'", read(npy("'<c16'", "False", "(2,)", "")));
-    CHECK_FAILS(FileError, "type '|O'", read(npy("'|O'", "False", "(2,)", "")));
+    CHECK_FAILS(FileError, "type 'c16'", read(npy("'<c16'", "False", "(2,)", "")));
+    CHECK_FAILS(FileError, "type 'O'", read(npy("'|O'", "False", "(2,)", "")));
     CHECK_FAILS(FileError, "records", read(npy("[('x', '<i2')]", "False", "(2,)", "1234")));
     CHECK_FAILS(FileError, "malformed", read(npy("'<i2'", "Maybe", "(2,)", "1234")));
     CHECK_FAILS(FileError, "malformed", read(npy("'<i2'", "False", "(2.5,)", "1234")));
     CHECK_FAILS(FileError, "impossible shape -2", read(npy("'<i2'", "False", "(-2,)", "1234")));
     CHECK_FAILS(FileError, "but it holds 4",
-                read(npy("'<f8'", "False", "(1000000, 100000000)", "1234")));
+                read(npy("'<f8'", "False", "(1000000, 1000000)", "1234")));
+}
+
+TEST_CASE("a .npy file of text gives UTF-8") {
+    CHECK(texts_of(read(npy("'<U2'", "False", "(2,)", "\xE9\0\0\0\0\0\0\0a\0\0\0b\0\0\0"s))) ==
+          std::vector{"é"s, "ab"s});
+    CHECK(texts_of(read(npy("'|S2'", "False", "(2,)", "a\0bc"s))) == std::vector{"a"s, "bc"s});
+}
+
+TEST_CASE("a .npy file is written as the format says") {
+    const ScratchFolder folder;
+    const std::array<std::uint8_t, 6> values{1, 2, 3, 4, 5, 6};
+    const tubal::io::Array array(values.data(), {2, 3});
+    write_npy(folder.path() / "a.npy", array.arranged({2, 2}, {1, 3}, 1));
+    const std::string bytes = folder.read("a.npy");
+    CHECK(bytes.starts_with(
+        "\x93NUMPY\1\0\x76\0{'descr': '<u1', 'fortran_order': False, 'shape': (2, 2, )} "s));
+    CHECK(bytes.substr(127) == "\n\2\5\3\6");
 }

@@ -18,4 +18,4 @@ refuses "t10k-labels-idx1-ubyte.gz: holds 60000 labels, but .* holds 10000 image
 truncate -s 100000 data/train-images-idx3-ubyte.gz
 refuses "train-images-idx3-ubyte.gz: is cut short" "$mnist" data
 rm data/train-images-idx3-ubyte.gz
-refuses "train-images-idx3-ubyte: is missing" "$mnist" data
+refuses "train-images-idx3-ubyte: cannot be opened: No such file" "$mnist" data

@@ -49,6 +49,9 @@ public:
         : u_(std::move(u)), sigma_(std::move(sigma)), v_(std::move(v)), discarded_(discarded),
           transform_(std::move(transform)) {}
 
+    Index rows() const { return u_.rows(); }
+    Index cols() const { return v_.rows(); }
+    Index depth() const { return u_.layout().depth(); }
     const Transform& transform() const { return transform_; }
     Tensor<Scalar, Transform> u() const { return detail::to_tensor(u_, transform_, "Svd::u"); }
     Tensor<Scalar, Transform> v() const { return detail::to_tensor(v_, transform_, "Svd::v"); }
@@ -116,6 +119,8 @@ public:
     }
 
 private:
+    friend struct detail::Archivist;
+
     detail::Slices<Scalar> u_;
     Matrix<Scalar> sigma_;
     detail::Slices<Scalar> v_;

@@ -114,6 +114,7 @@ inline constexpr double rank_tolerance = std::same_as<Scalar, float> ? 1e-5 : 1e
 /// Singular values this far below the largest are rounding alone.
 template <Real Scalar>
 inline constexpr double rounding_level =
-    32 * static_cast<double>(std::numeric_limits<Scalar>::epsilon());
+    (std::same_as<Scalar, float> ? 1 : 32) *
+    static_cast<double>(std::numeric_limits<Scalar>::epsilon());
 
 } // namespace tubal::detail

@@ -21,6 +21,9 @@ using Vector = Eigen::Matrix<Scalar, Eigen::Dynamic, 1>;
 
 namespace detail {
 
+/// The friend of every model, which saves and restores its state. See io/model_arrays.hpp.
+struct Archivist;
+
 template <class T>
 inline constexpr Index bytes_of = sizeof(T);
 

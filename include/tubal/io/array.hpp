@@ -1,89 +1,112 @@
 #pragma once
 
-#include <tubal/io/file_error.hpp>
+#include <tubal/io/array_header.hpp>
 #include <tubal/learn/samples.hpp>
 
 #include <algorithm>
-#include <bit>
-#include <cmath>
-#include <cstddef>
-#include <cstdint>
-#include <limits>
+#include <cstring>
+#include <functional>
+#include <map>
+#include <memory>
+#include <numeric>
 #include <string>
+#include <string_view>
 #include <utility>
-#include <variant>
 #include <vector>
 
 namespace tubal::io {
 
-/// Holds a zero of the type that it stands for.
-using ElementType =
-    std::variant<std::uint8_t, std::int8_t, std::uint16_t, std::int16_t, std::uint32_t,
-                 std::int32_t, std::uint64_t, std::int64_t, float, double>;
-
-inline Index bytes_of(const ElementType& type) {
-    return std::visit([](auto zero) -> Index { return sizeof zero; }, type);
-}
-
-/// What a file says of its array, before the values.
-struct ArrayHeader {
-    ElementType type;
-    std::vector<Index> shape;
-    std::endian byte_order = std::endian::native;
-    bool first_axis_fastest = false;
-
-    /// Such as "60000 x 28 x 28".
-    std::string shape_text() const {
-        std::string text;
-        for (const Index size : shape) {
-            text += (text.empty() ? "" : " x ") + std::to_string(size);
-        }
-        return text.empty() ? "1" : text;
-    }
-
-    /// The size of the values. Refuses, for the file at `path`, one that could not be counted.
-    Index bytes(const std::filesystem::path& path) const {
-        constexpr Index most = Index{1} << 56;
-        Index total = bytes_of(type);
-        Index without_zeros = total;
-        for (const Index size : shape) {
-            if (size < 0 || size > most / without_zeros) {
-                throw FileError(path, "is corrupt: its header declares the impossible shape ",
-                                shape_text());
-            }
-            total *= size;
-            without_zeros *= std::max<Index>(size, 1);
-        }
-        return total;
-    }
-};
-
-/// The numbers in a file, in their own type and order, with that file's name for messages.
+/// Numbers in their own type and order, with the name of their file for messages. It never
+/// changes, and its copies share the values.
 class Array {
 public:
-    Array(std::filesystem::path source, ArrayHeader header, detail::Buffer<std::byte> values)
-        : source_(std::move(source)), header_(std::move(header)), values_(std::move(values)) {
-        const Index width = bytes_of(header_.type);
-        if (header_.byte_order != std::endian::native && width > 1) {
-            for (Index i = 0; i < values_.size(); i += width) {
-                std::reverse(values_.data() + i, values_.data() + i + width);
-            }
-        }
-        header_.byte_order = std::endian::native;
+    /// Takes over the bytes of a file.
+    Array(std::filesystem::path source, ArrayHeader header, detail::Buffer<std::byte> bytes)
+        : source_(std::move(source)), header_(std::move(header)), strides_(dense_strides(header_)) {
+        decode(bytes);
+        const auto owner = std::make_shared<const detail::Buffer<std::byte>>(std::move(bytes));
+        values_ = {owner, owner->data()};
+    }
+
+    /// Shares values that are in this machine's byte order and types.
+    Array(std::filesystem::path source, ArrayHeader header, std::shared_ptr<const void> values)
+        : source_(std::move(source)), header_(std::move(header)), strides_(dense_strides(header_)),
+          values_(std::move(values)) {}
+
+    /// A view of the caller's memory, to be written to a file.
+    template <class T>
+    Array(const T* values, std::vector<Index> shape, bool first_axis_fastest = false)
+        : header_{T{}, std::move(shape), std::endian::native, first_axis_fastest},
+          strides_(dense_strides(header_)), values_(std::shared_ptr<void>(), values) {}
+
+    /// A view of a tensor, as rows x cols x depth.
+    template <class Scalar, class Transform>
+    explicit Array(const Tensor<Scalar, Transform>& a)
+        : Array(a.data(), {a.rows(), a.cols(), a.depth()}, true) {}
+
+    /// A new array of T, in the order of C, that fill(T*) sets.
+    template <class T, class Fill>
+    static Array made(const std::filesystem::path& source, std::vector<Index> shape, Fill fill) {
+        ArrayHeader header{T{}, std::move(shape)};
+        detail::Buffer<std::byte> bytes = detail::room_for(source, header.bytes(source));
+        fill(bytes.as<T>());
+        return {source, std::move(header), std::move(bytes)};
     }
 
     const std::filesystem::path& source() const { return source_; }
     const ArrayHeader& header() const { return header_; }
     const std::vector<Index>& shape() const { return header_.shape; }
-    Index size() const { return values_.size() / bytes_of(header_.type); }
+    const std::vector<Index>& strides() const { return strides_; }
+    const void* data() const { return values_.get(); }
+    Index size() const {
+        return std::reduce(shape().begin(), shape().end(), Index{1}, std::multiplies());
+    }
+
+    /// The memory of a dense array.
+    std::string_view bytes() const {
+        return {static_cast<const char*>(data()), static_cast<std::size_t>(header_.bytes(source_))};
+    }
 
     /// Calls action(pointer) with a pointer to the values in their own type.
     template <class Action>
     auto visit(Action action) const {
-        const void* const values = values_.data();
         return std::visit(
-            [&]<class T>(T /*zero*/) { return action(static_cast<const T*>(values)); },
+            [&]<class T>(T /*zero*/) { return action(static_cast<const T*>(data())); },
             header_.type);
+    }
+
+    /// The same values under other axes, starting `offset` elements in.
+    Array arranged(std::vector<Index> shape, std::vector<Index> strides, Index offset = 0) const {
+        Array result = *this;
+        result.header_.shape = std::move(shape);
+        result.strides_ = std::move(strides);
+        result.values_ = {values_, static_cast<const std::byte*>(data()) +
+                                       (offset * bytes_of(header_.type))};
+        return result;
+    }
+
+    /// With no gaps and in this order. It copies only if it must.
+    Array dense(bool first_axis_fastest = false) const {
+        ArrayHeader header = header_;
+        header.first_axis_fastest = first_axis_fastest;
+        Array result = *this;
+        result.header_ = header;
+        result.strides_ = dense_strides(header);
+        for (Index axis = 0; axis < std::ssize(shape()); ++axis) {
+            if (shape()[axis] > 1 && strides_[axis] != result.strides_[axis] && size() > 0) {
+                detail::Buffer<std::byte> bytes = detail::room_for(source_, header.bytes(source_));
+                visit([&]<class T>(const T* from) {
+                    gather(from, bytes.as<T>(), result.strides_, 0);
+                });
+                return {source_, std::move(header), std::move(bytes)};
+            }
+        }
+        return result;
+    }
+
+    /// All the values, in the order of C.
+    std::vector<double> values() const {
+        return dense().visit([&](const auto* x) { return std::vector<double>(x, x + size()); });
     }
 
     /// A count x height x width array as images. They are valid while this array lives.
@@ -91,7 +114,7 @@ public:
         require_three_axes("images (count x height x width)");
         return visit([&](const auto* values) {
             return Samples(View(values, shape()[1], shape()[0], shape()[2],
-                                {stride(1), stride(0), stride(2)}));
+                                {strides_[1], strides_[0], strides_[2]}));
         });
     }
 
@@ -103,79 +126,72 @@ public:
         require_three_axes("a tensor (rows x cols x depth)");
         return visit([&](const auto* values) {
             const View view(values, shape()[0], shape()[1], shape()[2],
-                            {stride(0), stride(1), stride(2)});
+                            {strides_[0], strides_[1], strides_[2]});
             return Tensor<Scalar, Transform>(view, transform);
         });
     }
 
-    /// A list, row or column of whole numbers.
-    std::vector<int> labels() const {
-        if (std::ranges::count(shape(), 1) + 1 < std::ssize(shape())) {
-            throw FileError(source_, "holds a ", header_.shape_text(),
-                            " array, not a list of labels");
+private:
+    static std::vector<Index> dense_strides(const ArrayHeader& header) {
+        const Index axes = std::ssize(header.shape);
+        std::vector<Index> strides(axes);
+        for (Index i = 0, step = 1; i < axes; ++i) {
+            const Index axis = header.first_axis_fastest ? i : axes - 1 - i;
+            strides[axis] = step;
+            step *= header.shape[axis];
         }
-        std::vector<int> result(size());
-        visit([&](const auto* values) {
-            for (Index i = 0; i < size(); ++i) {
-                const auto value = static_cast<double>(values[i]);
-                if (value != std::trunc(value) || value < std::numeric_limits<int>::min() ||
-                    value > std::numeric_limits<int>::max()) {
-                    throw FileError(source_, "label ", i, " is ", value,
-                                    ", but must be a whole number that fits an int");
-                }
-                result[i] = static_cast<int>(value);
-            }
-        });
-        return result;
+        return strides;
     }
 
-private:
-    Index stride(Index axis) const {
-        Index result = 1;
-        for (Index other = 0; other < std::ssize(shape()); ++other) {
-            const bool is_faster = header_.first_axis_fastest ? other < axis : other > axis;
-            result *= is_faster ? shape()[other] : 1;
+    template <class T>
+    void gather(const T* from, T* to, const std::vector<Index>& steps, Index axis) const {
+        for (Index i = 0; i < shape()[axis]; ++i) {
+            if (axis + 1 < std::ssize(steps)) {
+                gather(from + (i * strides_[axis]), to + (i * steps[axis]), steps, axis + 1);
+            } else {
+                to[i * steps[axis]] = from[i * strides_[axis]];
+            }
         }
-        return result;
+    }
+
+    /// To this machine's byte order and types.
+    void decode(detail::Buffer<std::byte>& bytes) {
+        const Index width = header_.element_bytes();
+        if (std::exchange(header_.byte_order, std::endian::native) != std::endian::native &&
+            width > 1) {
+            for (Index i = 0; i < bytes.size(); i += width) {
+                std::reverse(bytes.data() + i, bytes.data() + i + width);
+            }
+        }
+        if (header_.encoding == ArrayHeader::Encoding::half) {
+            convert<Eigen::half, float>(bytes);
+        } else if (header_.encoding == ArrayHeader::Encoding::long_double) {
+            convert<long double, double>(bytes);
+        }
+    }
+
+    template <class From, class To>
+    void convert(detail::Buffer<std::byte>& bytes) {
+        header_.encoding = ArrayHeader::Encoding::plain;
+        detail::Buffer<std::byte> result = detail::room_for(source_, header_.bytes(source_));
+        std::transform(bytes.as<From>(), bytes.as<From>() + size(), result.as<To>(),
+                       [](From value) { return static_cast<To>(value); });
+        bytes = std::move(result);
     }
 
     void require_three_axes(const char* wanted) const {
         if (shape().size() != 3 || size() == 0) {
             throw FileError(source_, "holds ", shape().size() == 1 ? "a list of " : "an array of ",
-                            header_.shape_text(), " values, not ", wanted);
+                            shape_text(shape()), " values, not ", wanted);
         }
     }
 
     std::filesystem::path source_;
     ArrayHeader header_;
-    detail::Buffer<std::byte> values_;
+    std::vector<Index> strides_;
+    std::shared_ptr<const void> values_;
 };
 
-/// Images with one label each.
-class LabelledImages {
-public:
-    LabelledImages(Array images, const Array& labels) : images_(std::move(images)) {
-        const Index count = samples().count();
-        labels_ = labels.labels();
-        if (std::ssize(labels_) != count) {
-            throw FileError(labels.source(), "holds ", labels_.size(), " labels, but ",
-                            images_.source().string(), " holds ", count, " images");
-        }
-    }
-
-    LabelledImages(Array images, std::vector<int> labels)
-        : images_(std::move(images)), labels_(std::move(labels)) {
-        detail::require_label_count("LabelledImages", samples(), labels_);
-    }
-
-    const Array& array() const { return images_; }
-    Samples samples() const& { return images_.images(); }
-    Samples samples() const&& = delete;
-    const std::vector<int>& labels() const { return labels_; }
-
-private:
-    Array images_;
-    std::vector<int> labels_;
-};
+using NamedArrays = std::map<std::string, Array>;
 
 } // namespace tubal::io

@@ -1,9 +1,28 @@
 #pragma once
 
+#include <tubal/core/buffer.hpp>
 #include <tubal/core/error.hpp>
 
+#include <algorithm>
+#include <cerrno>
+#include <cstddef>
 #include <filesystem>
+#include <new>
 #include <stdexcept>
+#include <string>
+#include <system_error>
+
+namespace tubal::detail {
+
+/// The text on one line, with no control character.
+inline std::string printable(std::string text) {
+    std::ranges::replace_if(text, [](unsigned char c) { return c < ' ' || c == 127; }, '?');
+    return text;
+}
+
+inline std::string system_error_text() { return std::generic_category().message(errno); }
+
+} // namespace tubal::detail
 
 namespace tubal::io {
 
@@ -12,7 +31,21 @@ class FileError : public std::runtime_error {
 public:
     template <class... Parts>
     explicit FileError(const std::filesystem::path& path, const Parts&... cause)
-        : std::runtime_error(tubal::detail::join(path.string(), ": ", cause...)) {}
+        : std::runtime_error(detail::printable(detail::join(path.string(), ": ", cause...))) {}
 };
 
 } // namespace tubal::io
+
+namespace tubal::detail {
+
+/// Room for what the file at `path` holds.
+inline Buffer<std::byte> room_for(const std::filesystem::path& path, Index bytes) {
+    try {
+        return Buffer<std::byte>(bytes);
+    } catch (const std::bad_alloc&) {
+        throw io::FileError(path, "needs ", divide_up(bytes, 1'000'000),
+                            " MB, which is more memory than there is");
+    }
+}
+
+} // namespace tubal::detail

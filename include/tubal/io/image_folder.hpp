@@ -1,87 +1,178 @@
 #pragma once
 
-// Needs zlib: link tubal::io.
+// The image files under a folder. Link tubal::png and tubal::jpeg.
 
-#include <tubal/io/pgm.hpp>
+#include <tubal/io/conform.hpp>
+#include <tubal/io/image_file.hpp>
+#include <tubal/io/labels.hpp>
 
 #include <algorithm>
 #include <atomic>
-#include <cctype>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
 
-namespace tubal {
-namespace detail {
+namespace tubal::detail {
 
-inline bool is_pgm_name(const std::filesystem::path& path) {
-    std::string extension = path.extension().string();
-    std::ranges::transform(extension, extension.begin(),
-                           [](unsigned char c) { return static_cast<char>(std::tolower(c)); });
-    return extension == ".pgm" && !path.filename().string().starts_with('.');
-}
-
-/// The images as one array of T; nothing if one of them needs a finer type.
-template <class T>
-std::optional<io::Array> stack_images(const std::filesystem::path& source,
-                                      const std::vector<std::filesystem::path>& files) {
-    const io::Array first = io::read_pgm(files.front());
-    const io::ArrayHeader header{T{}, {std::ssize(files), first.shape()[0], first.shape()[1]}};
-    Buffer<std::byte> values(header.bytes(source));
-    T* const pixels = values.as<T>();
-    std::atomic<bool> fits = true;
-    parallel_for(std::ssize(files), Work::pass(first.size() + 20000), [&](Index j) {
-        if (!fits) {
-            return;
+class ImageFolder {
+public:
+    /// `path` may also be one image.
+    ImageFolder(const std::filesystem::path& path, const io::LoadOptions& options)
+        : folder_(is_directory(path) ? path : path.parent_path()), other_size_(options.other_size) {
+        if (is_directory(path)) {
+            list("", {canonical(path)});
+            sort_naturally(names_);
+            sort_naturally(skipped_);
+        } else {
+            names_.push_back(path.filename().string());
         }
-        const io::Array image = io::read_pgm(files[j]);
-        if (image.shape() != first.shape()) {
-            throw io::FileError(files[j], "is ", image.header().shape_text(), ", but ",
-                                files.front().string(), " is ", first.header().shape_text());
+        if (names_.empty()) {
+            throw io::FileError(path, "holds no PNG, JPEG, PGM or PPM image");
         }
-        if (io::bytes_of(image.header().type) > bytes_of<T>) {
-            fits = false;
+        form_ = {options.size ? *options.size : usual_size(), options.colour ? 3 : 1};
+        if (other_size_ == io::OtherSize::skip) {
+            skip_other_sizes(path);
         }
-        image.visit([&](const auto* from) {
-            std::transform(from, from + image.size(), pixels + (j * image.size()),
-                           [](auto value) { return static_cast<T>(value); });
-        });
-    });
-    return fits ? std::optional(io::Array(source, header, std::move(values))) : std::nullopt;
-}
+    }
 
-} // namespace detail
+    const ImageForm& form() const { return form_; }
 
-namespace io {
+    /// Paths within the folder, in natural order.
+    const std::vector<std::string>& names() const { return names_; }
+    const std::vector<std::string>& skipped() const { return skipped_; }
 
-/// Reads the PGM files of these subfolders, in order of name. Those in classes[i] get the label i.
-inline LabelledImages read_image_folders(const std::filesystem::path& folder,
-                                         const std::vector<std::string>& classes) {
-    std::vector<std::filesystem::path> files;
-    std::vector<int> labels;
-    for (int label = 0; label < std::ssize(classes); ++label) {
-        std::error_code error;
-        for (const auto& entry :
-             std::filesystem::directory_iterator(folder / classes[label], error)) {
-            if (detail::is_pgm_name(entry.path())) {
-                files.push_back(entry.path());
+    /// From the files' names if there is a rule for that, and else from their first subfolder.
+    io::Labels labels(const io::LoadOptions& options) const {
+        std::vector<std::string> found;
+        for (const std::string& name : names_) {
+            const std::size_t slash = name.find('/');
+            found.push_back(options.label_of_name
+                                ? options.label_of_name(name.substr(name.rfind('/') + 1))
+                                : name.substr(0, slash == std::string::npos ? 0 : slash));
+            if (found.back().empty()) {
+                throw io::FileError(
+                    folder_ / name,
+                    options.label_of_name
+                        ? "has no label: its name does not match the pattern"
+                        : "has no label: it is in no subfolder. Give --pattern or --labels");
             }
         }
-        if (files.size() == labels.size()) {
-            throw FileError(folder / classes[label],
-                            error ? "cannot be read: " + error.message() : "holds no PGM file");
-        }
-        std::ranges::sort(files.begin() + std::ssize(labels), files.end(), {},
-                          &std::filesystem::path::native);
-        labels.resize(files.size(), label);
+        return labels_of_names(found);
     }
-    if (files.empty()) {
-        detail::refuse("read_image_folders", "no class is named, but at least 1 must be");
-    }
-    std::optional<Array> bytes = detail::stack_images<std::uint8_t>(folder, files);
-    return {bytes ? std::move(*bytes) : detail::stack_images<float>(folder, files).value(),
-            std::move(labels)}; // NOLINT(*-optional-access): float fits all
-}
 
-} // namespace io
-} // namespace tubal
+    /// count x height x (width * channels): bytes if that loses nothing, and otherwise floats.
+    io::Array read(Index first, Index count, Stage& stage) const {
+        std::atomic<bool> fits = is_bytes(image(first));
+        if (fits) {
+            io::Array bytes =
+                stacked<std::uint8_t>(first, count, stage, [&](Index j, std::uint8_t* out) {
+                    if (fits) {
+                        const io::Array pixels = image(j);
+                        if (is_bytes(pixels)) {
+                            std::memcpy(out, pixels.data(), form_.values());
+                        } else {
+                            fits = false;
+                        }
+                    }
+                });
+            if (fits) {
+                return bytes;
+            }
+            stage.advance(-count);
+        }
+        return stacked<float>(first, count, stage,
+                              [&](Index j, float* out) { write_conformed(image(j), form_, out); });
+    }
+
+private:
+    static void sort_naturally(std::vector<std::string>& names) {
+        std::ranges::transform(names, names.begin(), natural_key);
+        std::ranges::sort(names);
+        for (std::string& key : names) {
+            key.erase(0, key.find('\0') + 1);
+        }
+    }
+
+    /// Follows links, but not back to a folder that it is inside.
+    void list(const std::string& prefix, std::vector<std::filesystem::path> ancestors) {
+        std::error_code error;
+        const std::filesystem::directory_iterator entries(folder_ / prefix, error);
+        if (error) {
+            throw io::FileError(folder_ / prefix, "cannot be read: ", error.message());
+        }
+        for (const auto& entry : entries) {
+            const std::filesystem::path name = entry.path().filename();
+            const bool is_hidden = name.native().starts_with('.');
+            if (is_hidden || !entry.is_directory(error)) {
+                (!is_hidden && is_image_name(name) ? names_ : skipped_)
+                    .push_back(prefix + name.string());
+            } else if (const auto real = canonical(entry.path());
+                       std::ranges::count(ancestors, real) == 0) {
+                ancestors.push_back(real);
+                list(prefix + name.string() + '/', ancestors);
+                ancestors.pop_back();
+            }
+        }
+    }
+
+    /// The commonest among a few, so that an odd first image is the one that an error names.
+    io::ImageSize usual_size() const {
+        const std::size_t probes = std::min<std::size_t>(names_.size(), 15);
+        std::vector<io::ImageSize> sizes;
+        for (std::size_t i = 0; i < probes; ++i) {
+            sizes.push_back(size_of(io::read_image(folder_ / names_[i * names_.size() / probes])));
+        }
+        return std::ranges::max(
+            sizes, {}, [&](io::ImageSize size) { return std::ranges::count(sizes, size); });
+    }
+
+    void skip_other_sizes(const std::filesystem::path& path) {
+        std::vector<char> fits(names_.size());
+        parallel_for(std::ssize(names_), work(), [&](Index j) {
+            fits[j] = static_cast<char>(size_of(io::read_image(folder_ / names_[j])) == form_.size);
+        });
+        const std::vector<std::string> all = std::exchange(names_, {});
+        for (std::size_t j = 0; j < all.size(); ++j) {
+            (fits[j] != 0 ? names_ : skipped_).push_back(all[j]);
+        }
+        if (names_.empty()) {
+            throw io::FileError(path, "holds no image of ", form_.size.height, " x ",
+                                form_.size.width);
+        }
+    }
+
+    Work work() const { return Work::pass(form_.values() + 20000); }
+
+    io::Array image(Index j) const {
+        io::Array pixels = io::read_image(folder_ / names_[j]);
+        if (size_of(pixels) != form_.size && other_size_ != io::OtherSize::resize) {
+            refuse_size(pixels.source(), size_of(pixels), form_.size);
+        }
+        return pixels;
+    }
+
+    bool is_bytes(const io::Array& pixels) const {
+        return io::bytes_of(pixels.header().type) == 1 && size_of(pixels) == form_.size &&
+               pixels.shape()[2] == form_.channels;
+    }
+
+    template <class T, class Write>
+    io::Array stacked(Index first, Index count, Stage& stage, Write write) const {
+        return io::Array::made<T>(
+            folder_, {count, form_.size.height, form_.size.width * form_.channels}, [&](T* out) {
+                parallel_for(count, work(), [&](Index j) {
+                    write(first + j, out + (j * form_.values()));
+                    stage.advance();
+                });
+            });
+    }
+
+    std::filesystem::path folder_;
+    io::OtherSize other_size_;
+    ImageForm form_{};
+    std::vector<std::string> names_;
+    std::vector<std::string> skipped_;
+};
+
+} // namespace tubal::detail

@@ -1,13 +1,15 @@
 #pragma once
 
-// NumPy's format for one array. Needs zlib: link tubal::io.
+// NumPy's format for one array. Needs zlib: link tubal::zlib.
 
 #include <tubal/io/input_file.hpp>
+#include <tubal/io/whole_file.hpp>
 
 #include <algorithm>
 #include <array>
 #include <charconv>
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -32,42 +34,65 @@ inline constexpr std::array<std::pair<std::string_view, io::ElementType>, 11> np
     {"b1", std::uint8_t{}},
 }};
 
+/// A sound array of records, objects, dates or complex numbers.
+class NotNumbers : public io::FileError {
+public:
+    using FileError::FileError;
+};
+
 /// The header's Python dictionary: {'descr': '<f8', 'fortran_order': False, 'shape': (3, 4), }
 class NpyDictionary {
 public:
-    NpyDictionary(const InputFile& file, std::string text) : file_(&file), text_(std::move(text)) {
+    NpyDictionary(const ByteReader& file, std::string text) : file_(&file), text_(std::move(text)) {
         std::erase(text_, ' ');
         std::ranges::replace(text_, '"', '\'');
     }
 
     io::ArrayHeader header() const {
         if (after("'descr':").starts_with('[')) {
-            file_->fail("holds records, but must hold plain numbers");
+            throw NotNumbers(file_->path(), "holds records, but must hold plain numbers");
         }
         const std::string_view code = until(after("'descr':'"), '\'');
-        const auto* const known = std::ranges::find_if(npy_types, [&](const auto& type) {
-            return code.size() == 3 && code.ends_with(type.first);
-        });
-        if (known == npy_types.end()) {
-            file_->fail("holds elements of type '", printable(code),
-                        "', but must hold real numbers");
-        }
         const std::string_view order = after("'fortran_order':");
-        if (!order.starts_with("True") && !order.starts_with("False")) {
+        if (code.empty() || (!order.starts_with("True") && !order.starts_with("False"))) {
             malformed();
         }
-        return {known->second, shape(),
-                code.starts_with('>') ? std::endian::big : std::endian::little,
-                order.starts_with("True")};
+        io::ArrayHeader result{{},
+                               shape(),
+                               code.starts_with('>') ? std::endian::big : std::endian::little,
+                               order.starts_with("True")};
+        set_type(code.substr(1), result);
+        return result;
     }
 
 private:
     [[noreturn]] void malformed() const { file_->fail("is corrupt: its .npy header is malformed"); }
 
-    static std::string printable(std::string_view code) {
-        std::string text(code.substr(0, 16));
-        std::ranges::replace_if(text, [](char c) { return c < ' ' || c > '~'; }, '?');
-        return text;
+    void set_type(std::string_view code, io::ArrayHeader& header) const {
+        using Encoding = io::ArrayHeader::Encoding;
+        const auto* const known = std::ranges::find(
+            npy_types, code, &std::pair<std::string_view, io::ElementType>::first);
+        if (known != npy_types.end()) {
+            header.type = known->second;
+        } else if (code == "f2") {
+            header.type = float{};
+            header.encoding = Encoding::half;
+        } else if (code == "f16" && sizeof(long double) == 16) {
+            header.type = double{};
+            header.encoding = Encoding::long_double;
+        } else if (code.starts_with('S') || code.starts_with('U')) {
+            header.type = code.starts_with('S') ? io::ElementType(std::uint8_t{}) : std::uint32_t{};
+            header.encoding = Encoding::text;
+            header.first_axis_fastest = false; // text is read only as a list, which has one order
+            if (std::from_chars(code.data() + 1, code.data() + code.size(),
+                                header.shape.emplace_back())
+                    .ec != std::errc()) {
+                malformed();
+            }
+        } else {
+            throw NotNumbers(file_->path(), "holds elements of type '", code.substr(0, 16),
+                             "', but must hold real numbers");
+        }
     }
 
     std::string_view after(std::string_view key) const {
@@ -93,7 +118,8 @@ private:
                 std::from_chars(rest.data(), rest.data() + rest.size(), sizes.emplace_back());
             rest.remove_prefix(end - rest.data());
             rest.remove_prefix(rest.starts_with('L') ? 1 : 0); // as Python 2 wrote sizes
-            if (error != std::errc() || !(rest.empty() || rest.starts_with(','))) {
+            if (error != std::errc() || sizes.size() > 64 ||
+                !(rest.empty() || rest.starts_with(','))) {
                 malformed();
             }
             rest.remove_prefix(rest.empty() ? 0 : 1);
@@ -101,11 +127,11 @@ private:
         return sizes;
     }
 
-    const InputFile* file_;
+    const ByteReader* file_;
     std::string text_;
 };
 
-inline io::ArrayHeader read_npy_header(InputFile& file) {
+inline io::ArrayHeader read_npy_header(ByteReader& file) {
     std::array<char, 8> start{};
     file.read_header(start.data(), start.size());
     if (!std::string_view(start.data(), start.size()).starts_with(npy_magic)) {
@@ -126,14 +152,46 @@ inline io::ArrayHeader read_npy_header(InputFile& file) {
     return NpyDictionary(file, std::move(text)).header();
 }
 
+/// The array as a file holds it: dense, in the order that needs no copy if there is one.
+inline io::Array stored_form(const io::Array& array) {
+    return array.dense(array.header().first_axis_fastest);
+}
+
+/// Padded so that the values start on a multiple of 64 bytes.
+inline std::string npy_header_bytes(const io::ArrayHeader& header) {
+    std::span shape(header.shape);
+    std::string code = join(std::endian::native == std::endian::big ? '>' : '<',
+                            npy_types.at(header.type.index()).first);
+    if (header.is_text()) {
+        code = join(header.element_bytes() == 1 ? "|S" : code.substr(0, 1) + "U", shape.back());
+        shape = shape.first(shape.size() - 1);
+    }
+    std::string text =
+        join("{'descr': '", code,
+             "', 'fortran_order': ", header.first_axis_fastest ? "True" : "False", ", 'shape': (");
+    for (const Index size : shape) {
+        text += join(size, ", ");
+    }
+    text += ")}";
+    text.resize(round_up(std::ssize(text) + 11, 64) - 11, ' ');
+    text += '\n';
+    return join(npy_magic, '\1', '\0', static_cast<char>(text.size() % 256),
+                static_cast<char>(text.size() / 256), text);
+}
+
 } // namespace detail
 
 namespace io {
 
-/// Reads a .npy file of real numbers, in either byte order and either memory order.
+/// Reads a .npy file of real numbers or of text, in either byte order and either memory order.
 inline Array read_npy(const std::filesystem::path& path) {
     detail::InputFile file(path);
     return file.read_array(detail::read_npy_header(file));
+}
+
+inline void write_npy(const std::filesystem::path& path, const Array& array) {
+    const Array stored = detail::stored_form(array);
+    detail::write_whole(path, {detail::npy_header_bytes(stored.header()), stored.bytes()});
 }
 
 } // namespace io

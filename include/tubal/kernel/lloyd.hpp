@@ -1,11 +1,10 @@
 #pragma once
 
 // One run of k-means: greedy k-means++ seeding (Arthur and Vassilvitskii, 2007), then Lloyd's
-// steps.
+// steps, then Hartigan's single moves, which go on from where those stall.
 
 #include <tubal/core/random.hpp>
-#include <tubal/kernel/magnitude.hpp>
-#include <tubal/kernel/multiply.hpp>
+#include <tubal/kernel/lloyd_points.hpp>
 #include <tubal/kernel/nearest_set.hpp>
 
 #include <algorithm>
@@ -14,63 +13,6 @@
 #include <vector>
 
 namespace tubal::detail {
-
-/// The points, of size near 1, and what every run needs of them.
-class LloydPoints {
-public:
-    /// On a sphere the points have length 1 or 0, and the centres are kept at length 1.
-    LloydPoints(Dense<double> points, bool on_sphere)
-        : points_(std::move(points)), on_sphere_(on_sphere) {
-        const Index blocks = divide_up(count(), block);
-        by_rows_ = Dense<double>(block, dimension() * blocks, false, Fill::zeros);
-        squares_.resize(blocks * block);
-        parallel_ranges(count(), block, Work::pass(dimension()), [&](Index first, Index size) {
-            const auto rows =
-                by_rows_.view().block(0, first / block * dimension(), size, dimension());
-            copy(view().columns(first, size).transposed(), rows);
-            add_row_squares(rows, 1, &squares_[first]);
-        });
-    }
-
-    MatrixView<const double> view() const { return points_.view(); }
-    Index dimension() const { return points_.rows(); }
-    Index count() const { return points_.cols(); }
-    bool on_sphere() const { return on_sphere_; }
-
-    /// Calls take(first, size, distances) for blocks of points: their squared distances to each
-    /// centre, in a column for each, with rows up to a whole number of packs.
-    template <class Take>
-    void for_each_block(Input<double> centres, Take take) const {
-        std::vector<double> centre_squares;
-        for (Index c = 0; c < centres.cols; ++c) {
-            centre_squares.push_back(on_sphere_ ? 1 : squared_norm(centres.columns(c, 1)));
-        }
-        const auto measure = [&, scratch = Dense<double>()](Index first, Index size) mutable {
-            const MatrixView<double> distances = scratch.reshape(block, centres.cols);
-            multiply(by_rows_.view().columns(first / block * dimension(), dimension()), centres,
-                     distances);
-            for (Index c = 0; c < centres.cols; ++c) {
-                unrolled<tile_packs>([&, column = distances.column(c)](Index p) {
-                    const Index i = p * lanes<double>;
-                    const Pack<double> square =
-                        load(&squares_[first + i]) + centre_squares[c] - (2 * load(column + i));
-                    store(column + i, square > 0 ? square : 0);
-                });
-            }
-            take(first, size, distances);
-        };
-        parallel_ranges(count(), block, Work::product(dimension() + 16, centres.cols + 4, 1),
-                        measure);
-    }
-
-    static constexpr Index block = tile_rows<double>;
-
-private:
-    Dense<double> points_;
-    bool on_sphere_;
-    Dense<double> by_rows_; ///< each block of points, transposed
-    std::vector<double> squares_;
-};
 
 struct Partition {
     std::vector<int> labels;
@@ -85,12 +27,13 @@ public:
         Lloyd state(points, clusters);
         state.seed_centres(Random(seed));
         state.assign();
-        for (Index step = 0; step < most_steps; ++step) {
-            const bool is_settled = state.move_centres();
-            if (state.assign() == 0 || is_settled) {
+        state.settle(most_steps);
+        for (Index pass = 0; pass < std::min<Index>(most_steps, 8); ++pass) {
+            if (state.move_single_points() <= points.count() / 500) {
                 break;
             }
         }
+        state.settle(most_steps);
         state.move_centres();
         Partition result{std::move(state.labels_), std::move(state.centres_)};
         for (Index j = 0; j < points.count(); ++j) {
@@ -142,24 +85,85 @@ private:
         }
     }
 
-    /// Gives each point to its first nearest centre, and returns how many moved.
-    Index assign() {
+    void settle(Index most_steps) {
+        for (Index step = 0; step < most_steps; ++step) {
+            const bool is_settled = move_centres();
+            if (assign() == 0 || is_settled) {
+                break;
+            }
+        }
+    }
+
+    /// The first nearest centre of each point, which may have to be another than its own.
+    std::vector<int> nearest_centres(bool must_differ) {
         std::vector<int> nearest(points_->count());
-        points_->for_each_block(centres_.view(), [&](Index first, Index size, Input<double> found) {
-            for_each_pack<double>(size, [&](Index i, Index count) {
-                Pack<double> least = broadcast(HUGE_VAL);
-                Pack<double> place{};
-                for (Index c = 0; c < found.cols; ++c) {
-                    const Pack<double> square = load(found.column(c) + i);
-                    place = square < least ? broadcast(static_cast<double>(c)) : place;
-                    least = square < least ? square : least;
+        points_->for_each_block(
+            centres_.view(), [&](Index first, Index size, const MatrixView<double>& found) {
+                for (Index i = 0; must_differ && i < size; ++i) {
+                    found(i, labels_[first + i]) = HUGE_VAL;
                 }
-                store(&distances_[first + i], least, count);
-                for (Index lane = 0; lane < count; ++lane) {
-                    nearest[first + i + lane] = static_cast<int>(place[lane]);
-                }
+                for_each_pack<double>(size, [&](Index i, Index count) {
+                    Pack<double> least = broadcast(HUGE_VAL);
+                    Pack<double> place{};
+                    for (Index c = 0; c < found.cols; ++c) {
+                        const Pack<double> square = load(found.column(c) + i);
+                        place = square < least ? broadcast(static_cast<double>(c)) : place;
+                        least = square < least ? square : least;
+                    }
+                    if (!must_differ) {
+                        store(&distances_[first + i], least, count);
+                    }
+                    for (Index lane = 0; lane < count; ++lane) {
+                        nearest[first + i + lane] = static_cast<int>(place[lane]);
+                    }
+                });
             });
-        });
+        return nearest;
+    }
+
+    /// A point pulls its own centre towards it, which in many dimensions holds it in place. So
+    /// this tries the next centre, and counts how the move shifts both. Returns how many moved.
+    Index move_single_points() {
+        move_centres();
+        const std::vector<int> others = nearest_centres(true);
+        // What a cluster with a sum of this squared length takes off the error.
+        const auto worth = [&](double square, Index size) {
+            return points_->on_sphere() ? 2 * std::sqrt(std::max(square, 0.0))
+                                        : square / static_cast<double>(size);
+        };
+        const auto sum_square = [&](int c) { return squared_norm(sums_.view().columns(c, 1)); };
+        std::vector<double> squares(centres_.cols());
+        for (int c = 0; c < centres_.cols(); ++c) {
+            squares[c] = sum_square(c);
+        }
+        Index moved = 0;
+        for (Index j = 0; j < points_->count(); ++j) {
+            const int from = labels_[j];
+            const int to = others[j];
+            if (from == to || sizes_[from] < 2 || sizes_[to] == 0) {
+                continue;
+            }
+            const auto apart = [&](int c) {
+                return squared_distance(sums_.view().column(c), points_->view().column(j),
+                                        sums_.rows());
+            };
+            const double before =
+                worth(squares[from], sizes_[from]) + worth(squares[to], sizes_[to]);
+            const double joined = (2 * (squares[to] + points_->square(j))) - apart(to);
+            if (worth(apart(from), sizes_[from] - 1) + worth(joined, sizes_[to] + 1) >
+                before * (1 + 1e-12)) {
+                move_point(j, to);
+                squares[from] = sum_square(from);
+                squares[to] = sum_square(to);
+                ++moved;
+            }
+        }
+        return moved;
+    }
+
+    /// Gives each point to its nearest centre, and returns how many moved.
+    Index assign() {
+        const std::vector<int> nearest = nearest_centres(false);
         Index moved = 0;
         for (Index j = 0; j < points_->count(); ++j) {
             if (nearest[j] != labels_[j]) {
@@ -196,9 +200,7 @@ private:
         return moved;
     }
 
-    bool is_directionless(Index j) const {
-        return points_->on_sphere() && squared_norm(points_->view().columns(j, 1)) == 0;
-    }
+    bool is_directionless(Index j) const { return points_->on_sphere() && points_->square(j) == 0; }
 
     void move_point(Index j, int to) {
         if (const int from = std::exchange(labels_[j], to); from >= 0) {

@@ -80,24 +80,27 @@ private:
     std::vector<Neighbour> nearest_;
 };
 
-/// How far each of a few queries is from its `count`-th nearest point, squared, by brute force.
-inline std::vector<double> squared_radii(Input<double> points, Input<double> queries, Index count) {
-    std::vector<double> radii(queries.cols);
+/// The `count` nearest points of each of a few queries in turn, by measuring them all.
+inline std::vector<Neighbour> brute_force_search(Input<double> points, Input<double> queries,
+                                                 Index count) {
+    std::vector<Neighbour> found(queries.cols * count);
     const Index share = divide_up(queries.cols, available_threads());
-    parallel_ranges(
-        queries.cols, share, Work::pass(points.rows * points.cols), [&](Index first, Index size) {
-            std::vector<NearestSet> nearest(size);
-            for (Index q = 0; q < size; ++q) {
-                nearest[q].reset(queries.column(first + q), std::min(count, points.cols));
-            }
-            for (Index j = 0; j < points.cols; ++j) {
-                for (NearestSet& set : nearest) {
-                    set.measure(points, j);
-                }
-            }
-            std::ranges::transform(nearest, &radii[first], &NearestSet::squared_radius);
-        });
-    return radii;
+    parallel_ranges(queries.cols, share, Work::pass(points.rows * points.cols),
+                    [&](Index first, Index size) {
+                        std::vector<NearestSet> sets(size);
+                        for (Index q = 0; q < size; ++q) {
+                            sets[q].reset(queries.column(first + q), count);
+                        }
+                        for (Index j = 0; j < points.cols; ++j) {
+                            for (NearestSet& set : sets) {
+                                set.measure(points, j);
+                            }
+                        }
+                        for (Index q = 0; q < size; ++q) {
+                            std::ranges::copy(sets[q].nearest(), &found[(first + q) * count]);
+                        }
+                    });
+    return found;
 }
 
 } // namespace tubal::detail

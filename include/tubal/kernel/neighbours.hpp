@@ -6,6 +6,8 @@
 
 #include <algorithm>
 #include <bit>
+#include <memory>
+#include <mutex>
 #include <utility>
 #include <vector>
 
@@ -17,8 +19,10 @@ class NeighbourIndex {
 public:
     /// One point in each column. Searches are tuned for `usual_count` neighbours.
     explicit NeighbourIndex(Dense<double> points, Index usual_count = 1)
-        : points_(std::move(points)), sketch_(points_.view(), usual_count),
-          sketches_(sketch_.of_points(points_.view())) {}
+        : points_(std::move(points)), usual_count_(usual_count) {}
+
+    /// Makes the sketches now. Otherwise the first few queries go by brute force, which is cheaper.
+    void prepare() const { screen_for(Lazy::patience + 1); }
 
     MatrixView<const double> points() const { return points_.view(); }
 
@@ -26,31 +30,58 @@ public:
     /// number of points. `stage` advances by one for each query.
     std::vector<Neighbour> search(Input<double> queries, Index count,
                                   Stage* stage = nullptr) const {
+        const Screen* const screen = screen_for(queries.cols);
+        if (screen == nullptr) {
+            return brute_force_search(points(), queries, count);
+        }
         std::vector<Neighbour> found(queries.cols * count);
         const Index share = round_up(divide_up(queries.cols, available_threads()), lanes<float>);
-        const auto search_batch = [&, batch = Batch(*this)](Index first, Index size) mutable {
+        const auto search_batch = [&, batch = Batch(points(), *screen)](Index first,
+                                                                        Index size) mutable {
             batch.search(queries.columns(first, size), count, found.data() + (first * count));
             if (stage != nullptr) {
                 stage->advance(size);
             }
         };
         parallel_ranges(queries.cols, std::min(share, tile_rows<float>),
-                        Work::product(points_.cols(), sketch_.width(), 1), search_batch);
+                        Work::product(points_.cols(), screen->sketch.width(), 1), search_batch);
         return found;
     }
 
 private:
+    struct Screen {
+        Sketch sketch;
+        Dense<float> sketches;
+    };
+
+    struct Lazy {
+        static constexpr Index patience = 8;
+        std::mutex guard;
+        Index queries = 0;
+        std::unique_ptr<const Screen> screen;
+    };
+
+    const Screen* screen_for(Index queries) const {
+        const std::scoped_lock lock(lazy_->guard);
+        if (!lazy_->screen && (lazy_->queries += queries) > Lazy::patience) {
+            const Sketch sketch(points(), usual_count_);
+            lazy_->screen =
+                std::make_unique<const Screen>(Screen{sketch, sketch.of_points(points())});
+        }
+        return lazy_->screen.get();
+    }
+
     /// One register tile of queries, one in each lane, on its way past all the points.
     class Batch {
     public:
-        explicit Batch(const NeighbourIndex& index) : index_(&index) {}
+        Batch(Input<double> points, const Screen& screen) : points_(points), screen_(&screen) {}
 
         void search(Input<double> queries, Index count, Neighbour* found) {
             const MatrixView<float> panel =
-                panel_.reshape(tile_rows<float>, index_->sketch_.width());
+                panel_.reshape(tile_rows<float>, screen_->sketch.width());
             set_zero(panel);
             bases_ =
-                index_->sketch_.of_queries(queries, panel.row_range(0, queries.cols).transposed());
+                screen_->sketch.of_queries(queries, panel.row_range(0, queries.cols).transposed());
             least_scores_.fill(std::numeric_limits<float>::infinity());
             for (Index q = 0; q < queries.cols; ++q) {
                 queries_[q].nearest.reset(queries.column(q), count);
@@ -60,9 +91,9 @@ private:
                 raise_least_score(q);
             }
             with_constant<tile_packs>(divide_up(queries.cols, lanes<float>), [&]<Index Packs> {
-                const Index whole = index_->points_.cols() / tile_cols * tile_cols;
+                const Index whole = points_.cols / tile_cols * tile_cols;
                 scan<Packs, tile_cols>(0, whole);
-                scan<Packs, 1>(whole, index_->points_.cols());
+                scan<Packs, 1>(whole, points_.cols);
             });
             for (Index q = 0; q < queries.cols; ++q) {
                 measure_likeliest(q);
@@ -84,7 +115,7 @@ private:
 
         template <Index Packs, Index Cols>
         [[gnu::noinline]] void scan(Index first, Index end) {
-            const MatrixView<const float> sketches = index_->sketches_.view();
+            const MatrixView<const float> sketches = screen_->sketches.view();
             TileOperands<float> operands{panel_.view().data, tile_rows<float>, nullptr, 1,
                                          sketches.rows,      sketches.rows};
             for (Index j = first; j < end; j += Cols) {
@@ -161,7 +192,7 @@ private:
                 count += scores[i] >= cut ? 1 : 0;
             }
             for (Neighbour& point : std::span(chosen_).first(count)) {
-                point = nearest.measured(index_->points(), point.index);
+                point = nearest.measured(points_, point.index);
             }
             for (const Neighbour& point : std::span(chosen_).first(count)) {
                 nearest.offer(point);
@@ -182,7 +213,7 @@ private:
             auto& [nearest, scores, waiting, patience] = queries_[q];
             for (std::size_t i = 0; i < waiting.size(); ++i) {
                 if (scores[i] >= least_scores_[q]) {
-                    nearest.measure(index_->points(), waiting[i]);
+                    nearest.measure(points_, waiting[i]);
                     raise_least_score(q);
                 }
             }
@@ -192,10 +223,11 @@ private:
 
         void raise_least_score(Index q) {
             least_scores_[q] =
-                index_->sketch_.least_score(bases_[q], queries_[q].nearest.squared_radius());
+                screen_->sketch.least_score(bases_[q], queries_[q].nearest.squared_radius());
         }
 
-        const NeighbourIndex* index_;
+        MatrixView<const double> points_;
+        const Screen* screen_;
         Dense<float> panel_;
         std::vector<double> bases_;
         std::vector<Neighbour> chosen_;
@@ -204,8 +236,8 @@ private:
     };
 
     Dense<double> points_;
-    Sketch sketch_;
-    Dense<float> sketches_;
+    Index usual_count_;
+    std::shared_ptr<Lazy> lazy_ = std::make_shared<Lazy>(); ///< copies have the same points
 };
 
 } // namespace tubal::detail

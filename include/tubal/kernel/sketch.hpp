@@ -36,7 +36,7 @@ public:
         if (dimension_ > 32 && dimension_ <= 1024 && points.cols >= 16 * dimension_) {
             const MatrixView<const double> probes =
                 chosen.columns(0, probe_count, count / probe_count);
-            choose_directions(sample.view(), squared_radii(points, probes, neighbours + 1));
+            choose_directions(sample.view(), brute_force_search(points, probes, neighbours + 1));
         }
     }
 
@@ -120,8 +120,8 @@ private:
     }
 
     /// Each direction costs every pair of points a little, and saves exact distances for a few.
-    /// The probes, evenly spaced in `sample`, show how many.
-    void choose_directions(Input<double> sample, std::span<const double> squared_radii) {
+    /// The probes, evenly spaced in `sample`, and their `nearest` points show how many.
+    void choose_directions(Input<double> sample, std::span<const Neighbour> nearest) {
         const Dense<double> axes =
             HermitianEigen(gram_of(sample.transposed()).view()).vectors(dimension_);
         const Dense<double> rotated = product_of(sample.transposed(), axes.view());
@@ -145,7 +145,9 @@ private:
             Index survivors = -probe_count; // each finds itself
             for (Index probe = 0; probe < probe_count; ++probe) {
                 const Index j = probe * (x.rows / probe_count);
-                const double limit = squared_radii[probe] * scale_ * scale_;
+                const Neighbour& last =
+                    nearest[((probe + 1) * std::ssize(nearest) / probe_count) - 1];
+                const double limit = last.squared_distance * scale_ * scale_;
                 double* const sum = seen.view().column(probe);
                 for (Index i = 0; i < x.rows; ++i) {
                     sum[i] += (along[i] - along[j]) * (along[i] - along[j]);

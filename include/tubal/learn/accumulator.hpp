@@ -67,6 +67,8 @@ public:
     }
 
 private:
+    friend struct detail::Archivist;
+
     static detail::Scatter empty(Index height, Index width, const Transform& transform) {
         detail::checked_size("Accumulator", {height, 1, width});
         return {detail::Layout(transform, width), height};

@@ -33,6 +33,10 @@ public:
         }
     }
 
+    Embedding(ToneCurve tone, Subspace<Transform> subspace, std::vector<double> weights)
+        : tone_(tone), subspace_(std::move(subspace)), weights_(std::move(weights)) {}
+
+    const std::vector<double>& weights() const { return weights_; }
     const ToneCurve& tone() const { return tone_; }
     const Subspace<Transform>& subspace() const { return subspace_; }
 

@@ -38,6 +38,8 @@ public:
     Index height() const { return embedding_.subspace().height(); }
     Index width() const { return embedding_.subspace().width(); }
 
+    const detail::Embedding<Transform>& embedding() const { return embedding_; }
+
     /// The labels, ascending.
     const std::vector<int>& classes() const { return labels_; }
 
@@ -68,7 +70,11 @@ public:
     }
 
 private:
+    friend struct detail::Archivist;
     using Members = std::shared_ptr<const detail::NeighbourIndex>;
+
+    LocalClassifier(Index neighbours, detail::Embedding<Transform> embedding)
+        : neighbours_(neighbours), embedding_(std::move(embedding)) {}
 
     static const LocalOptions& checked(const Samples& samples, std::span<const int> labels,
                                        const LocalOptions& options) {
@@ -85,7 +91,13 @@ private:
                 const ProgressCallback& progress, std::string_view caller) {
         using namespace detail;
         const Classes groups = group_by_label(caller, samples, labels);
-        const Dense<double> points = embedding_.points(samples, progress, caller);
+        Dense<double> points = embedding_.points(samples, progress, caller);
+        // The last digits are noise, and without them a saved model is half the size.
+        as_eigen(points.view()) =
+            as_eigen(points.view()).template cast<float>().template cast<double>();
+        if (!all_finite(points.view())) {
+            overflow<float>(caller);
+        }
         std::vector<int> all_labels;
         std::ranges::set_union(labels_, groups.labels, std::back_inserter(all_labels));
         std::vector<Members> classes(all_labels.size());
@@ -98,9 +110,11 @@ private:
         parallel_if_many(
             std::ssize(groups.labels), Work::pass(points.rows() * points.rows()), [&](Index g) {
                 Members& members = classes[place_of(groups.labels[g])];
-                const auto before = members ? members->points() : points.view().columns(0, 0);
+                const auto before =
+                    members ? members->points() : Input<double>(points.view()).columns(0, 0);
                 members = std::make_shared<const NeighbourIndex>(
                     joined(before, gathered(points.view(), groups.members[g]).view()), neighbours_);
+                members->prepare();
             });
         factors_ = size_factors(classes);
         labels_ = std::move(all_labels);

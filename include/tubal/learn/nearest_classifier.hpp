@@ -18,16 +18,24 @@ public:
                       const ProjectionOptions& options = {}, const Transform& transform = {})
         : labels_(checked_labels(samples, labels)),
           subspace_(detail::fit_subspace(samples, options, transform, "NearestClassifier")),
-          index_(subspace_.coordinates(samples, options.progress, "NearestClassifier")) {}
+          index_(subspace_.coordinates(samples, options.progress, "NearestClassifier")) {
+        index_.prepare();
+    }
 
     /// Under a projection that is fitted already.
     NearestClassifier(const Projection<Scalar, Transform>& projection, const Samples& samples,
                       std::span<const int> labels, const ProgressCallback& progress = nullptr)
         : labels_(checked_labels(samples, labels)), subspace_(projection.subspace()),
-          index_(subspace_.coordinates(samples, progress, "NearestClassifier")) {}
+          index_(subspace_.coordinates(samples, progress, "NearestClassifier")) {
+        index_.prepare();
+    }
 
     Index height() const { return subspace_.height(); }
     Index width() const { return subspace_.width(); }
+
+    Projection<Scalar, Transform> projection() const {
+        return Projection<Scalar, Transform>(subspace_);
+    }
 
     std::vector<int> predict(const Samples& samples,
                              const ProgressCallback& progress = nullptr) const {
@@ -47,6 +55,12 @@ public:
     }
 
 private:
+    friend struct detail::Archivist;
+
+    NearestClassifier(std::vector<int> labels, detail::Subspace<Transform> subspace,
+                      detail::Dense<double> points)
+        : labels_(std::move(labels)), subspace_(std::move(subspace)), index_(std::move(points)) {}
+
     static std::vector<int> checked_labels(const Samples& samples, std::span<const int> labels) {
         detail::require_label_count("NearestClassifier", samples, labels);
         return {labels.begin(), labels.end()};

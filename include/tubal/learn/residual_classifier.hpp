@@ -1,7 +1,7 @@
 #pragma once
 
 #include <tubal/learn/classes.hpp>
-#include <tubal/learn/subspace.hpp>
+#include <tubal/learn/projection.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -55,6 +55,17 @@ public:
     /// The labels, ascending.
     const std::vector<int>& classes() const { return labels_; }
 
+    /// The mean and the basis of one class.
+    Projection<Scalar, Transform> projection(int label) const {
+        const auto place = std::ranges::find(labels_, label);
+        if (place == labels_.end()) {
+            detail::refuse("ResidualClassifier::projection", "the label is ", label,
+                           ", but must be among the classes");
+        }
+        return Projection<Scalar, Transform>(
+            classes_[place - labels_.begin()].subspace->truncated(rank_));
+    }
+
     /// Fits one more class. The others stay exactly as they are.
     void add_class(const Samples& samples, int label, const ProgressCallback& progress = nullptr) {
         constexpr std::string_view caller = "ResidualClassifier::add_class";
@@ -91,6 +102,7 @@ public:
     }
 
 private:
+    friend struct detail::Archivist;
     using Subspace = detail::Subspace<Transform>;
     using View = detail::MatrixView<double>;
 
@@ -99,6 +111,8 @@ private:
         std::shared_ptr<const detail::Slices<double>> mean = nullptr; ///< less the reference image
         double reach = 0; ///< how far its images lie from the reference, roughly
     };
+
+    explicit ResidualClassifier(Index rank) : rank_(rank) {}
 
     const Subspace& first() const { return *classes_.front().subspace; }
     double scale() const {

@@ -48,6 +48,12 @@ public:
         basis_ = basis_.narrowed(rule.widths(layout(), sigma_, std::sqrt(scatter.unlisted_energy)));
     }
 
+    /// Column f of `sigma` belongs to stored slice f.
+    Subspace(Transform transform, Centre centre, Slices<double> basis, Matrix<double> sigma,
+             double energy)
+        : transform_(std::move(transform)), centre_(std::move(centre)), basis_(std::move(basis)),
+          sigma_(std::move(sigma)), energy_(energy) {}
+
     static Subspace fit(const Samples& samples, const Truncation& rule, const Transform& transform,
                         const ProgressCallback& progress, std::string_view caller) {
         return {ScatterBuilder<Transform>::build(samples, transform, rule, progress, caller), rule,
@@ -67,6 +73,7 @@ public:
     const Transform& transform() const { return transform_; }
     const Centre& centre() const { return centre_; }
     const Slices<double>& basis() const { return basis_; }
+    const Matrix<double>& sigma() const { return sigma_; }
 
     /// The squared norm of all the scaled and centred training images.
     double energy() const { return energy_; }

@@ -1,8 +1,9 @@
 #pragma once
 
-// Netpbm's grey format, binary (P5) or in text (P2). Needs zlib: link tubal::io.
+// Netpbm's PGM and PPM, in binary (P5, P6) or in text (P2, P3). Needs no library.
 
-#include <tubal/io/input_file.hpp>
+#include <tubal/io/image.hpp>
+#include <tubal/io/whole_file.hpp>
 
 #include <charconv>
 #include <cstdint>
@@ -13,51 +14,55 @@
 namespace tubal {
 namespace detail {
 
-class PgmParser {
+class PnmParser {
 public:
-    explicit PgmParser(InputFile& file) : file_(&file), bytes_(file.read_rest()), rest_(bytes_) {}
+    PnmParser(const std::filesystem::path& path, std::string_view bytes)
+        : path_(&path), rest_(bytes) {}
 
     io::Array parse() {
-        const bool is_text = rest_.starts_with("P2");
-        if (!is_text && !rest_.starts_with("P5")) {
-            file_->fail("is not a PGM file: it does not begin with P2 or P5");
+        const std::string_view kind = rest_.substr(0, 2);
+        const bool is_text = kind == "P2" || kind == "P3";
+        if (!is_text && kind != "P5" && kind != "P6") {
+            fail("is not a PGM or PPM file: it does not begin with P2, P3, P5 or P6");
         }
         rest_.remove_prefix(2);
         const Index width = number("width", 1, 1'000'000'000);
         const Index height = number("height", 1, 1'000'000'000);
+        require_sane_image(*path_, height, width);
         white_ = number("maximum grey value", 1, 65535);
+        const Index channels = kind == "P3" || kind == "P6" ? 3 : 1;
         const Index bytes_each = white_ > 255 ? 2 : 1;
-        const Index size = width * height;
+        const Index size = width * height * channels;
         if (!is_text) {
             skip_separator(size * bytes_each);
         }
         if (std::ssize(rest_) < size * (is_text ? 2 : bytes_each)) {
-            file_->fail("is cut short: it holds too few values for ", height, " x ", width,
-                        " pixels");
+            fail("is cut short: it holds too few values for ", height, " x ", width, " pixels");
         }
         const auto next = [&] {
             return is_text ? number("pixel", 0, white_) : binary_pixel(bytes_each);
         };
         if (white_ != 255) {
-            return image<float>(height, width, [&] {
-                return static_cast<double>(next() * 255) / static_cast<double>(white_);
+            return io::Array::made<float>(*path_, {height, width, channels}, [&](float* pixels) {
+                std::generate_n(pixels, size, [&] { return on_byte_scale(next(), white_); });
             });
         }
-        if (is_text) {
-            return image<std::uint8_t>(height, width, next);
-        }
-        return image<std::uint8_t>(height, width,
-                                   [byte = rest_.data()]() mutable { return *byte++; });
+        return io::Array::made<std::uint8_t>(*path_, {height, width, channels},
+                                             [&](std::uint8_t* pixels) {
+                                                 if (is_text) {
+                                                     std::generate_n(pixels, size, next);
+                                                 } else {
+                                                     std::memcpy(pixels, rest_.data(), size);
+                                                 }
+                                             });
     }
 
 private:
     static constexpr std::string_view blanks = " \t\r\n\v\f";
 
-    template <class T, class Next>
-    io::Array image(Index height, Index width, Next next) const {
-        Buffer<std::byte> values(height * width * bytes_of<T>);
-        std::generate_n(values.as<T>(), height * width, [&] { return static_cast<T>(next()); });
-        return {file_->path(), {T{}, {height, width}}, std::move(values)};
+    template <class... Parts>
+    [[noreturn]] void fail(const Parts&... cause) const {
+        throw io::FileError(*path_, cause...);
     }
 
     void skip_to(std::size_t place) { rest_.remove_prefix(std::min(place, rest_.size())); }
@@ -74,7 +79,7 @@ private:
             skip_comment();
         }
         if (rest_.empty()) {
-            file_->fail("is cut short: it ends before a ", name);
+            fail("is cut short: it ends before a ", name);
         }
         Index value = 0;
         const auto [end, error] = std::from_chars(rest_.data(), rest_.data() + rest_.size(), value);
@@ -82,8 +87,7 @@ private:
         const bool ends_well =
             rest_.empty() || rest_[0] == '#' || blanks.find(rest_[0]) != std::string_view::npos;
         if (error != std::errc() || !ends_well || value < lowest || value > highest) {
-            file_->fail("is corrupt: a ", name, " must be a whole number from ", lowest, " to ",
-                        highest);
+            fail("is corrupt: a ", name, " must be a whole number from ", lowest, " to ", highest);
         }
         return value;
     }
@@ -102,14 +106,12 @@ private:
         }
         skip_to(bytes);
         if (value > white_) {
-            file_->fail("is corrupt: a pixel is ", value, ", above its maximum grey value ",
-                        white_);
+            fail("is corrupt: a pixel is ", value, ", above its maximum grey value ", white_);
         }
         return value;
     }
 
-    const InputFile* file_;
-    std::string bytes_;
+    const std::filesystem::path* path_;
     std::string_view rest_;
     Index white_ = 0;
 };
@@ -118,11 +120,17 @@ private:
 
 namespace io {
 
-/// Reads a PGM file as height x width values from 0 to 255: bytes if the file's own scale is that,
-/// and otherwise floats, which keep all of 16 bits.
-inline Array read_pgm(const std::filesystem::path& path) {
-    detail::InputFile file(path);
-    return detail::PgmParser(file).parse();
+inline Array read_pnm(const std::filesystem::path& path) {
+    return detail::PnmParser(path, detail::read_whole(path)).parse();
+}
+
+/// PGM for one channel and PPM for three, rounded to 8 bits.
+inline void write_pnm(const std::filesystem::path& path, const Array& image) {
+    const Array bytes = detail::image_bytes(path, image);
+    const std::vector<Index>& n = bytes.shape();
+    detail::write_whole(
+        path,
+        {detail::join(n[2] == 1 ? "P5\n" : "P6\n", n[1], ' ', n[0], "\n255\n"), bytes.bytes()});
 }
 
 } // namespace io

@@ -1,0 +1,45 @@
+#pragma once
+
+// The subcommands of `tubal`, and their arguments as the user typed them.
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+
+namespace cli {
+
+struct Arguments {
+    std::string data;
+    std::string model;
+    std::string output;
+
+    std::string array;
+    std::string labels;
+    std::string pattern;
+    std::string size;
+    std::string other_size = "refuse";
+
+    std::string method;
+    std::string transform = "dct";
+    std::optional<std::ptrdiff_t> rank;
+    std::optional<double> energy;
+    std::optional<std::ptrdiff_t> coefficients;
+    std::optional<std::ptrdiff_t> clusters;
+    std::uint64_t seed = 0;
+
+    std::string picture;
+};
+
+void fit(const Arguments& arguments);
+void predict(const Arguments& arguments);
+void evaluate(const Arguments& arguments);
+void features(const Arguments& arguments);
+void cluster(const Arguments& arguments);
+void compress(const Arguments& arguments);
+void expand(const Arguments& arguments);
+void info(const Arguments& arguments);
+void basis(const Arguments& arguments);
+void reconstruct(const Arguments& arguments);
+
+} // namespace cli

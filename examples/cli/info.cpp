@@ -1,0 +1,101 @@
+#include "models.hpp"
+
+#include <set>
+
+namespace cli {
+namespace {
+
+using tubal::detail::join;
+using tubal::detail::printable;
+using Format = tubal::io::ArrayFile::Format;
+
+std::string labels_line(const std::set<int>& labels, const tubal::io::LabelNames& names) {
+    std::string text = join(labels.size(), " labels:");
+    Index shown = 0;
+    for (const int label : labels) {
+        if (++shown > 20) {
+            return text + " ...\n";
+        }
+        text += join(shown > 1 ? ", " : " ", printable(tubal::io::name_of(label, names)));
+        if (text.size() > 400) {
+            return text.substr(0, text.rfind(',', 400)) + " ...\n";
+        }
+    }
+    return text + '\n';
+}
+
+std::string describe_model(const tubal::io::ModelFile& file) {
+    std::string text = join("model: ", file.kind(), "\ntransform: ", file.transform().name,
+                            "\nscalar: ", file.scalar(), '\n');
+    if (file.kind() == "svd" && file.transform().name != "custom") {
+        const auto factors = file.load<tubal::Svd<double, Transform>>();
+        return text + join("tensor: ", factors.rows(), " x ", factors.cols(), " x ",
+                           factors.depth(), "\nlargest rank: ", std::ranges::max(factors.ranks()),
+                           "\nrelative error: ", factors.relative_error(),
+                           "\ncompression ratio: ", factors.compression_ratio(), '\n');
+    }
+    text += join("images: ", file.height(), " x ", file.width() / file.notes().channels,
+                 file.notes().channels == 3 ? ", in colour\n" : "\n");
+    std::set<int> labels;
+    for (const auto& [label, name] : file.notes().label_names) {
+        labels.insert(label);
+    }
+    return labels.empty() ? text : text + labels_line(labels, file.notes().label_names);
+}
+
+/// Reads every image, so that a damaged one is found.
+std::string describe_images(const tubal::io::SampleSource& data) {
+    const Index step =
+        std::max<Index>(1, (Index{1} << 22) / (data.size().height * data.size().width));
+    for (Index first = 0; first < data.count(); first += step) {
+        data.read(first, std::min(step, data.count() - first));
+    }
+    return description(data) +
+           (data.has_labels()
+                ? labels_line({data.labels().begin(), data.labels().end()}, data.label_names())
+                : "no labels\n");
+}
+
+std::string describe_arrays(const Arguments& arguments) {
+    const tubal::io::ArrayFile file(arguments.data);
+    std::string text;
+    for (const auto& [name, header] : file.headers()) {
+        const std::vector<Index> shape(header.shape.begin(),
+                                       header.shape.end() - (header.is_text() ? 1 : 0));
+        text += join(name.empty() ? "array" : printable(name), ": ", tubal::io::shape_text(shape),
+                     ' ', header.type_name(), '\n');
+    }
+    std::optional<tubal::io::SampleSource> data;
+    try {
+        data = open_data(arguments, tubal::io::Split::none);
+    } catch (const tubal::io::FileError& error) {
+        for (const auto& [name, header] : file.headers()) {
+            file.read(name);
+        }
+        return text + join("not read as images, because ", error.what(), '\n');
+    }
+    return text + describe_images(*data);
+}
+
+std::string describe(const Arguments& arguments) {
+    const std::filesystem::path path = arguments.data;
+    if (is_directory(path) || tubal::detail::is_image_name(path)) {
+        return describe_images(open_data(arguments, tubal::io::Split::none));
+    }
+    const Format format = tubal::io::ArrayFile::format_of(path);
+    if (format == Format::npz && tubal::io::ModelFile::is_model(tubal::io::NpzFile(path))) {
+        return describe_model(tubal::io::ModelFile(path));
+    }
+    if (format == Format::unknown && tubal::detail::has_extension(path, {".txt", ".csv", ".tsv"})) {
+        const tubal::io::Labels labels = tubal::detail::read_label_file(path, 0, {});
+        return join(labels.values.size(), " rows\n",
+                    labels_line({labels.values.begin(), labels.values.end()}, labels.names));
+    }
+    return describe_arrays(arguments);
+}
+
+} // namespace
+
+void info(const Arguments& arguments) { write_text(arguments, describe(arguments)); }
+
+} // namespace cli

@@ -1,0 +1,207 @@
+// The `tubal` command: its arguments and its errors.
+
+#include "commands.hpp"
+
+#include <CLI/CLI.hpp>
+
+#include <csignal>
+#include <filesystem>
+#include <iostream>
+#include <new>
+#include <string>
+#include <vector>
+
+namespace {
+
+/// Adds the arguments of one subcommand.
+class Command {
+public:
+    Command(CLI::App& app, cli::Arguments& arguments, const char* name,
+            void (*run)(const cli::Arguments&), const char* help)
+        : app_(app.add_subcommand(name, help)), to_(&arguments) {
+        app_->callback([run, &arguments] { run(arguments); });
+    }
+
+    template <class T>
+    Command& option(const char* name, T cli::Arguments::* field, const char* help) {
+        app_->add_option(name, to_->*field, help);
+        return *this;
+    }
+
+    template <class T>
+    Command& required(const char* name, T cli::Arguments::* field, const char* help) {
+        app_->add_option(name, to_->*field, help)->required();
+        return *this;
+    }
+
+    /// The first choice is the default.
+    Command& choice(const char* name, std::string cli::Arguments::* field,
+                    const std::vector<std::string>& choices, const char* help) {
+        app_->add_option(name, to_->*field, help)
+            ->check(CLI::IsMember(choices))
+            ->default_str(choices.front());
+        return *this;
+    }
+
+    Command& model() { return required("MODEL", &cli::Arguments::model, "A saved model"); }
+
+    Command&
+    data(const char* help = "A folder of images, one image, or a .npy, .npz, .mat or IDX file") {
+        return required("DATA", &cli::Arguments::data, help)
+            .option("--array", &cli::Arguments::array, "The array to read, in a file of several")
+            .choice("--other-size", &cli::Arguments::other_size, {"refuse", "skip", "resize"},
+                    "What to do with an image of another size");
+    }
+
+    Command& size() {
+        return option("--size", &cli::Arguments::size, "The images' HEIGHTxWIDTH, such as 112x92");
+    }
+
+    Command& labels() {
+        return option("--labels", &cli::Arguments::labels,
+                      "A text, CSV or array file, or the name of an array in DATA")
+            .option("--pattern", &cli::Arguments::pattern,
+                    "A regular expression whose first group finds the label in a file's name");
+    }
+
+    Command& transform() {
+        return choice("--transform", &cli::Arguments::transform, {"dct", "fft", "ortho-dct"},
+                      "The transform of the tubes");
+    }
+
+    Command& truncation() {
+        return option("-k,--rank", &cli::Arguments::rank, "The vectors to keep in each slice")
+            .option("--energy", &cli::Arguments::energy,
+                    "The share of the energy to keep, above 0 and at most 1");
+    }
+
+    Command& output(const char* help) {
+        return destination("-o,--output", &cli::Arguments::output, help, true);
+    }
+    Command& report() {
+        return destination("-o,--output", &cli::Arguments::output,
+                           "Write here, not to standard output", false);
+    }
+    Command& picture(const char* name, const char* help) {
+        return destination(name, &cli::Arguments::picture, help, false);
+    }
+
+private:
+    /// Checked before the work is done, not after.
+    Command& destination(const char* name, std::string cli::Arguments::* field, const char* help,
+                         bool is_required) {
+        const auto check = [to = to_](const std::string& path) -> std::string {
+            std::error_code error;
+            for (const std::string& input : {to->data, to->model, to->labels}) {
+                if (std::filesystem::equivalent(path, input, error)) {
+                    return path + " is an input, and would be lost";
+                }
+            }
+            const auto folder =
+                std::filesystem::path(path.substr(0, path.find_last_not_of('/') + 1)).parent_path();
+            return folder.empty() || is_directory(folder, error)
+                       ? ""
+                       : folder.string() + " is not a folder";
+        };
+        app_->add_option(name, to_->*field, help)->check(check)->required(is_required);
+        return *this;
+    }
+
+    CLI::App* app_;
+    cli::Arguments* to_;
+};
+
+void add_commands(CLI::App& app, cli::Arguments& to) {
+    using cli::Arguments;
+    Command(app, to, "fit", cli::fit, "Fit a model to labelled images")
+        .data()
+        .size()
+        .labels()
+        .choice("--method", &Arguments::method, {"local", "nearest", "residual", "projection"},
+                "A classifier, or a projection, which needs no labels")
+        .transform()
+        .truncation()
+        .option("--coefficients", &Arguments::coefficients,
+                "The coefficients of most energy to keep")
+        .output("The model, a .npz file");
+    Command(app, to, "predict", cli::predict, "Label images, as CSV").model().data().report();
+    Command(app, to, "evaluate", cli::evaluate, "Score a classifier on labelled images")
+        .model()
+        .data()
+        .labels()
+        .report();
+    Command(app, to, "features", cli::features,
+            "Give the coefficients of images under a model's basis")
+        .model()
+        .data()
+        .output("A .npy, .npz or .mat file, with a row for each image");
+    Command(app, to, "cluster", cli::cluster, "Group images, as CSV")
+        .data()
+        .size()
+        .labels()
+        .required("--clusters", &Arguments::clusters, "The number of groups")
+        .choice("--method", &Arguments::method, {"graph", "two-sided"}, "The method")
+        .transform()
+        .option("--seed", &Arguments::seed, "The seed of k-means")
+        .picture("--sheets", "Draw each group into this folder")
+        .report();
+    Command(app, to, "compress", cli::compress,
+            "Keep the leading part of a video or a cube, by default 99.9% of its energy")
+        .data("An array of three axes, a matrix of bands and pixels, or a folder of frames")
+        .size()
+        .transform()
+        .truncation()
+        .picture("--picture", "Draw frames before and after, as a PNG file")
+        .output("The factors, a .npz file");
+    Command(app, to, "expand", cli::expand, "Rebuild what compress kept")
+        .model()
+        .output("A .npy, .npz or .mat file, or a folder for PNG frames");
+    Command(app, to, "info", cli::info, "Describe a file or a folder")
+        .data()
+        .size()
+        .labels()
+        .report();
+    Command(app, to, "basis", cli::basis, "Draw a model's mean and its leading basis images")
+        .model()
+        .output("A PNG file");
+    Command(app, to, "reconstruct", cli::reconstruct,
+            "Draw images beside what a model keeps of them")
+        .model()
+        .data()
+        .output("A PNG file");
+}
+
+int fail(std::string message) {
+    if (message.starts_with("tubal::")) { // the name of a C++ function means nothing here
+        message.erase(0, message.find(": ") + 2);
+    }
+    std::cerr << "tubal: " << message << '\n';
+    return 1;
+}
+
+} // namespace
+
+int main(int argc, char** argv) try {
+    std::signal(SIGXFSZ, SIG_IGN); // a quota is then an error to report
+    CLI::App app("Classifies, clusters and compresses images with the tc-SVD and the t-SVD.",
+                 "tubal");
+    app.set_version_flag("--version", "tubal " TUBAL_VERSION);
+    cli::Arguments arguments;
+    add_commands(app, arguments);
+    app.require_subcommand(0, 1);
+    try {
+        app.parse(argc, argv);
+    } catch (const CLI::Success& success) {
+        return app.exit(success);
+    } catch (const CLI::ParseError& error) {
+        return 1 + fail(std::string(error.what()) + " (try --help)");
+    }
+    if (app.get_subcommands().empty()) {
+        std::cerr << app.help();
+        return 2;
+    }
+} catch (const std::bad_alloc&) {
+    return fail("there is not enough memory");
+} catch (const std::exception& error) {
+    return fail(error.what());
+}

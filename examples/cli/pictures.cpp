@@ -1,0 +1,73 @@
+// basis and reconstruct.
+
+#include "models.hpp"
+#include "sheet.hpp"
+
+namespace cli {
+namespace {
+
+Sheet sheet_for(const tubal::io::ModelFile& file) {
+    return {file.height(), file.width() / file.notes().channels, file.notes().channels};
+}
+
+/// The mean, and then the image that each of the leading triplets stands for.
+void add_basis(Sheet& sheet, const Projection& projection, Index cells) {
+    using namespace tubal::detail;
+    const Subspace<Transform>& subspace = projection.subspace();
+    const std::vector<Triplet> triplets = subspace.triplets();
+    Slices<double> slices(subspace.layout(), subspace.height(), cells - 1, Fill::zeros);
+    for (Index j = 0; j < std::min(slices.cols(), std::ssize(triplets)); ++j) {
+        const Triplet& triplet = triplets[j];
+        copy(subspace.basis()[triplet.slice].columns(triplet.place, 1),
+             slices[triplet.slice].columns(j, 1));
+    }
+    const auto images = to_tensor(std::move(slices), subspace.transform(), "basis");
+    sheet.add(projection.mean(), 0, true);
+    for (Index j = 0; j < images.cols(); ++j) {
+        sheet.add(images, j, true);
+    }
+}
+
+} // namespace
+
+void basis(const Arguments& arguments) {
+    const tubal::io::ModelFile file(arguments.model);
+    Sheet sheet = sheet_for(file);
+    if (file.kind() == "residual") {
+        const Residual model = file.load<Residual>();
+        for (const Index c : spread_places(std::ssize(model.classes()), 12)) {
+            add_basis(sheet, model.projection(model.classes()[c]), 12);
+        }
+        sheet.write(arguments.output, 12);
+    } else {
+        const Projection projection = basis_of(file).projection;
+        add_basis(sheet, projection,
+                  1 + std::clamp<Index>(std::ssize(projection.subspace().triplets()), 1, 63));
+        sheet.write(arguments.output);
+    }
+}
+
+void reconstruct(const Arguments& arguments) {
+    const tubal::io::ModelFile file(arguments.model);
+    const tubal::io::SampleSource data = open_data(arguments, file);
+    Sheet sheet = sheet_for(file);
+    const auto draw = [&](const auto& basis_for) {
+        for (const Index j : spread_places(data.count(), 32)) {
+            const tubal::io::Array image = data.read(j, 1);
+            const Basis basis = basis_for(image.images());
+            const tubal::Samples seen = image.images().through(basis.tone);
+            sheet.add(seen, 0);
+            sheet.add(basis.projection.reconstruct(basis.projection.project(seen)), 0);
+        }
+    };
+    if (file.kind() == "residual") {
+        draw([model = file.load<Residual>()](const tubal::Samples& image) {
+            return Basis{model.projection(model.predict(image)[0])};
+        });
+    } else {
+        draw([basis = basis_of(file)](const tubal::Samples& /*image*/) { return basis; });
+    }
+    sheet.write(arguments.output, 2);
+}
+
+} // namespace cli

@@ -1,0 +1,120 @@
+#pragma once
+
+// Which file and which array hold the images, and which the labels.
+
+#include <tubal/io/array_file.hpp>
+#include <tubal/io/label_text.hpp>
+#include <tubal/io/load_options.hpp>
+
+#include <string>
+#include <vector>
+
+namespace tubal::detail {
+
+struct DataPaths {
+    std::filesystem::path images;
+    std::filesystem::path labels = {}; ///< if they have a file of their own
+};
+
+/// Unzipping on Windows turns the last hyphen but one of MNIST's names into a dot.
+inline std::filesystem::path mnist_file(const std::filesystem::path& folder,
+                                        const std::string& stem, const char* format) {
+    for (const char* const suffix : {"", ".gz"}) {
+        for (const char separator : {'-', '.'}) {
+            if (auto path = folder / join(stem, separator, format, suffix); is_regular_file(path)) {
+                return path;
+            }
+        }
+    }
+    return folder / join(stem, '-', format);
+}
+
+/// Knows MNIST's names, images.npy beside labels.npy, and train/ beside test/.
+inline DataPaths find_data(const std::filesystem::path& path, io::Split split) {
+    if (std::error_code error; !is_directory(path, error)) {
+        const std::string name = path.filename().string();
+        const std::size_t place = name.find("-images");
+        const auto labels =
+            mnist_file(path.parent_path(), name.substr(0, place) + "-labels", "idx1-ubyte");
+        return {path, place != std::string::npos && name.find("idx3") != std::string::npos &&
+                              exists(labels)
+                          ? labels
+                          : ""};
+    }
+    const auto mnist = [&](const std::string& part) {
+        return DataPaths{mnist_file(path, part + "-images", "idx3-ubyte"),
+                         mnist_file(path, part + "-labels", "idx1-ubyte")};
+    };
+    if (exists(mnist("train").images) || exists(mnist("t10k").images)) {
+        return mnist(split == io::Split::test ? "t10k" : "train");
+    }
+    if (exists(path / "images.npy")) {
+        return {path / "images.npy", exists(path / "labels.npy") ? path / "labels.npy" : ""};
+    }
+    if (split != io::Split::none && is_directory(path / "train") && is_directory(path / "test")) {
+        return find_data(path / (split == io::Split::test ? "test" : "train"), io::Split::none);
+    }
+    return {path};
+}
+
+/// The array that is asked for, or else the only one, or the only one that is more than a list.
+inline std::string find_array(const io::ArrayFile& file, const std::string& wanted) {
+    if (!wanted.empty()) {
+        if (!file.headers().contains(wanted)) {
+            throw io::FileError(file.path(), "has no array named ", wanted, ". It holds ",
+                                file.listed());
+        }
+        return wanted;
+    }
+    const std::vector<std::string> names =
+        file.names_where([&](const auto& /*name*/, const io::ArrayHeader& header) {
+            return file.headers().size() == 1 || (!header.is_text() && long_axes(header) > 1);
+        });
+    if (names.size() != 1) {
+        throw io::FileError(file.path(), "holds ", file.listed(names),
+                            names.empty() ? ", so no images"
+                                          : ". Choose one with --array (.array in C++)");
+    }
+    return names.front();
+}
+
+/// The list with a usual name for labels, or else the only one whose length suits(length).
+template <class Suits>
+io::Labels find_labels(const io::ArrayFile& file, Suits suits) {
+    const auto lists = [&](auto condition) {
+        return file.names_where([&](const std::string& name, const io::ArrayHeader& header) {
+            const Index characters = header.is_text() ? std::max<Index>(header.shape.back(), 1) : 1;
+            return long_axes(header) <= 1 &&
+                   condition(name, header.bytes(file.path()) / header.element_bytes() / characters);
+        });
+    };
+    std::vector<std::string> names = lists(
+        [](const std::string& name, Index) { return name.empty() || is_label_heading(name); });
+    if (names.size() != 1) {
+        names = lists([&](const std::string&, Index length) { return suits(length); });
+    }
+    if (names.size() != 1) {
+        throw io::FileError(file.path(),
+                            names.empty() ? "has no labels among "
+                                          : "has several lists that could be the labels: ",
+                            file.listed(names), ". Give --labels (.labels in C++)");
+    }
+    return io::labels_of(file.read(names.front()));
+}
+
+inline io::Labels read_label_file(const std::filesystem::path& path, Index count,
+                                  const std::vector<std::string>& names) {
+    if (has_extension(path, {".xlsx", ".xls", ".ods"})) {
+        throw io::FileError(path, "is a workbook. Save its sheet as CSV UTF-8");
+    }
+    if (io::ArrayFile::format_of(path) == io::ArrayFile::Format::unknown) {
+        return LabelText(path, read_whole(path)).labels(count, names);
+    }
+    const io::ArrayFile file(path);
+    if (file.headers().size() == 1) {
+        return io::labels_of(file.read(file.headers().begin()->first));
+    }
+    return find_labels(file, [&](Index length) { return length == count; });
+}
+
+} // namespace tubal::detail

@@ -1,0 +1,48 @@
+#pragma once
+
+// What the image formats share. An image is an Array of height x width x channels, with 1 channel
+// or 3, from 0 to 255: bytes if the file's own scale is that, and otherwise floats, which keep all
+// of 16 bits.
+
+#include <tubal/io/array.hpp>
+
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
+
+namespace tubal::detail {
+
+inline void require_sane_image(const std::filesystem::path& path, Index height, Index width) {
+    constexpr Index most_pixels = Index{1} << 28;
+    if (height > most_pixels / std::max<Index>(width, 1)) {
+        throw io::FileError(path, "declares ", height, " x ", width, " pixels, but the limit is ",
+                            most_pixels);
+    }
+}
+
+inline float on_byte_scale(Index value, Index white) {
+    return static_cast<float>(static_cast<double>(value * 255) / static_cast<double>(white));
+}
+
+/// A height x width array, with or without channels, rounded to the bytes that a writer takes.
+inline io::Array image_bytes(const std::filesystem::path& path, const io::Array& image) {
+    std::vector<Index> shape = image.shape();
+    if (shape.size() == 2) {
+        shape.push_back(1);
+    }
+    if (shape.size() != 3 || (shape[2] != 1 && shape[2] != 3) || image.size() == 0) {
+        throw io::FileError(path, "cannot be written: ", io::shape_text(image.shape()),
+                            " is not height x width, with 1 or 3 channels");
+    }
+    require_sane_image(path, shape[0], shape[1]);
+    return io::Array::made<std::uint8_t>(path, shape, [&](std::uint8_t* bytes) {
+        for (const double value : image.values()) {
+            if (std::isnan(value)) {
+                throw io::FileError(path, "cannot be written: a pixel is NaN");
+            }
+            *bytes++ = static_cast<std::uint8_t>(std::lround(std::clamp(value, 0.0, 255.0)));
+        }
+    });
+}
+
+} // namespace tubal::detail

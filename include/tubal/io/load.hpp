@@ -1,0 +1,183 @@
+#pragma once
+
+// The one way to load samples, from a folder or from a file of any format. Link tubal::io.
+
+#include <tubal/io/find_arrays.hpp>
+#include <tubal/io/image_folder.hpp>
+#include <tubal/io/image_stack.hpp>
+
+#include <exception>
+#include <functional>
+#include <memory>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace tubal::io {
+
+/// A set of images whose pixels are not read yet. It and its copies serve one thread at a time.
+class SampleSource {
+public:
+    explicit SampleSource(const std::filesystem::path& path, const LoadOptions& options = {}) {
+        if (options.size) {
+            detail::checked_size("io::SampleSource",
+                                 {options.size->height, options.size->width, 3});
+        }
+        const detail::DataPaths found = detail::find_data(path, options.split);
+        path_ = found.images;
+        const std::filesystem::path label_file =
+            options.labels.empty() ? found.labels : std::filesystem::path(options.labels);
+        if (std::error_code error; is_directory(path_, error) || detail::is_image_name(path_)) {
+            open_folder(options, label_file);
+        } else {
+            open_arrays(options, label_file);
+        }
+    }
+
+    const std::filesystem::path& path() const { return path_; }
+    Index count() const { return count_; }
+    ImageSize size() const { return form_.size; }
+    Index channels() const { return form_.channels; }
+
+    /// A file's path within its folder, or an image's place in its array, from 0.
+    std::string name(Index j) const { return folder_ ? folder_->names().at(j) : std::to_string(j); }
+
+    /// The files that are hidden, are not images or were skipped for their size.
+    std::vector<std::string> skipped() const {
+        return folder_ ? folder_->skipped() : std::vector<std::string>();
+    }
+
+    bool has_labels() const { return !no_labels_; }
+
+    /// If there are none, these throw a FileError that says why.
+    const std::vector<int>& labels() const { return checked_labels().values; }
+    const LabelNames& label_names() const { return checked_labels().names; }
+
+    /// `count` images from `first` on, as count x height x (width * channels).
+    Array read(Index first, Index count, const ProgressCallback& progress = nullptr) const {
+        detail::require_range("io::SampleSource::read", "first", first, 0, count_ - 1);
+        detail::require_range("io::SampleSource::read", "count", count, 1, count_ - first);
+        detail::Stage stage(progress, "reading", count);
+        Array images = folder_ ? folder_->read(first, count, stage) : stack_->read(first, count);
+        stage.finish();
+        return images;
+    }
+
+private:
+    const Labels& checked_labels() const {
+        if (no_labels_) {
+            std::rethrow_exception(no_labels_);
+        }
+        return labels_;
+    }
+
+    /// Labels that nobody asked for need not be there.
+    void try_labels(const std::function<Labels()>& find) {
+        try {
+            set_labels(find(), path_);
+        } catch (const FileError&) {
+            no_labels_ = std::current_exception();
+        }
+    }
+
+    void set_labels(Labels labels, const std::filesystem::path& source) {
+        if (std::ssize(labels.values) != count_) {
+            throw FileError(source, "holds ", labels.values.size(), " labels, but ", path_.string(),
+                            " holds ", count_, " images");
+        }
+        labels_ = std::move(labels);
+    }
+
+    void open_folder(const LoadOptions& options, const std::filesystem::path& label_file) {
+        folder_ = std::make_shared<const detail::ImageFolder>(path_, options);
+        form_ = folder_->form();
+        count_ = std::ssize(folder_->names());
+        if (!label_file.empty()) {
+            set_labels(detail::read_label_file(label_file, count_, folder_->names()), label_file);
+        } else {
+            try_labels([&] { return folder_->labels(options); });
+        }
+    }
+
+    void open_arrays(const LoadOptions& options, const std::filesystem::path& label_file) {
+        const ArrayFile file(path_);
+        const std::string name = detail::find_array(file, options.array);
+        const ArrayHeader& header = file.headers().at(name);
+        const bool is_matlab = file.format() == ArrayFile::Format::mat;
+        const bool is_inside = !options.labels.empty() && file.headers().contains(options.labels);
+        const auto find_labels = [&](Index count) {
+            if (is_inside) {
+                return labels_of(file.read(options.labels));
+            }
+            return label_file.empty()
+                       ? detail::find_labels(file, [&](Index length) { return length == count; })
+                       : detail::read_label_file(label_file, count, {});
+        };
+        Index hint = 0; // the number of labels tells rows from columns
+        for (const Index count : header.shape.size() == 2 ? header.shape : std::vector<Index>()) {
+            try {
+                hint = hint > 0 ? hint : std::ssize(find_labels(count).values);
+            } catch (const FileError&) { // NOLINT(*-empty-catch): reported below, if it matters
+            }
+        }
+        const detail::StackLayout layout(path_, header, is_matlab, options.size, hint);
+        count_ = layout.count();
+        form_ = {options.size.value_or(layout.size()), options.colour ? 3 : 1};
+        if (form_.size != layout.size() && options.other_size != OtherSize::resize) {
+            detail::refuse_size(path_, layout.size(), form_.size);
+        }
+        stack_ = std::make_shared<detail::ImageStack>(file, name, layout, form_);
+        if (label_file.empty()) {
+            try_labels([&] { return find_labels(count_); });
+        } else {
+            set_labels(find_labels(count_), is_inside ? path_ : label_file);
+        }
+    }
+
+    std::filesystem::path path_;
+    Index count_ = 0;
+    detail::ImageForm form_{};
+    std::shared_ptr<const detail::ImageFolder> folder_;
+    std::shared_ptr<detail::ImageStack> stack_;
+    Labels labels_;
+    std::exception_ptr no_labels_;
+};
+
+/// A source and all its pixels.
+class SampleSet : public SampleSource {
+public:
+    explicit SampleSet(SampleSource source, const ProgressCallback& progress = nullptr)
+        : SampleSource(std::move(source)), pixels_(read(0, count(), progress)) {}
+
+    /// count x height x (width * channels).
+    const Array& array() const { return pixels_; }
+
+    /// They are valid while this set lives.
+    Samples samples() const& { return pixels_.images(); }
+    Samples samples() const&& = delete;
+
+private:
+    Array pixels_;
+};
+
+inline SampleSet load_samples(const std::filesystem::path& path, const LoadOptions& options = {}) {
+    return SampleSet(SampleSource(path, options), options.progress);
+}
+
+/// A video or a hyperspectral cube, for Array::tensor(). An array of three axes comes as it is;
+/// whatever else load_samples() takes comes as height x width x count.
+inline Array load_cube(const std::filesystem::path& path, const LoadOptions& options = {}) {
+    if (std::error_code error; !is_directory(path, error) && !detail::is_image_name(path)) {
+        const ArrayFile file(path);
+        if (const std::string name = detail::find_array(file, options.array);
+            file.headers().at(name).shape.size() == 3) {
+            return file.read(name);
+        }
+    }
+    const Array frames = load_samples(path, options).array();
+    const std::vector<Index>& n = frames.shape();
+    const std::vector<Index>& step = frames.strides();
+    return frames.arranged({n[1], n[2], n[0]}, {step[1], step[2], step[0]});
+}
+
+} // namespace tubal::io

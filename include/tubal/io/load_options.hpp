@@ -1,0 +1,40 @@
+#pragma once
+
+#include <tubal/core/progress.hpp>
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+
+namespace tubal::io {
+
+struct ImageSize {
+    Index height;
+    Index width;
+
+    bool operator==(const ImageSize&) const = default;
+};
+
+enum class OtherSize : std::uint8_t { refuse, skip, resize };
+
+enum class Split : std::uint8_t { none, train, test };
+
+struct LoadOptions {
+    /// The array that holds the images, in a file of several.
+    std::string array = {};
+    /// An array in the same file, another file of arrays, or a text file.
+    std::string labels = {};
+    /// In a folder, the label of a file from its name, or nothing. See name_pattern.hpp.
+    std::function<std::string(const std::string&)> label_of_name = nullptr;
+    /// The images' size. By default it is the usual one in a folder, and a square for flat rows.
+    std::optional<ImageSize> size = std::nullopt;
+    OtherSize other_size = OtherSize::refuse;
+    /// The part to take from a folder that holds train/ and test/, or MNIST's four files.
+    Split split = Split::none;
+    /// Keep red, green and blue, side by side in each row, which is then three times as wide.
+    bool colour = false;
+    ProgressCallback progress = nullptr;
+};
+
+} // namespace tubal::io

@@ -1,0 +1,222 @@
+#pragma once
+
+// Saving and loading models. Needs libzip: link tubal::npz.
+
+#include <tubal/io/any_transform.hpp>
+#include <tubal/io/model_arrays.hpp>
+#include <tubal/io/npz.hpp>
+
+#include <string>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+namespace tubal {
+namespace detail {
+
+inline constexpr Index model_version = 1;
+
+template <template <class, class> class Model>
+inline constexpr const char* model_kind = nullptr;
+template <>
+inline constexpr const char* model_kind<Projection> = "projection";
+template <>
+inline constexpr const char* model_kind<NearestClassifier> = "nearest";
+template <>
+inline constexpr const char* model_kind<ResidualClassifier> = "residual";
+template <>
+inline constexpr const char* model_kind<LocalClassifier> = "local";
+template <>
+inline constexpr const char* model_kind<Svd> = "svd";
+template <>
+inline constexpr const char* model_kind<Accumulator> = "accumulator";
+
+template <class Model>
+struct ModelTraits;
+
+template <template <class, class> class Model, class S, class T>
+struct ModelTraits<Model<S, T>> {
+    using Transform = T;
+    static constexpr const char* kind = model_kind<Model>;
+    static constexpr std::string_view scalar = std::same_as<S, float> ? "float32" : "float64";
+};
+
+/// The spectrum of a fixed tube, by which a transform is known again.
+template <class Transform>
+Vector<double> fingerprint(const Transform& transform, Index depth) {
+    Vector<double> tube(depth);
+    for (Index k = 0; k < depth; ++k) {
+        tube[k] = 1 / static_cast<double>(k + 1);
+    }
+    Vector<double> spectrum(depth);
+    const Eigen::OuterStride<> next(1);
+    transform.forward(ConstTubes<double>(tube.data(), 1, depth, next),
+                      Tubes<double>(spectrum.data(), 1, depth, next));
+    return spectrum;
+}
+
+} // namespace detail
+
+namespace io {
+
+/// What is saved beside a model.
+struct ModelNotes {
+    LabelNames label_names = {};
+    /// 3 if its images were loaded in colour.
+    Index channels = 1;
+};
+
+/// Saves a Projection, a classifier, an Svd or an Accumulator. An earlier file stays whole until
+/// the new one is.
+template <class Model>
+void save(const std::filesystem::path& path, const Model& model, const ModelNotes& notes = {}) {
+    detail::ArchiveWriter out;
+    const auto frame = detail::Archivist::write(out, model);
+    const Index width = frame.layout.depth();
+    if (notes.channels != 1 && (notes.channels != 3 || width % 3 != 0)) {
+        detail::refuse("io::save", "there are ", notes.channels,
+                       " channels, but must be 1, or 3 that share the width");
+    }
+    out.number("tubal_version", detail::model_version);
+    out.text("kind", detail::ModelTraits<Model>::kind);
+    out.text("scalar", std::string(detail::ModelTraits<Model>::scalar));
+    out.text("transform", spec_of(frame.transform).name);
+    out.list<double>("transform_probe", detail::fingerprint(frame.transform, width));
+    out.list<std::int64_t>("image_size", std::array{frame.height, width});
+    out.number("channels", notes.channels);
+    if (!notes.label_names.empty()) {
+        std::vector<int> labels;
+        std::vector<std::string> names;
+        for (const auto& [label, name] : notes.label_names) {
+            labels.push_back(label);
+            names.push_back(name);
+        }
+        out.list<int>("named_labels", labels);
+        out.view("label_names", text_array(names));
+    }
+    write_npz(path, out.arrays());
+}
+
+/// A saved model of any kind, read into memory.
+class ModelFile {
+public:
+    explicit ModelFile(const std::filesystem::path& path) : ModelFile(path, read_arrays(path)) {}
+
+    ModelFile(const std::filesystem::path& path, NamedArrays arrays)
+        : in_(path, std::move(arrays)) {
+        if (const Index version = in_.integer("tubal_version", 1, 1'000'000'000);
+            version > detail::model_version) {
+            throw FileError(path, "is a model of format version ", version,
+                            ", but this release of tubal reads up to version ",
+                            detail::model_version);
+        }
+        kind_ = in_.text("kind");
+        scalar_ = in_.text("scalar");
+        transform_ = {in_.text("transform")};
+        size_ = in_.integers("image_size", {2}, 1, Index{1} << 40);
+        probe_ = in_.reals<Vector<double>>("transform_probe", {width()});
+        in_.require(height() <= (Index{1} << 43) / width(), "image_size", "is too large");
+        notes_.channels = in_.integer("channels", 1, 3);
+        in_.require(notes_.channels != 2 && width() % notes_.channels == 0, "channels",
+                    "does not suit the width");
+        if (in_.has("named_labels")) {
+            const std::vector<int> labels = in_.labels("named_labels");
+            const std::vector<std::string> names = in_.texts("label_names", std::ssize(labels));
+            for (std::size_t i = 0; i < labels.size(); ++i) {
+                notes_.label_names[labels[i]] = names[i];
+            }
+        }
+    }
+
+    static bool is_model(const NpzFile& file) {
+        return std::ranges::count(file.names(), "tubal_version") > 0;
+    }
+
+    const std::filesystem::path& path() const { return in_.path(); }
+
+    /// "projection", "nearest", "residual", "local", "svd" or "accumulator".
+    const std::string& kind() const { return kind_; }
+    const std::string& scalar() const { return scalar_; }
+    const TransformSpec& transform() const { return transform_; }
+    Index height() const { return size_[0]; }
+    Index width() const { return size_[1]; }
+    const ModelNotes& notes() const { return notes_; }
+
+    /// A model of float may also be loaded as one of double. Only a user's own policy that has
+    /// state needs to be given.
+    template <class Model, class Transform = typename detail::ModelTraits<Model>::Transform>
+    Model load(const Transform& transform) const {
+        using Traits = detail::ModelTraits<Model>;
+        expect("the kind", kind_, Traits::kind);
+        expect("the scalar type", scalar_, scalar_ == "float32" ? scalar_ : Traits::scalar);
+        expect("the transform", transform_.name, spec_of(transform).name);
+        return as_file_error([&] {
+            const detail::ModelFrame<Transform> frame{transform, {transform, width()}, height()};
+            if (!detail::fingerprint(transform, width()).isApprox(probe_, 1e-9)) {
+                throw FileError(path(),
+                                "was saved under another transform than the one that is given");
+            }
+            return detail::Archivist::read(in_, frame, std::type_identity<Model>());
+        });
+    }
+
+    template <class Model>
+    Model load() const {
+        using Transform = typename detail::ModelTraits<Model>::Transform;
+        if constexpr (std::same_as<Transform, AnyTransform>) {
+            return load<Model>(as_file_error([&] { return AnyTransform(transform_); }));
+        } else {
+            return load<Model>(Transform());
+        }
+    }
+
+private:
+    static NamedArrays read_arrays(const std::filesystem::path& path) {
+        const NpzFile file(path);
+        if (!is_model(file)) {
+            throw FileError(path, "is not a model: it has no array named tubal_version");
+        }
+        NamedArrays arrays{{"tubal_version", file.read("tubal_version")}};
+        if (arrays.at("tubal_version").size() == 1 &&
+            arrays.at("tubal_version").values()[0] <= detail::model_version) {
+            for (const std::string& name : file.names()) {
+                arrays.emplace(name, file.read(name));
+            }
+        }
+        return arrays;
+    }
+
+    void expect(const char* what, std::string_view found, std::string_view wanted) const {
+        if (found != wanted) {
+            throw FileError(path(), "holds a model with ", what, ' ', found, ", not ", wanted);
+        }
+    }
+
+    template <class Step>
+    auto as_file_error(Step step) const {
+        try {
+            return step();
+        } catch (const std::invalid_argument& error) {
+            throw FileError(path(), "is not a model that can be used: ", error.what());
+        } catch (const std::overflow_error& error) {
+            throw FileError(path(), "is a corrupt model: ", error.what());
+        }
+    }
+
+    detail::ArchiveReader in_;
+    std::string kind_;
+    std::string scalar_;
+    TransformSpec transform_;
+    std::vector<Index> size_;
+    Vector<double> probe_;
+    ModelNotes notes_;
+};
+
+/// Such as load<LocalClassifier<>>("model.npz").
+template <class Model, class... Transform>
+Model load(const std::filesystem::path& path, const Transform&... transform) {
+    return ModelFile(path).load<Model>(transform...);
+}
+
+} // namespace io
+} // namespace tubal

@@ -1,0 +1,278 @@
+#pragma once
+
+// The arrays of each kind of model. docs/model-format.md describes them, and is a promise.
+
+#include <tubal/algebra/svd.hpp>
+#include <tubal/io/archive.hpp>
+#include <tubal/learn/local_classifier.hpp>
+#include <tubal/learn/nearest_classifier.hpp>
+#include <tubal/learn/residual_classifier.hpp>
+
+#include <memory>
+#include <string>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+namespace tubal::detail {
+
+/// What every model's arrays are read against. The images of an SVD are its lateral slices.
+template <class Transform>
+struct ModelFrame {
+    Transform transform;
+    Layout layout;
+    Index height;
+};
+
+/// For each kind of model: write() gives its arrays and returns its frame, and read() undoes that.
+struct Archivist {
+    using In = const ArchiveReader&;
+    using Out = ArchiveWriter&;
+    static constexpr Index most = Index{1} << 52;
+    static constexpr Index any = ArchiveReader::any;
+
+    template <class S, class T>
+    static ModelFrame<T> write(Out out, const Projection<S, T>& model) {
+        return write_subspace(out, "", model.subspace());
+    }
+
+    template <class S, class T>
+    static Projection<S, T> read(In in, const ModelFrame<T>& frame,
+                                 std::type_identity<Projection<S, T>> /*kind*/) {
+        return Projection<S, T>(read_subspace(in, "", frame));
+    }
+
+    template <class S, class T>
+    static ModelFrame<T> write(Out out, const NearestClassifier<S, T>& model) {
+        const MatrixView<const double> points = model.index_.points();
+        out.list<int>("labels", model.labels_);
+        out.view("points", io::Array(points.data, {points.cols, points.rows}));
+        return write_subspace(out, "", model.subspace_);
+    }
+
+    template <class S, class T>
+    static NearestClassifier<S, T> read(In in, const ModelFrame<T>& frame,
+                                        std::type_identity<NearestClassifier<S, T>> /*kind*/) {
+        Subspace<T> subspace = read_subspace(in, "", frame);
+        std::vector<int> labels = in.labels("labels");
+        Dense<double> points =
+            read_points(in, in.array("points", {std::ssize(labels), subspace.dimension()}), 0,
+                        std::ssize(labels));
+        return {std::move(labels), std::move(subspace), std::move(points)};
+    }
+
+    template <class S, class T>
+    static ModelFrame<T> write(Out out, const ResidualClassifier<S, T>& model) {
+        out.number("rank", model.rank_);
+        out.list<int>("classes", model.labels_);
+        write_centre(out, "", model.reference_);
+        for (Index c = 1; c < std::ssize(model.classes_); ++c) {
+            write_subspace(out, join("class_", c, '_'), *model.classes_[c].subspace);
+        }
+        return write_subspace(out, "class_0_", model.first());
+    }
+
+    template <class S, class T>
+    static ResidualClassifier<S, T> read(In in, const ModelFrame<T>& frame,
+                                         std::type_identity<ResidualClassifier<S, T>> /*kind*/) {
+        ResidualClassifier<S, T> model(in.integer("rank", 1, frame.height));
+        model.labels_ = read_classes(in);
+        model.reference_ = read_centre(in, "", frame);
+        for (Index c = 0; c < std::ssize(model.labels_); ++c) {
+            model.classes_.push_back({std::make_shared<const Subspace<T>>(
+                read_subspace(in, join("class_", c, '_'), frame))});
+            model.place(model.classes_.back(), "io::load");
+        }
+        return model;
+    }
+
+    template <class S, class T>
+    static ModelFrame<T> write(Out out, const LocalClassifier<S, T>& model) {
+        const Embedding<T>& embedding = model.embedding_;
+        std::vector<Index> sizes;
+        for (const auto& members : model.classes_) {
+            sizes.push_back(members->points().cols);
+        }
+        out.number("neighbours", model.neighbours_);
+        out.list<int>("classes", model.labels_);
+        out.list<std::int64_t>("class_sizes", sizes);
+        out.list<double>("class_factors", model.factors_);
+        out.list<double>("tone", std::array{embedding.tone().dark, embedding.tone().gain,
+                                            embedding.tone().root_share});
+        out.list<double>("weights", embedding.weights());
+        out.view("points", io::Array::made<float>(
+                               {}, {std::reduce(sizes.begin(), sizes.end()), embedding.dimension()},
+                               [&](float* next) {
+                                   for (const auto& members : model.classes_) {
+                                       const MatrixView<const double> points = members->points();
+                                       copy(points,
+                                            MatrixView<float>{next, points.rows, points.cols});
+                                       next += points.rows * points.cols;
+                                   }
+                               }));
+        return write_subspace(out, "", embedding.subspace());
+    }
+
+    template <class S, class T>
+    static LocalClassifier<S, T> read(In in, const ModelFrame<T>& frame,
+                                      std::type_identity<LocalClassifier<S, T>> /*kind*/) {
+        Subspace<T> subspace = read_subspace(in, "", frame);
+        const std::vector<double> tone = in.reals("tone", {3});
+        std::vector<double> weights = in.reals("weights", {subspace.dimension()});
+        LocalClassifier<S, T> model(
+            in.integer("neighbours", 1, 1000),
+            {{tone[0], tone[1], tone[2]}, std::move(subspace), std::move(weights)});
+        model.labels_ = read_classes(in);
+        model.factors_ = in.reals("class_factors", {std::ssize(model.labels_)});
+        const io::Array points = in.array("points", {any, model.embedding_.dimension()});
+        Index first = 0;
+        for (const Index size : in.integers("class_sizes", {std::ssize(model.labels_)}, 1, most)) {
+            in.require(first + size <= points.shape()[0], "class_sizes", "counts too many points");
+            model.classes_.push_back(std::make_shared<const NeighbourIndex>(
+                read_points(in, points, first, size), model.neighbours_));
+            first += size;
+        }
+        in.require(first == points.shape()[0], "class_sizes", "counts too few points");
+        return model;
+    }
+
+    template <class S, class T>
+    static ModelFrame<T> write(Out out, const Svd<S, T>& model) {
+        write_slices(out, "u", model.u_);
+        write_slices(out, "v", model.v_);
+        out.number("count", model.cols());
+        out.list<std::int64_t>("ranks", model.u_.widths());
+        out.matrix("sigma", model.sigma_);
+        out.number("discarded", model.discarded_);
+        return {model.transform_, model.u_.layout(), model.rows()};
+    }
+
+    template <class S, class T>
+    static Svd<S, T> read(In in, const ModelFrame<T>& frame,
+                          std::type_identity<Svd<S, T>> /*kind*/) {
+        const Index cols = in.integer("count", 1, most);
+        const std::vector<Index> ranks =
+            in.integers("ranks", {frame.layout.slices()}, 0, std::min(frame.height, cols));
+        Slices<S> u = read_slices<S>(in, "u", frame.layout, frame.height, ranks);
+        Matrix<S> sigma = in.matrix<S>("sigma", u.cols(), u.count());
+        checked_size("io::load", {frame.height, cols, frame.layout.depth()});
+        return {std::move(u), std::move(sigma), read_slices<S>(in, "v", frame.layout, cols, ranks),
+                in.size("discarded"), frame.transform};
+    }
+
+    template <class S, class T>
+    static ModelFrame<T> write(Out out, const Accumulator<S, T>& model) {
+        const Scatter& scatter = model.scatter_;
+        out.number("count", scatter.count);
+        if (scatter.count > 0) {
+            std::vector<Index> ranks;
+            for (const Dense<double>& factor : scatter.factors) {
+                ranks.push_back(factor.rows());
+            }
+            const auto factors =
+                std::make_shared<Slices<double>>(scatter.layout, scatter.height, ranks);
+            for (Index f = 0; f < factors->count(); ++f) {
+                copy(scatter.factors[f].view().adjoint(), (*factors)[f]);
+            }
+            write_centre(out, "", scatter.centre);
+            out.list<std::int64_t>("ranks", ranks);
+            write_slices(out, "factors", *factors, factors);
+        }
+        return {model.transform(), scatter.layout, scatter.height};
+    }
+
+    template <class S, class T>
+    static Accumulator<S, T> read(In in, const ModelFrame<T>& frame,
+                                  std::type_identity<Accumulator<S, T>> /*kind*/) {
+        Accumulator<S, T> model(frame.height, frame.layout.depth(), frame.transform);
+        Scatter& scatter = model.scatter_;
+        scatter.count = in.integer("count", 0, most);
+        if (scatter.count > 0) {
+            scatter.centre = read_centre(in, "", frame);
+            const std::vector<Index> ranks =
+                in.integers("ranks", {frame.layout.slices()}, 0, frame.height);
+            const Slices<double> factors =
+                read_slices<double>(in, "factors", frame.layout, frame.height, ranks);
+            for (Index f = 0; f < factors.count(); ++f) {
+                scatter.factors.push_back(copy_of(factors[f].adjoint()));
+            }
+        }
+        return model;
+    }
+
+private:
+    static std::vector<int> read_classes(In in) {
+        std::vector<int> labels = in.labels("classes");
+        in.require(std::ranges::adjacent_find(labels, std::greater_equal()) == labels.end(),
+                   "classes", "does not ascend");
+        return labels;
+    }
+
+    static Dense<double> read_points(In in, const io::Array& all, Index first, Index count) {
+        Dense<double> points(all.shape()[1], count);
+        in.fill("points", all, first * points.rows(), count * points.rows(), points.view().data,
+                1e150);
+        return points;
+    }
+
+    /// One vector in each row, plane after plane.
+    template <class S>
+    static void write_slices(Out out, const std::string& name, const Slices<S>& slices,
+                             const std::shared_ptr<const void>& owner = nullptr) {
+        out.view(name, {{},
+                        {S{}, {slices.first_col(slices.layout().depth()), slices.rows()}},
+                        std::shared_ptr<const void>(owner, slices.values().data())});
+    }
+
+    template <class S>
+    static Slices<S> read_slices(In in, const std::string& name, const Layout& layout, Index rows,
+                                 const std::vector<Index>& ranks) {
+        Index vectors = 0;
+        for (Index f = 0; f < layout.slices(); ++f) {
+            vectors += std::min(most - vectors, ranks[f] * layout[f].multiplicity());
+        }
+        const io::Array stored = in.array(name, {vectors, rows});
+        Slices<S> slices(layout, rows, ranks);
+        in.fill(name, stored, 0, stored.size(), slices.values().data(), 1e30);
+        return slices;
+    }
+
+    static void write_centre(Out out, const std::string& prefix, const Centre& centre) {
+        out.list<double>(prefix + "origin", centre.origin);
+        out.list<double>(prefix + "offset", centre.offset);
+        out.number(prefix + "spread", centre.spread);
+    }
+
+    template <class T>
+    static Centre read_centre(In in, const std::string& prefix, const ModelFrame<T>& frame) {
+        const Index pixels = frame.height * frame.layout.depth();
+        return {in.reals<Pixels>(prefix + "origin", {pixels}),
+                in.reals<Pixels>(prefix + "offset", {pixels}), in.size(prefix + "spread")};
+    }
+
+    template <class T>
+    static ModelFrame<T> write_subspace(Out out, const std::string& prefix,
+                                        const Subspace<T>& subspace) {
+        write_centre(out, prefix, subspace.centre());
+        write_slices(out, prefix + "basis", subspace.basis());
+        out.list<std::int64_t>(prefix + "ranks", subspace.basis().widths());
+        out.matrix(prefix + "sigma", subspace.sigma());
+        out.number(prefix + "energy", subspace.energy());
+        return {subspace.transform(), subspace.layout(), subspace.height()};
+    }
+
+    template <class T>
+    static Subspace<T> read_subspace(In in, const std::string& prefix, const ModelFrame<T>& frame) {
+        Centre centre = read_centre(in, prefix, frame);
+        const std::vector<Index> ranks =
+            in.integers(prefix + "ranks", {frame.layout.slices()}, 0, frame.height);
+        Slices<double> basis =
+            read_slices<double>(in, prefix + "basis", frame.layout, frame.height, ranks);
+        Matrix<double> sigma = in.matrix<double>(prefix + "sigma", any, basis.count());
+        in.require(sigma.rows() >= basis.cols(), prefix + "sigma", "is too narrow");
+        return {frame.transform, std::move(centre), std::move(basis), std::move(sigma),
+                in.size(prefix + "energy")};
+    }
+};
+
+} // namespace tubal::detail

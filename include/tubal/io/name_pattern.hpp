@@ -1,0 +1,27 @@
+#pragma once
+
+// A header of its own, because <regex> is slow to compile.
+
+#include <tubal/core/error.hpp>
+
+#include <functional>
+#include <regex>
+#include <string>
+
+namespace tubal::io {
+
+/// For LoadOptions::label_of_name: the first group of a regular expression, such as "obj(\\d+)_",
+/// or all that it matches if it has no group.
+inline std::function<std::string(const std::string&)> name_pattern(const std::string& pattern) {
+    try {
+        return [expression = std::regex(pattern)](const std::string& name) {
+            std::smatch match;
+            return std::regex_search(name, match, expression) ? match.str(match.size() > 1 ? 1 : 0)
+                                                              : "";
+        };
+    } catch (const std::regex_error& error) {
+        detail::refuse("io::name_pattern", pattern, " is not a regular expression: ", error.what());
+    }
+}
+
+} // namespace tubal::io

@@ -1,0 +1,97 @@
+#include "support/catch.hpp"
+#include "support/scratch_folder.hpp"
+
+#include <tubal/io/image_file.hpp>
+
+using namespace testing;
+using namespace std::string_literals;
+using tubal::io::FileError;
+
+namespace {
+
+std::vector<double> pixels_of(const std::string& bytes) {
+    return tubal::io::read_image(ScratchFolder().write("a.pgm", bytes)).values();
+}
+
+/// A PNG file of one row, put together from its chunks.
+std::string png_of(int width, char depth, char colour_type, const std::string& row,
+                   const std::string& palette = "", int height = 1) {
+    const auto word = [](std::uint64_t n) {
+        return std::string{static_cast<char>(n >> 24U), static_cast<char>(n >> 16U),
+                           static_cast<char>(n >> 8U), static_cast<char>(n)};
+    };
+    const auto chunk = [&](const std::string& body) {
+        return word(body.size() - 4) + body +
+               word(crc32_z(0, std::bit_cast<const Bytef*>(body.data()), body.size()));
+    };
+    std::string packed(200, 0);
+    uLongf size = packed.size();
+    compress(std::bit_cast<Bytef*>(packed.data()), &size,
+             std::bit_cast<const Bytef*>(('\0' + row).data()), row.size() + 1);
+    return "\x89PNG\r\n\x1A\n" +
+           chunk("IHDR" + word(width) + word(height) + depth + colour_type + "\0\0\0"s) +
+           (palette.empty() ? "" : chunk("PLTE" + palette)) +
+           chunk("IDAT" + packed.substr(0, size)) + chunk("IEND");
+}
+
+} // namespace
+
+TEST_CASE("a PGM file reads as text or bytes, with comments and either line ending") {
+    const std::string bytes = GENERATE("P5 3 1 255\n#\n\xff"s, "P5\r\n3 1\r\n255\r\n#\n\xff"s,
+                                       "P5\n# a note\n3# more\n1\n255 #\n\xff"s,
+                                       "P2\r\n# 9 9\r\n3 1 255\r\n35 10 # 7\n 255"s);
+    CHECK(pixels_of(bytes) == std::vector<double>{35, 10, 255});
+    CHECK(pixels_of("P5 2 1 255\r\n ") == std::vector<double>{10, 32});
+}
+
+TEST_CASE("every depth of PGM lands on the scale of 255") {
+    CHECK(pixels_of("P5 2 1 65535\n\x01\x01\xff\xff") == std::vector<double>{1, 255});
+    CHECK(pixels_of("P5 1 1 65535\n\x01\x02")[0] == Approx(258.0 / 257));
+    CHECK(pixels_of("P2 2 1 15 1 15") == std::vector<double>{17, 255});
+}
+
+TEST_CASE("a bad PGM file is refused with its cause") {
+    CHECK_FAILS(FileError, "a.pgm: is not a", pixels_of("GIF89a"));
+    CHECK_FAILS(FileError, "is cut short", pixels_of("P5 2 2 255\nabc"));
+    CHECK_FAILS(FileError, "but the limit is 268435456",
+                pixels_of("P5 900000000 900000000 255\nabc"));
+    CHECK_FAILS(FileError, "ends before a height", pixels_of("P5 2 "));
+    CHECK_FAILS(FileError, "a width must be", pixels_of("P5 -2 1 255\nab"));
+    CHECK_FAILS(FileError, "a pixel must be a whole number from 0 to 9", pixels_of("P2 1 1 9 10"));
+}
+
+TEST_CASE("a PPM file keeps its colours") {
+    CHECK(pixels_of(GENERATE("P6 1 1 255 \1\2\3"s, "P3 1 1 255 1 2 3"s)) ==
+          std::vector<double>{1, 2, 3});
+}
+
+TEST_CASE("every kind of PNG file lands on the scale of 255, whatever its name") {
+    using Values = std::vector<double>;
+    CHECK(pixels_of(png_of(2, 1, 0, "\x80")) == Values{255, 0});
+    CHECK(pixels_of(png_of(2, 4, 0, "\x1F")) == Values{17, 255});
+    CHECK(pixels_of(png_of(1, 16, 0, "\x01\x02"))[0] == Approx(258.0 / 257));
+    CHECK(pixels_of(png_of(1, 8, 4, "\x07\x01")) == Values{7});
+    CHECK(pixels_of(png_of(1, 8, 6, "\1\2\3\4")) == Values{1, 2, 3});
+    CHECK(pixels_of(png_of(1, 8, 3, "\1", "\1\2\3\4\5\6")) == Values{4, 5, 6});
+    CHECK_FAILS(FileError, "but the limit is", pixels_of(png_of(900'000, 8, 0, "a", "", 900'000)));
+}
+
+TEST_CASE("images come back from each writer, and a cut file is refused") {
+    const ScratchFolder folder;
+    const tubal::Index channels = GENERATE(1, 3);
+    std::vector<double> ramp(channels * 5 * 16);
+    std::iota(ramp.begin(), ramp.end(), 3.0);
+    const tubal::io::Array image(ramp.data(), {5, 16, channels});
+    write_png(folder.path() / "png", image);
+    write_pnm(folder.path() / "pnm", image);
+    write_jpeg(folder.path() / "jpeg", image, 100);
+    for (const std::string name : {"png", "pnm", "jpeg"}) {
+        const std::string bytes = folder.read(name);
+        const auto near = [&](double a, double b) {
+            return std::abs(a - b) <= (name == "jpeg" ? 2 : 0);
+        };
+        CHECK(std::ranges::equal(pixels_of(bytes), ramp, near));
+        CHECK_FAILS(FileError, "a.pgm: is cut short",
+                    pixels_of(bytes.substr(0, bytes.size() - 20)));
+    }
+}

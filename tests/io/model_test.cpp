@@ -1,0 +1,136 @@
+#include "support/catch.hpp"
+#include "support/inputs.hpp"
+#include "support/policies.hpp"
+#include "support/scratch_folder.hpp"
+
+#include <tubal/io/model.hpp>
+
+using namespace testing;
+using tubal::Fft;
+using tubal::io::Array;
+using tubal::io::FileError;
+using tubal::io::ModelFile;
+
+namespace {
+
+using SavedProjection = tubal::Projection<double, Fft>;
+using SavedNearest = tubal::NearestClassifier<double, Fft>;
+using SavedResidual = tubal::ResidualClassifier<double, Fft>;
+using SavedLocal = tubal::LocalClassifier<double, Fft>;
+using SavedSvd = tubal::Svd<double, Fft>;
+using SavedAccumulator = tubal::Accumulator<double, Fft>;
+
+MatrixXd results(const SavedProjection& model, const tubal::Samples& test) {
+    return model.explained_variance().asDiagonal() * model.coefficients(test);
+}
+MatrixXd results(const SavedResidual& model, const tubal::Samples& test) {
+    return model.residuals(test);
+}
+MatrixXd results(const SavedLocal& model, const tubal::Samples& test) {
+    return model.residuals(test);
+}
+MatrixXd results(const SavedAccumulator& model, const tubal::Samples& test) {
+    return results(SavedProjection(model, {.rank = 2}), test);
+}
+MatrixXd results(const SavedSvd& model, const tubal::Samples& /*test*/) {
+    return model.relative_error() * flattened(faces_of(model.reconstruct()));
+}
+
+MatrixXd results(const SavedNearest& model, const tubal::Samples& test) {
+    return Eigen::VectorXi::Map(model.predict(test).data(), test.count()).cast<double>();
+}
+
+/// Calls action(name, model) for one model of each kind.
+template <class Action>
+void for_each_model(Action action) {
+    const Blobs set = blobs(8, 8, {4, 7, 5}, 1, 1);
+    SavedResidual residual(set.images, set.labels);
+    residual.add_class(random_tensor(8, 1, 8), -5);
+    SavedAccumulator seen(8, 8);
+    seen.add(set.images);
+    action("projection", SavedProjection(set.images, {.coefficients = 9}));
+    action("nearest", SavedNearest(set.images, set.labels, {.rank = 2}));
+    action("residual", residual);
+    action("local", SavedLocal(set.images, set.labels, {.coefficients = 12}));
+    action("svd", svd(tubal::Tensor<double, Fft>(set.images.view()), {.energy = 0.3}));
+    action("accumulator", seen);
+}
+
+tubal::io::NamedArrays arrays_in(const std::filesystem::path& path) {
+    const tubal::io::NpzFile file(path);
+    tubal::io::NamedArrays arrays;
+    for (const std::string& name : file.names()) {
+        arrays.emplace(name, file.read(name));
+    }
+    return arrays;
+}
+
+} // namespace
+
+TEST_CASE("a loaded model gives the same bits, and keeps its label names") {
+    const ScratchFolder folder;
+    const tubal::io::LabelNames names{{0, "café, \"x\""}, {2, ""}};
+    const auto test = random_tensor(8, GENERATE(1, 30), 8);
+    for_each_model([&]<class Model>(const std::string& kind, const Model& model) {
+        CAPTURE(kind);
+        tubal::io::save(folder.path() / "m", model, {names});
+        const ModelFile file(folder.path() / "m");
+        CHECK(file.kind() == kind);
+        CHECK(file.notes().label_names == names);
+        CHECK(results(file.load<Model>(), test) == results(model, test));
+    });
+}
+
+// These files are a promise to users: add a folder for a new version, and never change one.
+TEST_CASE("the models of format version 1 still load") {
+    const std::filesystem::path folder = TUBAL_TESTS_FOLDER "/io/models-v1";
+    const auto test = random_tensor(8, 30, 8);
+    for_each_model([&]<class Model>(const std::string& kind, const Model& /*model*/) {
+        CAPTURE(kind);
+        const tubal::io::Array expected = tubal::io::NpzFile(folder / "results.npz").read(kind);
+        const MatrixXd found = results(tubal::io::load<Model>(folder / (kind + ".npz")), test);
+        REQUIRE(found.size() == expected.size());
+        CHECK(
+            found.reshaped().isApprox(VectorXd::Map(expected.values().data(), found.size()), 1e-9));
+    });
+}
+
+TEST_CASE("a model with any array missing, cut or not finite is refused") {
+    const ScratchFolder folder;
+    for_each_model([&]<class Model>(const std::string& kind, const Model& model) {
+        tubal::io::save(folder.path() / "m", model);
+        const tubal::io::NamedArrays good = arrays_in(folder.path() / "m");
+        for (const auto& [name, array] : good) {
+            const std::vector<double> nans(array.size() + 1, std::nan(""));
+            for (const Array& bad :
+                 {Array(nans.data(), array.shape()), Array(nans.data(), {array.size() + 1})}) {
+                CAPTURE(kind, name);
+                tubal::io::NamedArrays arrays = good;
+                arrays.at(name) = bad;
+                if (bad.size() > 0) {
+                    CHECK_FAILS(FileError, "the array " + name,
+                                ModelFile("m", arrays).load<Model>());
+                }
+                arrays.erase(name);
+                CHECK_FAILS(FileError, name + " is missing", ModelFile("m", arrays).load<Model>());
+            }
+        }
+    });
+}
+
+TEST_CASE("a file that is not the model asked for is refused") {
+    const ScratchFolder folder;
+    const auto path = folder.path() / "m";
+    using Skew = tubal::Projection<double, SkewFft>;
+    tubal::io::save(path, Skew(random_tensor(3, 5, 4), {}, {3}));
+    CHECK(tubal::io::load<Skew>(path, SkewFft{3}).rank() == 3);
+    CHECK_FAILS(FileError, "under another transform", tubal::io::load<Skew>(path));
+    CHECK_FAILS(FileError, "the transform custom, not fft", tubal::io::load<SavedProjection>(path));
+    CHECK_FAILS(FileError, "the kind projection, not local", tubal::io::load<SavedLocal>(path));
+
+    const std::int64_t later = 2;
+    tubal::io::write_npz(path, {{"tubal_version", {&later, {}}}});
+    CHECK_FAILS(FileError, "m: is a model of format version 2", ModelFile(path));
+    tubal::io::write_npz(path, {{"x", {&later, {}}}});
+    CHECK_FAILS(FileError, "m: is not a model", ModelFile(path));
+}

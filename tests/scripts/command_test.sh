@@ -1,0 +1,62 @@
+#!/usr/bin/env bash
+# The tubal command, on images that are bright on the left or on the right.
+# shellcheck source=tests/scripts/common.sh
+source "$1/tests/scripts/common.sh"
+
+tubal=$build/examples/tubal
+mkdir -p 'my data/=left' 'my data/à, "droite"'
+for n in 1 2 3 4 10; do
+  echo "P2 2 3 255 200 $n 210 0 220 5" >"my data/=left/$n.pgm"
+  echo "P2 2 3 255 $n 200 0 210 5 220" >"my data/à, \"droite\"/$n.pgm"
+done
+touch 'my data/.DS_Store'
+
+for method in local nearest residual; do
+  prints "10 images of 3 x 2; skipped 1 file" "$tubal" fit 'my data' -o model.npz --method $method --transform fft
+  prints "^accuracy 100.00% \(10 of 10\)" "$tubal" evaluate model.npz 'my data'
+  "$tubal" basis model.npz -o basis.png
+  "$tubal" reconstruct model.npz 'my data' -o pairs.png
+  is_png basis.png
+  is_png pairs.png
+done
+"$tubal" predict model.npz 'my data' -o out.csv
+diff <(sed -n '1p;6,7p' out.csv) - <<'END'
+sample,label
+'=left/10.pgm,'=left
+"à, ""droite""/1.pgm","à, ""droite"""
+END
+prints "^accuracy 100.00%" "$tubal" evaluate model.npz 'my data' --labels out.csv
+[[ $("$tubal" predict model.npz 'my data/=left/3.pgm' 2>/dev/null) == "sample,label
+3.pgm,'=left" ]]
+prints '^2 labels: =left, à, "droite"$' "$tubal" info model.npz
+
+"$tubal" fit 'my data' -o pca.npz --method projection --coefficients 3
+"$tubal" features pca.npz 'my data' -o features.mat
+prints "^features: 10 x 3 float64" "$tubal" info features.mat
+
+prints "NMI 1.000" "$tubal" cluster 'my data' --clusters 2 --sheets sheets
+is_png sheets/cluster-1.png
+
+"$tubal" compress 'my data' -o cube.npz --energy 1 --picture cube.png
+"$tubal" expand cube.npz -o frames
+"$tubal" expand cube.npz -o cube.npy
+prints "^array: 3 x 2 x 10 float32" "$tubal" info cube.npy
+diff <("$tubal" predict model.npz frames | grep -c "'=left$") - <<<5
+
+# Each error is one line, and loses nothing.
+cp model.npz before.npz
+one_line() {
+  refuses "$@"
+  [[ $("${@:2}" 2>&1 | wc -l) == 1 ]] || fail "more than one line from ${*:2}"
+  cmp model.npz before.npz
+}
+head -c 500 model.npz >cut.npz
+one_line "^tubal: cut.npz: .*cut short" "$tubal" predict cut.npz 'my data'
+one_line "^tubal: pca.npz: .*not a classifier" "$tubal" predict pca.npz 'my data'
+one_line "^tubal: out.csv: is not an image" "$tubal" fit out.csv -o model.npz
+one_line "has no label" "$tubal" fit frames -o model.npz
+one_line "^tubal: the rank is 9, but must be from 1 to 3" "$tubal" fit 'my data' -o model.npz --method nearest -k 9
+one_line "model.npz is an input" "$tubal" predict model.npz 'my data' -o model.npz
+one_line "--clusters is required" "$tubal" cluster 'my data'
+with_small_disk() (ulimit -f 1 && "$@")
+one_line "model.npz: cannot be written" with_small_disk "$tubal" fit 'my data' -o model.npz
