@@ -82,7 +82,7 @@ Job make_job(const Case& c) {
 Job make_job(const Case& c) {
     if (c.task == "fit" || c.task == "reload") { // what the command does
         const auto model = c.data / "model.npz";
-        const auto fit = [model, path = c.data / c.input] {
+        Job fit = [model, path = c.data / c.input] {
             const auto set = tubal::io::load_samples(path);
             tubal::io::save(model, tubal::LocalClassifier<>(set.samples(), set.labels()));
         };

@@ -75,8 +75,10 @@ python_with() {
   touch "$folder/.complete"
 }
 
+scientific_packages=(numpy scipy scikit-learn threadpoolctl pillow)
+
 # Sets $python to the user's $PYTHON, or else to one with what the comparisons need.
 scientific_python() {
   python=${PYTHON:-}
-  [[ -n $python ]] || python_with numpy scipy scikit-learn threadpoolctl pillow "$@"
+  [[ -n $python ]] || python_with "${scientific_packages[@]}"
 }

@@ -22,7 +22,7 @@ def load_jobs(folder: Path) -> list[Job]:
         def read(places: range) -> None:
             for j in places:
                 with Image.open(files[j]) as image:
-                    images[j] = image if image.mode == "L" else image.convert("L")
+                    images[j] = np.asarray(image if image.mode == "L" else image.convert("L"))
 
         list(each(read, [range(start, len(files), CORES) for start in range(CORES)]))
         return images

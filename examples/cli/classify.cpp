@@ -24,7 +24,7 @@ tubal::ProjectionOptions projection_options(const Arguments& arguments,
     tubal::ProjectionOptions options{arguments.rank, arguments.energy, arguments.coefficients,
                                      progress_line("fit")};
     if (!options.rank && !options.energy && !options.coefficients) {
-        options.rank = std::min<Index>({7, data.size().height, data.count()});
+        options.rank = std::min({Index{7}, data.size().height, data.count()});
     }
     return options;
 }

@@ -39,7 +39,7 @@ struct Basis {
 
 inline Basis basis_of(const tubal::io::ModelFile& file) {
     if (file.kind() == "local") {
-        const Local model = file.load<Local>();
+        const auto model = file.load<Local>();
         return {Projection(model.embedding().subspace()), model.embedding().tone()};
     }
     return {file.kind() == "nearest" ? file.load<Nearest>().projection() : file.load<Projection>()};

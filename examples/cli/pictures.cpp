@@ -34,7 +34,7 @@ void basis(const Arguments& arguments) {
     const tubal::io::ModelFile file(arguments.model);
     Sheet sheet = sheet_for(file);
     if (file.kind() == "residual") {
-        const Residual model = file.load<Residual>();
+        const auto model = file.load<Residual>();
         for (const Index c : spread_places(std::ssize(model.classes()), 12)) {
             add_basis(sheet, model.projection(model.classes()[c]), 12);
         }

@@ -140,7 +140,18 @@ Truncation checked_rule(const SvdOptionsFor<Transform>& options, const Shape& sh
     return rule;
 }
 
-/// Factors every slice of `a`. A factor that is as large as `a` takes over its memory.
+/// A factor that is as large as `a` takes over its memory.
+template <class Scalar>
+Slices<Scalar> room_for_factor(Slices<Scalar>& a, Index rows, Index cols) {
+    const Index size = rows * cols * a.layout().depth();
+    Buffer<Scalar> values;
+    if (size == a.values().size()) {
+        std::swap(values, a.values());
+    }
+    values.at_least(size);
+    return {a.layout(), rows, cols, std::move(values)};
+}
+
 template <class Scalar, class Transform>
 Svd<Scalar, Transform> factor_slices(Slices<Scalar> a, const Transform& transform,
                                      const Truncation& rule, const ProgressCallback& progress) {
@@ -152,13 +163,8 @@ Svd<Scalar, Transform> factor_slices(Slices<Scalar> a, const Transform& transfor
         inputs.push_back(a[f]);
     }
     const Layout& layout = a.layout();
-    const auto room_for = [&](Index height) {
-        return height * rank * layout.depth() == a.values().size()
-                   ? Slices<Scalar>(layout, height, rank, std::move(a.values()))
-                   : Slices<Scalar>(layout, height, rank);
-    };
-    Slices<Scalar> v = room_for(cols);
-    Slices<Scalar> u = room_for(rows);
+    Slices<Scalar> v = room_for_factor(a, cols, rank);
+    Slices<Scalar> u = room_for_factor(a, rows, rank);
     Matrix<double> sigma(rank, layout.slices());
     std::vector<double> discarded(layout.slices());
 

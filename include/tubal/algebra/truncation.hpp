@@ -6,7 +6,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 #include <optional>
 #include <tuple>
 #include <vector>
@@ -30,10 +29,9 @@ inline std::vector<Triplet> ranked_triplets(const Layout& layout, const Matrix<d
             triplets.push_back({sigma(i, f) * std::sqrt(layout[f].weight), f, i});
         }
     }
-    std::sort(triplets.begin(), triplets.end(),
-              [](const Triplet& a, const Triplet& b) { // NOLINT(*-use-ranges): compiles faster
-                  return std::tie(b.size, a.slice, a.place) < std::tie(a.size, b.slice, b.place);
-              });
+    std::ranges::sort(triplets, [](const Triplet& a, const Triplet& b) {
+        return std::tie(b.size, a.slice, a.place) < std::tie(a.size, b.slice, b.place);
+    });
     return triplets;
 }
 
@@ -111,10 +109,8 @@ private:
 template <Real Scalar>
 inline constexpr double rank_tolerance = std::same_as<Scalar, float> ? 1e-5 : 1e-11;
 
-/// Singular values this far below the largest are rounding alone.
+/// Singular values this far below the largest are rounding alone: epsilon, or 32 in double.
 template <Real Scalar>
-inline constexpr double rounding_level =
-    (std::same_as<Scalar, float> ? 1 : 32) *
-    static_cast<double>(std::numeric_limits<Scalar>::epsilon());
+inline constexpr double rounding_level = std::same_as<Scalar, float> ? 0x1p-23 : 0x1p-47;
 
 } // namespace tubal::detail

@@ -19,8 +19,9 @@ std::string join(const Parts&... parts) {
     return text.str();
 }
 
-/// Reports a bad argument of the public function `caller`.
-template <class... Parts>
+/// Reports a bad argument of the public function `caller`. By value, all string literals are of
+/// one type, and share an instantiation.
+template <class... Parts> // NOLINTNEXTLINE(*-unnecessary-value-param)
 [[noreturn, gnu::cold, gnu::noinline]] void refuse(std::string_view caller, Parts... parts) {
     throw std::invalid_argument(join("tubal::", caller, ": ", parts...));
 }

@@ -3,6 +3,7 @@
 #include <tubal/core/matrix_view.hpp>
 
 #include <limits>
+#include <numeric>
 #include <vector>
 
 namespace tubal::detail {
@@ -53,11 +54,9 @@ inline Index best_matching(const MatrixView<const Index>& gains) {
             owner[col] = owner[previous[col]];
         }
     }
-    Index total = 0;
-    for (Index j = 0; j < gains.cols; ++j) {
-        total += owner[j] >= 0 ? gains(owner[j], j) : 0;
-    }
-    return total;
+    // Matched entries have no slack, and a free column's price is still zero.
+    return std::reduce(row_price.begin(), row_price.end()) +
+           std::reduce(col_price.begin(), col_price.end() - 1);
 }
 
 } // namespace tubal::detail

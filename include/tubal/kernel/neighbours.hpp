@@ -63,7 +63,8 @@ private:
 
     const Screen* screen_for(Index queries) const {
         const std::scoped_lock lock(lazy_->guard);
-        if (!lazy_->screen && (lazy_->queries += queries) > Lazy::patience) {
+        lazy_->queries += queries;
+        if (!lazy_->screen && lazy_->queries > Lazy::patience) {
             const Sketch sketch(points(), usual_count_);
             lazy_->screen =
                 std::make_unique<const Screen>(Screen{sketch, sketch.of_points(points())});

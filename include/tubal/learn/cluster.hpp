@@ -128,9 +128,9 @@ std::vector<int> cluster(const Samples& samples, const ClusterOptions& options,
         const Matrix<double> features = two_sided_features<double>(
             samples,
             {.rank =
-                 options.rank.value_or(std::min<Index>({16, samples.height(), samples.count()})),
+                 options.rank.value_or(std::min({Index{16}, samples.height(), samples.count()})),
              .second_rank = options.second_rank.value_or(
-                 std::min<Index>({4, samples.width(), samples.count()})),
+                 std::min({Index{4}, samples.width(), samples.count()})),
              .weighted = true,
              .progress = options.progress},
             transform, second_transform);

@@ -29,7 +29,7 @@ class LocalClassifier {
 public:
     LocalClassifier(const Samples& samples, std::span<const int> labels,
                     const LocalOptions& options = {}, const Transform& transform = {})
-        : neighbours_(checked(samples, labels, options).neighbours),
+        : neighbours_(checked_neighbours(samples, labels, options)),
           embedding_(samples, {.coefficients = options.coefficients, .whitening = 0.3}, transform,
                      options.progress, "LocalClassifier") {
         absorb(samples, labels, options.progress, "LocalClassifier");
@@ -76,14 +76,14 @@ private:
     LocalClassifier(Index neighbours, detail::Embedding<Transform> embedding)
         : neighbours_(neighbours), embedding_(std::move(embedding)) {}
 
-    static const LocalOptions& checked(const Samples& samples, std::span<const int> labels,
-                                       const LocalOptions& options) {
+    static Index checked_neighbours(const Samples& samples, std::span<const int> labels,
+                                    const LocalOptions& options) {
         constexpr std::string_view caller = "LocalClassifier";
         detail::require_label_count(caller, samples, labels);
         detail::require_range(caller, "the count of coefficients", options.coefficients, 1,
                               1'000'000);
         detail::require_range(caller, "the number of neighbours", options.neighbours, 1, 1000);
-        return options;
+        return options.neighbours;
     }
 
     /// Changes nothing if it throws.
