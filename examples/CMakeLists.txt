@@ -3,7 +3,7 @@ find_package(CLI11 REQUIRED)
 add_executable(first first.cpp)
 target_link_libraries(first PRIVATE tubal::tubal)
 
-foreach(name mnist cbcl clustering)
+foreach(name mnist cbcl clustering complete background)
   add_executable(${name} ${name}.cpp)
   target_link_libraries(${name} PRIVATE tubal::io CLI11::CLI11)
 endforeach()

@@ -46,12 +46,12 @@ void fit(const Arguments& arguments) {
                   method);
     refuse_unless(!arguments.coefficients || method != "residual", "--coefficients", method);
     const tubal::io::SampleSource data = open_data(arguments, tubal::io::Split::train);
-    const Transform transform({arguments.transform});
     const tubal::io::ModelNotes notes{
         method == "projection" ? tubal::io::LabelNames() : data.label_names(), data.channels()};
     const auto save = [&](const auto& model) { tubal::io::save(arguments.output, model, notes); };
     const auto progress = progress_line("fit");
     const tubal::io::SampleSet set(data, progress);
+    const Transform transform = chosen_transform(arguments, {3, data.size().width}, set.samples());
     if (method == "projection") {
         save(Projection(set.samples(), projection_options(arguments, data), transform));
     } else if (method == "nearest") {

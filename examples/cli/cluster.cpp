@@ -1,7 +1,7 @@
+#include "../support/sheet.hpp"
 #include "../support/table.hpp"
 #include "../support/terminal.hpp"
 #include "models.hpp"
-#include "sheet.hpp"
 
 #include <iostream>
 
@@ -16,8 +16,8 @@ void draw_groups(const std::filesystem::path& folder, const tubal::io::SampleSou
         members[groups[j]].push_back(j);
     }
     for (const auto& [group, places] : members) {
-        Sheet sheet(data.size().height, data.size().width, data.channels());
-        for (const Index i : spread_places(std::ssize(places), 64)) {
+        examples::Sheet sheet(data.size().height, data.size().width, data.channels());
+        for (const Index i : examples::spread_places(std::ssize(places), 64)) {
             const tubal::io::Array image = data.read(places[i], 1);
             sheet.add(image.images(), 0);
         }
@@ -32,14 +32,16 @@ void cluster(const Arguments& arguments) {
     const auto progress = examples::progress_line("cluster");
     const auto method = arguments.method == "two-sided" ? tubal::ClusterMethod::two_sided
                                                         : tubal::ClusterMethod::graph;
-    const Transform transform({arguments.transform});
     const tubal::io::SampleSet set(data, progress);
+    const Transform transform = chosen_transform(arguments, {3, data.size().width}, set.samples());
+    const Transform second =
+        arguments.transform == "learned" ? Transform() : Transform({transform.spec().name});
     const std::vector<int> groups = tubal::cluster(set.samples(),
                                                    {.clusters = arguments.clusters,
                                                     .method = method,
                                                     .seed = arguments.seed,
                                                     .progress = progress},
-                                                   transform, transform);
+                                                   transform, second);
     write_labels(arguments, data, groups, {});
     if (!arguments.picture.empty()) {
         draw_groups(arguments.picture, data, groups);

@@ -19,14 +19,21 @@ struct Arguments {
     std::string pattern;
     std::string size;
     std::string other_size = "refuse";
+    bool colour = false;
 
     std::string method;
-    std::string transform = "dct";
+    std::string transform;
     std::optional<std::ptrdiff_t> rank;
     std::optional<double> energy;
     std::optional<std::ptrdiff_t> coefficients;
     std::optional<std::ptrdiff_t> clusters;
     std::uint64_t seed = 0;
+
+    std::string mask;
+    std::optional<double> missing;
+    std::optional<double> keep;
+    std::optional<double> lambda;
+    std::string foreground;
 
     std::string picture;
 };
@@ -38,6 +45,8 @@ void features(const Arguments& arguments);
 void cluster(const Arguments& arguments);
 void compress(const Arguments& arguments);
 void expand(const Arguments& arguments);
+void complete(const Arguments& arguments);
+void background(const Arguments& arguments);
 void info(const Arguments& arguments);
 void basis(const Arguments& arguments);
 void reconstruct(const Arguments& arguments);

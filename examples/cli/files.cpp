@@ -1,9 +1,12 @@
 #include "files.hpp"
 
 #include "../support/terminal.hpp"
+#include "../support/video.hpp"
 
 #include <tubal/io/name_pattern.hpp>
+#include <tubal/learn/learned_transform.hpp>
 
+#include <iomanip>
 #include <iostream>
 #include <sstream>
 
@@ -30,6 +33,7 @@ io::LoadOptions load_options(const Arguments& arguments, io::Split split) {
     io::LoadOptions options{.array = arguments.array,
                             .labels = arguments.labels,
                             .split = split,
+                            .colour = arguments.colour,
                             .progress = examples::progress_line(arguments.data)};
     if (!arguments.pattern.empty()) {
         options.label_of_name = io::name_pattern(arguments.pattern);
@@ -53,6 +57,18 @@ io::SampleSource open_data(const Arguments& arguments, const io::ModelFile& mode
     options.size = {model.height(), model.width() / model.notes().channels};
     options.colour = model.notes().channels == 3;
     return io::SampleSource(arguments.data, options);
+}
+
+Transform chosen_transform(const Arguments& arguments, const std::vector<Index>& shape,
+                           const tubal::Samples& samples) {
+    if (arguments.transform != "learned") {
+        return Transform({arguments.transform.empty() ? "dct" : arguments.transform,
+                          arguments.colour ? shape : std::vector<Index>()});
+    }
+    if (arguments.colour) {
+        throw std::invalid_argument("--transform learned does not go with --colour");
+    }
+    return Transform(io::spec_of(tubal::learned_transform(samples)));
 }
 
 std::string description(const io::SampleSource& data) {
@@ -95,6 +111,27 @@ void write_array(const std::filesystem::path& path, const std::string& name,
         io::write_mat(path, {{name, array}});
     } else {
         throw io::FileError(path, "must end in .npy, .npz or .mat");
+    }
+}
+
+void write_video(const std::filesystem::path& path, const io::Array& video) {
+    const io::Array stack = examples::stack_of(video);
+    if (path.has_extension()) { // colour has its axes in the order in which each format is read
+        const bool is_stack = stack.shape()[3] > 1 && !tubal::detail::has_extension(path, {".mat"});
+        return write_array(path, "tensor", is_stack ? stack : video);
+    }
+    const std::vector<double> values = video.values();
+    if (std::ranges::max(values) > 400 || std::ranges::min(values) < -150) {
+        throw io::FileError(path, "cannot take PNG frames: the values lie far outside 0 to 255. "
+                                  "Write a .npy or .mat file");
+    }
+    create_directories(path);
+    const std::vector<Index>& n = stack.shape();
+    const std::vector<Index>& step = stack.strides();
+    for (Index k = 0; k < n[0]; ++k) {
+        io::write_png(path /
+                          tubal::detail::join("frame-", std::setfill('0'), std::setw(5), k, ".png"),
+                      stack.arranged({n[1], n[2], n[3]}, {step[1], step[2], step[3]}, k * step[0]));
     }
 }
 

@@ -21,6 +21,11 @@ tubal::io::LoadOptions load_options(const Arguments& arguments, tubal::io::Split
 tubal::io::SampleSource open_data(const Arguments& arguments, tubal::io::Split split);
 tubal::io::SampleSource open_data(const Arguments& arguments, const tubal::io::ModelFile& model);
 
+/// The one that --transform names, or else the DCT. `shape` is that of a tube in colour, and
+/// `samples` are what a learned one is fitted to.
+Transform chosen_transform(const Arguments& arguments, const std::vector<Index>& shape,
+                           const tubal::Samples& samples);
+
 /// One line on the images and on the files that were skipped.
 std::string description(const tubal::io::SampleSource& data);
 
@@ -34,5 +39,8 @@ void write_labels(const Arguments& arguments, const tubal::io::SampleSource& dat
 /// In the format of the path's extension.
 void write_array(const std::filesystem::path& path, const std::string& name,
                  const tubal::io::Array& array);
+
+/// A path with no extension is a folder, for one PNG file a frame.
+void write_video(const std::filesystem::path& path, const tubal::io::Array& video);
 
 } // namespace cli

@@ -53,7 +53,8 @@ public:
                     "What to do with an image of another size");
     }
 
-    Command& size() {
+    Command& form() {
+        app_->add_flag("--colour,--color", to_->colour, "Keep red, green and blue");
         return option("--size", &cli::Arguments::size, "The images' HEIGHTxWIDTH, such as 112x92");
     }
 
@@ -64,9 +65,19 @@ public:
                     "A regular expression whose first group finds the label in a file's name");
     }
 
-    Command& transform() {
-        return choice("--transform", &cli::Arguments::transform, {"dct", "fft", "ortho-dct"},
+    Command& transform(const std::vector<std::string>& choices = {"dct", "fft", "ortho-dct",
+                                                                  "learned"}) {
+        return choice("--transform", &cli::Arguments::transform, choices,
                       "The transform of the tubes");
+    }
+
+    /// For restoration, which also runs with no data.
+    Command& video() {
+        data("An array of three axes or a folder of frames; by default a generated scene")
+            .form()
+            .transform({"fft", "dct", "ortho-dct"});
+        app_->get_option("DATA")->required(false);
+        return *this;
     }
 
     Command& truncation() {
@@ -86,13 +97,12 @@ public:
         return destination(name, &cli::Arguments::picture, help, false);
     }
 
-private:
     /// Checked before the work is done, not after.
     Command& destination(const char* name, std::string cli::Arguments::* field, const char* help,
-                         bool is_required) {
+                         bool is_required = false) {
         const auto check = [to = to_](const std::string& path) -> std::string {
             std::error_code error;
-            for (const std::string& input : {to->data, to->model, to->labels}) {
+            for (const std::string& input : {to->data, to->model, to->labels, to->mask}) {
                 if (std::filesystem::equivalent(path, input, error)) {
                     return path + " is an input, and would be lost";
                 }
@@ -107,15 +117,17 @@ private:
         return *this;
     }
 
+private:
     CLI::App* app_;
     cli::Arguments* to_;
 };
 
 void add_commands(CLI::App& app, cli::Arguments& to) {
     using cli::Arguments;
+    const char* const cube_help = "A .npy, .npz or .mat file, or a folder for PNG frames";
     Command(app, to, "fit", cli::fit, "Fit a model to labelled images")
         .data()
-        .size()
+        .form()
         .labels()
         .choice("--method", &Arguments::method, {"local", "nearest", "residual", "projection"},
                 "A classifier, or a projection, which needs no labels")
@@ -137,7 +149,7 @@ void add_commands(CLI::App& app, cli::Arguments& to) {
         .output("A .npy, .npz or .mat file, with a row for each image");
     Command(app, to, "cluster", cli::cluster, "Group images, as CSV")
         .data()
-        .size()
+        .form()
         .labels()
         .required("--clusters", &Arguments::clusters, "The number of groups")
         .choice("--method", &Arguments::method, {"graph", "two-sided"}, "The method")
@@ -148,17 +160,31 @@ void add_commands(CLI::App& app, cli::Arguments& to) {
     Command(app, to, "compress", cli::compress,
             "Keep the leading part of a video or a cube, by default 99.9% of its energy")
         .data("An array of three axes, a matrix of bands and pixels, or a folder of frames")
-        .size()
+        .form()
         .transform()
         .truncation()
         .picture("--picture", "Draw frames before and after, as a PNG file")
         .output("The factors, a .npz file");
-    Command(app, to, "expand", cli::expand, "Rebuild what compress kept")
-        .model()
-        .output("A .npy, .npz or .mat file, or a folder for PNG frames");
+    Command(app, to, "expand", cli::expand, "Rebuild what compress kept").model().output(cube_help);
+    Command(app, to, "complete", cli::complete, "Fill in the missing pixels of a video or a cube")
+        .video()
+        .option("--mask", &Arguments::mask,
+                "Data of the same shape that is 0 where a pixel is missing")
+        .option("--missing", &Arguments::missing,
+                "The value that marks a missing pixel, as NaN does")
+        .option("--keep", &Arguments::keep,
+                "Hide all but this share of the pixels, and report the PSNR")
+        .picture("--picture", "Draw frames before and after, as a PNG file")
+        .destination("-o,--output", &Arguments::output, cube_help);
+    Command(app, to, "background", cli::background, "Split a video into background and foreground")
+        .video()
+        .option("--lambda", &Arguments::lambda, "The price of the foreground")
+        .picture("--picture", "Draw frames and their two parts, as a PNG file")
+        .destination("--foreground", &Arguments::foreground, cube_help)
+        .destination("-o,--output", &Arguments::output, cube_help);
     Command(app, to, "info", cli::info, "Describe a file or a folder")
         .data()
-        .size()
+        .form()
         .labels()
         .report();
     Command(app, to, "basis", cli::basis, "Draw a model's mean and its leading basis images")

@@ -1,10 +1,13 @@
 // basis and reconstruct.
 
+#include "../support/sheet.hpp"
 #include "models.hpp"
-#include "sheet.hpp"
 
 namespace cli {
 namespace {
+
+using examples::Sheet;
+using examples::spread_places;
 
 Sheet sheet_for(const tubal::io::ModelFile& file) {
     return {file.height(), file.width() / file.notes().channels, file.notes().channels};

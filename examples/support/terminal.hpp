@@ -18,7 +18,10 @@ inline tubal::ProgressCallback progress_line(const std::string& job) {
     }
     return [job, shown = tubal::Index{-1}](const tubal::Progress& progress) mutable {
         const tubal::Index percent = 100 * progress.done / progress.total;
-        if (std::exchange(shown, percent) != percent) {
+        if (progress.residual > 0 && percent < 100) {
+            std::cerr << tubal::detail::join("\r\33[K", job, ": iteration ", progress.done,
+                                             ", residual ", progress.residual);
+        } else if (std::exchange(shown, percent) != percent) {
             std::cerr << (percent < 100 ? tubal::detail::join("\r\33[K", job, ": ", progress.stage,
                                                               ' ', percent, '%')
                                         : "\r\33[K");

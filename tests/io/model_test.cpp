@@ -134,3 +134,20 @@ TEST_CASE("a file that is not the model asked for is refused") {
     tubal::io::write_npz(path, {{"x", {&later, {}}}});
     CHECK_FAILS(FileError, "m: is not a model", ModelFile(path));
 }
+
+TEST_CASE("a transform's matrix or shape is saved with the model") {
+    const ScratchFolder folder;
+    const auto path = folder.path() / "model.npz";
+    const tubal::Tensor<> a = random_tensor(4, 5, 6);
+    const auto check = [&]<class Transform>(const Transform& transform) {
+        const auto factors = svd(tubal::Tensor(a.view(), transform), {.rank = 2});
+        tubal::io::save(path, factors);
+        CHECK(same_bits(tubal::io::load<tubal::Svd<double, Transform>>(path).v(), factors.v()));
+        const auto any = tubal::io::load<tubal::Svd<double, tubal::io::AnyTransform>>(path).v();
+        CHECK(same_bits(tubal::Tensor(any.view(), transform), factors.v()));
+    };
+    check(tubal::learned_transform(a));
+    check(tubal::MultiAxis<tubal::Fft>({2, 3}));
+    CHECK_FAILS(tubal::io::FileError, "another transform",
+                tubal::io::load<tubal::Svd<double, tubal::Fft>>(path));
+}

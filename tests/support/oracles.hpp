@@ -22,7 +22,24 @@ MatrixXcd transform_matrix(tubal::Fft /*policy*/, Index n);
 
 template <class Policy>
 MatrixXcd transform_matrix(const Policy& policy, Index n) {
-    return policy.matrix(n);
+    if constexpr (std::derived_from<Policy, tubal::MatrixTransform>) {
+        return policy.matrix();
+    } else {
+        return policy.matrix(n);
+    }
+}
+
+/// The Kronecker product, with the first axis fastest.
+template <class Axis>
+MatrixXcd transform_matrix(const tubal::MultiAxis<Axis>& policy, Index n) {
+    MatrixXcd m = MatrixXcd::Ones(n, n);
+    for (Index a = 0, stride = 1; a < std::ssize(policy.shape()); stride *= policy.shape()[a++]) {
+        const MatrixXcd axis = transform_matrix(policy.axes()[a], policy.shape()[a]);
+        for (Index i = 0; i < n * n; ++i) {
+            m(i % n, i / n) *= axis(i % n / stride % axis.rows(), i / n / stride % axis.rows());
+        }
+    }
+    return m;
 }
 
 /// m times every tube.

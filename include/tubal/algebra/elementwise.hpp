@@ -47,6 +47,25 @@ bool fits_in(double value) {
     return std::abs(value) <= static_cast<double>(std::numeric_limits<Scalar>::max());
 }
 
+/// factor * values, as the user's type.
+template <Real Scalar>
+Matrix<Scalar> to_matrix(Input<double> values, double factor, std::string_view caller) {
+    Matrix<Scalar> result(values.rows, values.cols);
+    copy(values, view_of(result), factor);
+    if (!all_finite(view_of(result))) {
+        overflow<Scalar>(caller);
+    }
+    return result;
+}
+
+template <Real Scalar>
+Scalar narrowed_result(double value, std::string_view caller) {
+    if (!fits_in<Scalar>(value)) {
+        overflow<Scalar>(caller);
+    }
+    return static_cast<Scalar>(value);
+}
+
 template <Real Scalar>
 Scalar checked_factor(std::string_view caller, double factor) {
     if (!fits_in<Scalar>(factor)) {

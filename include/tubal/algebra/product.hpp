@@ -1,6 +1,6 @@
 #pragma once
 
-#include <tubal/algebra/spectrum.hpp>
+#include <tubal/algebra/operand.hpp>
 #include <tubal/kernel/multiply.hpp>
 
 #include <utility>
@@ -16,38 +16,41 @@ inline void require_conforming(const Shape& left, const Shape& right) {
     checked_size("operator*", {left.rows, right.cols, left.depth});
 }
 
+enum class Left : bool { plain, adjoint };
+
 /// The product of each pair of slices. It may overflow.
 template <class Scalar>
-Slices<Scalar> multiply_slices(const Slices<Scalar>& a, const Slices<Scalar>& b) {
-    Slices<Scalar> c(a.layout(), a.rows(), b.cols());
-    parallel_for(c.count(), Work::product(a.rows(), b.cols(), a.cols() + 16),
-                 [&](Index f) { multiply(a[f], b[f], c[f]); });
+Slices<Scalar> multiply_slices(const Slices<Scalar>& a, const Slices<Scalar>& b,
+                               Left left = Left::plain) {
+    Slices<Scalar> c(a.layout(), left == Left::plain ? a.rows() : a.cols(), b.cols());
+    parallel_if_many(c.count(), Work::product(c.rows(), c.cols(), b.rows() + 16), [&](Index f) {
+        multiply(left == Left::plain ? a[f] : a[f].adjoint(), b[f], c[f]);
+    });
     return c;
 }
 
 } // namespace detail
 
 /// The c-product under Dct, the t-product under Fft.
-template <class Scalar, class Transform>
-Tensor<Scalar, Transform> operator*(const Tensor<Scalar, Transform>& a,
-                                    const Tensor<Scalar, Transform>& b) {
+template <Operand A>
+A operator*(const A& a, const A& b) {
     detail::require_conforming(a.shape(), b.shape());
     detail::require_same_transform("operator*", a.transform(), b.transform());
-    const auto left = detail::to_slices(a, "operator*", "the left tensor");
-    const auto right = detail::to_slices(b, "operator*", "the right tensor");
-    return detail::to_tensor(detail::multiply_slices(left, right), a.transform(), "operator*");
+    const auto& left = detail::to_slices(a, "operator*", "the left tensor");
+    const auto& right = detail::to_slices(b, "operator*", "the right tensor");
+    return detail::like(a, detail::multiply_slices(left, right), "operator*");
 }
 
-template <class Scalar, class Transform>
-Spectrum<Scalar, Transform> operator*(const Spectrum<Scalar, Transform>& a,
-                                      const Spectrum<Scalar, Transform>& b) {
-    detail::require_conforming(a.storage().shape(), b.storage().shape());
-    detail::require_same_transform("operator*", a.transform(), b.transform());
-    auto c = detail::multiply_slices(a.storage(), b.storage());
-    if (!detail::all_finite(c.tubes())) {
-        detail::overflow<Scalar>("operator*");
-    }
-    return {std::move(c), a.transform()};
+/// A^T * B, without forming the transpose.
+template <Operand A>
+A transpose_times(const A& a, const A& b) {
+    constexpr std::string_view caller = "transpose_times";
+    detail::require_same_rows(caller, a, b);
+    const auto& left = detail::to_slices(a, caller, "the left tensor");
+    const auto product = [&](const auto& right) {
+        return detail::like(a, detail::multiply_slices(left, right, detail::Left::adjoint), caller);
+    };
+    return &a == &b ? product(left) : product(detail::to_slices(b, caller, "the right tensor"));
 }
 
 } // namespace tubal

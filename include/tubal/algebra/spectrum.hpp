@@ -15,6 +15,9 @@ namespace tubal {
 template <Real Scalar = double, TransformPolicy Transform = Dct>
 class Spectrum {
 public:
+    using scalar_type = Scalar;
+    using transform_type = Transform;
+
     explicit Spectrum(const Tensor<Scalar, Transform>& a)
         : Spectrum(detail::to_slices(a, "Spectrum"), a.transform()) {}
 
@@ -24,6 +27,7 @@ public:
     Index rows() const { return slices_.rows(); }
     Index cols() const { return slices_.cols(); }
     Index depth() const { return slices_.layout().depth(); }
+    detail::Shape shape() const { return slices_.shape(); }
     const Transform& transform() const { return transform_; }
     const detail::Slices<Scalar>& storage() const { return slices_; }
 
@@ -94,11 +98,7 @@ Scalar norm(const Spectrum<Scalar, Transform>& a) {
         planes[plane] = std::sqrt(frequency.energy_weight()) *
                         detail::norm_of(slices.values().data() + (plane * face), face);
     });
-    const double result = detail::norm_of(planes.data(), planes.size());
-    if (!detail::fits_in<Scalar>(result)) {
-        detail::overflow<Scalar>("norm");
-    }
-    return static_cast<Scalar>(result);
+    return detail::narrowed_result<Scalar>(detail::norm_of(planes.data(), planes.size()), "norm");
 }
 
 } // namespace tubal

@@ -1,9 +1,7 @@
 #pragma once
 
-#include <tubal/algebra/spectrum.hpp>
+#include <tubal/algebra/factor_slices.hpp>
 #include <tubal/algebra/truncation.hpp>
-#include <tubal/core/progress.hpp>
-#include <tubal/kernel/matrix_svd.hpp>
 
 #include <algorithm>
 #include <optional>
@@ -130,58 +128,15 @@ private:
 
 namespace detail {
 
+template <Operand A>
+using SvdOf = Svd<typename A::scalar_type, typename A::transform_type>;
+
+/// Keeps what `rule` asks for.
 template <class Scalar, class Transform>
-Truncation checked_rule(const SvdOptionsFor<Transform>& options, const Shape& shape) {
-    const Truncation rule{.rank = options.rank,
-                          .energy = options.energy,
-                          .noise = options.energy ? rounding_level<Scalar> : 0};
-    rule.check("svd", std::min(shape.rows, shape.cols), shape.depth);
-
-    return rule;
-}
-
-/// A factor that is as large as `a` takes over its memory.
-template <class Scalar>
-Slices<Scalar> room_for_factor(Slices<Scalar>& a, Index rows, Index cols) {
-    const Index size = rows * cols * a.layout().depth();
-    Buffer<Scalar> values;
-    if (size == a.values().size()) {
-        std::swap(values, a.values());
-    }
-    values.at_least(size);
-    return {a.layout(), rows, cols, std::move(values)};
-}
-
-template <class Scalar, class Transform>
-Svd<Scalar, Transform> factor_slices(Slices<Scalar> a, const Transform& transform,
-                                     const Truncation& rule, const ProgressCallback& progress) {
-    const Index rows = a.rows();
-    const Index cols = a.cols();
-    const Index rank = rule.rank.value_or(std::min(rows, cols));
-    std::vector<MatrixView<const Scalar>> inputs;
-    for (Index f = 0; f < a.count(); ++f) {
-        inputs.push_back(a[f]);
-    }
-    const Layout& layout = a.layout();
-    Slices<Scalar> v = room_for_factor(a, cols, rank);
-    Slices<Scalar> u = room_for_factor(a, rows, rank);
-    Matrix<double> sigma(rank, layout.slices());
-    std::vector<double> discarded(layout.slices());
-
-    Stage stage(progress, "factoring slices", layout.slices());
-    const auto factor = [&, matrix_svd = MatrixSvd()](Index f) mutable {
-        const SingularValues values = matrix_svd(inputs[f], u[f], v[f]);
-        if (!fits_in<Scalar>(values.sigma[0])) {
-            overflow<Scalar>("svd");
-        }
-        std::ranges::copy(values.sigma, &sigma(0, f));
-        discarded[f] = values.discarded;
-        stage.advance();
-    };
-    parallel_for(layout.slices(), Work::product(rows + 32, cols + 32, 8 * std::min(rows, cols)),
-                 factor);
-    stage.finish();
-
+Svd<Scalar, Transform> assemble_svd(SliceFactors<Scalar> factors, const Truncation& rule,
+                                    const Transform& transform) {
+    auto& [u, v, sigma, discarded] = factors;
+    const Layout layout = u.layout();
     const std::vector<Index> widths = rule.widths(layout, sigma);
     if (rule.is_global()) {
         u = u.narrowed(widths);
@@ -192,8 +147,9 @@ Svd<Scalar, Transform> factor_slices(Slices<Scalar> a, const Transform& transfor
         const double* const values = &sigma(0, f);
         copy(MatrixView<const double>{values, widths[f], 1},
              view_of(kept).block(0, f, widths[f], 1));
-        discarded[f] = std::sqrt(layout[f].energy_weight()) *
-                       std::hypot(discarded[f], norm_of(values + widths[f], rank - widths[f]));
+        discarded[f] =
+            std::sqrt(layout[f].energy_weight()) *
+            std::hypot(discarded[f], norm_of(values + widths[f], sigma.rows() - widths[f]));
     }
     return {std::move(u), std::move(kept), std::move(v), norm_of(discarded.data(), layout.slices()),
             transform};
@@ -202,19 +158,19 @@ Svd<Scalar, Transform> factor_slices(Slices<Scalar> a, const Transform& transfor
 } // namespace detail
 
 /// The tc-SVD under Dct, the t-SVD under Fft.
-template <class Scalar, class Transform>
-Svd<Scalar, Transform> svd(const Tensor<Scalar, Transform>& a,
-                           const detail::SvdOptionsFor<Transform>& options = {}) {
-    const auto rule = detail::checked_rule<Scalar, Transform>(options, a.shape());
-    return detail::factor_slices(detail::to_slices(a, "svd"), a.transform(), rule,
-                                 options.progress);
-}
-
-template <class Scalar, class Transform>
-Svd<Scalar, Transform> svd(const Spectrum<Scalar, Transform>& a,
-                           const detail::SvdOptionsFor<Transform>& options = {}) {
-    const auto rule = detail::checked_rule<Scalar, Transform>(options, a.storage().shape());
-    return detail::factor_slices(a.storage(), a.transform(), rule, options.progress);
+template <Operand A>
+detail::SvdOf<A> svd(const A& a,
+                     const detail::SvdOptionsFor<typename A::transform_type>& options = {}) {
+    using namespace detail;
+    using Scalar = typename A::scalar_type;
+    const Index most = std::min(a.rows(), a.cols());
+    const Truncation rule{.rank = options.rank,
+                          .energy = options.energy,
+                          .noise = options.energy ? rounding_level<Scalar> : 0};
+    rule.check("svd", most, a.depth());
+    return assemble_svd(factor_slices<Scalar>(to_slices(a, "svd"), rule.rank.value_or(most),
+                                              MatrixSvd(), options.progress, "svd"),
+                        rule, a.transform());
 }
 
 } // namespace tubal

@@ -16,6 +16,9 @@ namespace tubal {
 template <Real Scalar = double, TransformPolicy Transform = Dct>
 class Tensor {
 public:
+    using scalar_type = Scalar;
+    using transform_type = Transform;
+
     /// All zeros.
     Tensor(Index rows, Index cols, Index depth, Transform transform = {})
         : Tensor({rows, cols, depth}, detail::Fill::zeros, std::move(transform)) {}

@@ -11,16 +11,26 @@
 
 namespace tubal::detail {
 
+template <Real Scalar>
+Index tubes_per_tile(Index depth) {
+    constexpr Index tile_bytes = 128 << 10;
+    constexpr Index grain = 256 / bytes_of<Scalar>;
+    return std::max(grain, tile_bytes / (depth * bytes_of<Scalar>) / (4 * grain) * (4 * grain));
+}
+
+/// Room for tubes, whose planes lie an odd number of packs apart and so spread over the cache.
+template <Real Scalar>
+MatrixView<Scalar> padded_tile(Dense<Scalar>& scratch, Index count, Index depth) {
+    return scratch.reshape(round_up(count, 2 * lanes<Scalar>) + lanes<Scalar>, depth)
+        .row_range(0, count);
+}
+
 /// Calls body(first, count) for tiles of tubes; body returns whether what it wrote is finite, and
 /// this returns whether all was.
 template <Real Scalar, class Body>
 bool for_each_tile_of_tubes(Index tubes, Index depth, Body body) {
-    constexpr Index tile_bytes = 128 << 10;
-    constexpr Index grain = 256 / bytes_of<Scalar>;
-    const Index step =
-        std::max(grain, tile_bytes / (depth * bytes_of<Scalar>) / (4 * grain) * (4 * grain));
     std::atomic<bool> is_finite = true;
-    parallel_ranges(tubes, step, Work::pass(2 * depth),
+    parallel_ranges(tubes, tubes_per_tile<Scalar>(depth), Work::pass(2 * depth),
                     [&, body](Index first, Index count) mutable {
                         if (!body(first, count)) {
                             is_finite = false;
@@ -54,9 +64,7 @@ void transform_back(const Slices<Scalar>& slices, const Transform& transform, Sc
                     std::string_view caller) {
     const MatrixView<Scalar> tubes{out, slices.rows() * slices.cols(), slices.layout().depth()};
     const auto inverse = [&, scratch = Dense<Scalar>()](Index first, Index count) mutable {
-        const MatrixView<Scalar> tile =
-            scratch.reshape(round_up(count, 2 * lanes<Scalar>) + lanes<Scalar>, tubes.cols)
-                .row_range(0, count);
+        const MatrixView<Scalar> tile = padded_tile(scratch, count, tubes.cols);
         for (Index plane = 0; plane < tubes.cols; ++plane) {
             const Index stored =
                 std::clamp<Index>((slices.rows() * slices.width(plane)) - first, 0, count);

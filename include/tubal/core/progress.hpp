@@ -15,6 +15,7 @@ struct Progress {
     std::string_view stage;
     Index done;
     Index total;
+    double residual = 0; ///< of an iteration, relative to its input; `total` is then its limit
 };
 
 /// Runs on the thread that started the job. Returning false cancels it.
@@ -22,6 +23,12 @@ using ProgressCallback = std::function<bool(const Progress&)>;
 
 /// Thrown by a job whose callback returned false.
 class Cancelled : public std::runtime_error {
+public:
+    using std::runtime_error::runtime_error;
+};
+
+/// Thrown by an iteration that reaches its limit.
+class NotConverged : public std::runtime_error {
 public:
     using std::runtime_error::runtime_error;
 };
@@ -45,11 +52,17 @@ public:
         }
     }
 
+    /// For an iteration, from the thread that made this.
+    void report_residual(Index done, double residual) {
+        residual_ = residual;
+        report(done);
+    }
+
     void finish() const { report(total_); }
 
 private:
     void report(Index done) const {
-        if (callback_ != nullptr && !(*callback_)({name_, done, total_})) {
+        if (callback_ != nullptr && !(*callback_)({name_, done, total_, residual_})) {
             throw Cancelled(join("tubal: cancelled while ", name_));
         }
     }
@@ -57,6 +70,7 @@ private:
     const ProgressCallback* callback_;
     std::string_view name_;
     Index total_;
+    double residual_ = 0;
     std::atomic<Index> done_ = 0;
     std::thread::id owner_ = std::this_thread::get_id();
 };

@@ -4,8 +4,12 @@
 
 #include <tubal/transform/dct.hpp>
 #include <tubal/transform/fft.hpp>
+#include <tubal/transform/matrix_transform.hpp>
+#include <tubal/transform/multi_axis.hpp>
 
+#include <cmath>
 #include <functional>
+#include <memory>
 #include <string>
 #include <tuple>
 #include <utility>
@@ -13,38 +17,73 @@
 
 namespace tubal::io {
 
-/// All that defines one of the library's transforms. A user's own is named "custom".
+/// All that defines one of the library's transforms.
 struct TransformSpec {
+    /// "dct", "fft", "ortho-dct", "matrix" or "orthogonal-matrix"; "custom" for a user's own.
     std::string name = "dct";
+    /// The axes of a MultiAxis of one of the first three.
+    std::vector<Index> shape = {};
+    /// Of the next two, row after row.
+    std::vector<double> matrix = {};
 
     bool operator==(const TransformSpec&) const = default;
 };
 
 template <TransformPolicy Transform>
-TransformSpec spec_of(const Transform& /*transform*/) {
-    return {"custom"};
+TransformSpec spec_of(const Transform& transform) {
+    if constexpr (std::same_as<Transform, MatrixTransform> ||
+                  std::same_as<Transform, OrthogonalMatrixTransform>) {
+        const Matrix<double> rows = transform.matrix().transpose();
+        return {OrthogonalTransform<Transform> ? "orthogonal-matrix" : "matrix",
+                {},
+                {rows.data(), rows.data() + rows.size()}};
+    } else {
+        return {"custom"};
+    }
 }
 
 inline TransformSpec spec_of(const Dct& /*transform*/) { return {"dct"}; }
 inline TransformSpec spec_of(const Fft& /*transform*/) { return {"fft"}; }
 inline TransformSpec spec_of(const OrthoDct& /*transform*/) { return {"ortho-dct"}; }
 
+template <class Axis>
+    requires std::is_empty_v<Axis>
+TransformSpec spec_of(const MultiAxis<Axis>& transform) {
+    const TransformSpec axis = spec_of(Axis());
+    return axis.name == "custom" ? axis : TransformSpec{axis.name, transform.shape()};
+}
+
+/// The reverse. A policy that a spec cannot define is default-constructed.
+template <TransformPolicy Transform>
+Transform transform_of(const TransformSpec& spec) {
+    if constexpr (std::constructible_from<Transform, TransformSpec> &&
+                  !std::is_aggregate_v<Transform>) {
+        return Transform(spec);
+    } else if constexpr (std::derived_from<Transform, MatrixTransform>) {
+        const Index n = std::lround(std::sqrt(spec.matrix.size()));
+        detail::require_range("io::transform_of", "the size of the matrix", std::ssize(spec.matrix),
+                              n * n, n * n);
+        return Transform(Eigen::Map<const Matrix<double>>(spec.matrix.data(), n, n).transpose());
+    } else if constexpr (requires(const Transform& transform) { transform.axes(); }) {
+        return Transform(spec.shape);
+    } else {
+        return Transform();
+    }
+}
+
 /// Any of the library's transforms with orthogonal rows, as one type. It gives the same bits.
 class AnyTransform {
 public:
     static constexpr bool orthogonal_rows = true;
 
-    explicit AnyTransform(TransformSpec spec) : spec_(std::move(spec)) {
-        if (!become(Dct()) && !become(Fft()) && !become(OrthoDct())) {
-            detail::refuse("io::AnyTransform", "the transform is ", spec_.name,
-                           ", but must be dct, fft or ortho-dct");
-        }
-    }
-
+    explicit AnyTransform(TransformSpec spec);
     AnyTransform() : AnyTransform(TransformSpec()) {}
 
-    const TransformSpec& spec() const { return spec_; }
-    bool operator==(const AnyTransform& other) const { return spec_ == other.spec_; }
+    const TransformSpec& spec() const { return *spec_; }
+    const std::vector<Index>& shape() const { return spec_->shape; }
+    bool operator==(const AnyTransform& other) const {
+        return spec_ == other.spec_ || spec() == other.spec();
+    }
     std::vector<Frequency> frequencies(Index depth) const { return frequencies_(depth); }
 
     template <Real Scalar>
@@ -62,22 +101,37 @@ private:
     using Apply = std::function<void(bool is_forward, ConstTubes<Scalar>, Tubes<Scalar>)>;
 
     template <class Transform>
-    bool become(const Transform& transform) {
-        if (spec_of(transform) != spec_) {
-            return false;
-        }
+    void become(const Transform& transform) {
         const auto apply = [transform](bool is_forward, auto in, auto out) {
             is_forward ? transform.forward(in, out) : transform.inverse(in, out);
         };
         apply_ = {apply, apply};
         frequencies_ = [transform](Index depth) { return transform.frequencies(depth); };
-        return true;
     }
 
-    TransformSpec spec_;
+    std::shared_ptr<const TransformSpec> spec_;
     std::function<std::vector<Frequency>(Index)> frequencies_;
     std::tuple<Apply<float>, Apply<double>> apply_;
 };
+
+inline AnyTransform::AnyTransform(TransformSpec spec)
+    : spec_(std::make_shared<const TransformSpec>(std::move(spec))) {
+    const std::string& name = spec_->name;
+    if (!shape().empty()) {
+        become(MultiAxis(shape(), AnyTransform(TransformSpec{name})));
+    } else if (name == "dct") {
+        become(Dct());
+    } else if (name == "fft") {
+        become(Fft());
+    } else if (name == "ortho-dct") {
+        become(OrthoDct());
+    } else if (name == "orthogonal-matrix") {
+        become(transform_of<OrthogonalMatrixTransform>(*spec_));
+    } else {
+        detail::refuse("io::AnyTransform", "the transform is ", name,
+                       ", but must be dct, fft, ortho-dct or orthogonal-matrix");
+    }
+}
 
 inline TransformSpec spec_of(const AnyTransform& transform) { return transform.spec(); }
 

@@ -120,9 +120,15 @@ public:
 
     Samples images() const&& = delete;
 
-    /// A rows x cols x depth array as a tensor.
+    /// A rows x cols x depth array as a tensor. Further axes join the third, which runs fastest.
     template <Real Scalar = double, TransformPolicy Transform = Dct>
     Tensor<Scalar, Transform> tensor(const Transform& transform = {}) const {
+        if (shape().size() > 3 && size() > 0) {
+            const Index face = shape()[0] * shape()[1];
+            return dense(true)
+                .arranged({shape()[0], shape()[1], size() / face}, {1, shape()[0], face})
+                .tensor<Scalar>(transform);
+        }
         require_three_axes("a tensor (rows x cols x depth)");
         return visit([&](const auto* values) {
             const View view(values, shape()[0], shape()[1], shape()[2],

@@ -165,7 +165,8 @@ inline SampleSet load_samples(const std::filesystem::path& path, const LoadOptio
 }
 
 /// A video or a hyperspectral cube, for Array::tensor(). An array of three axes comes as it is;
-/// whatever else load_samples() takes comes as height x width x count.
+/// whatever else load_samples() takes comes as height x width x count, or in colour as height x
+/// width x 3 x count.
 inline Array load_cube(const std::filesystem::path& path, const LoadOptions& options = {}) {
     if (std::error_code error; !is_directory(path, error) && !detail::is_image_name(path)) {
         const ArrayFile file(path);
@@ -177,7 +178,9 @@ inline Array load_cube(const std::filesystem::path& path, const LoadOptions& opt
     const Array frames = load_samples(path, options).array();
     const std::vector<Index>& n = frames.shape();
     const std::vector<Index>& step = frames.strides();
-    return frames.arranged({n[1], n[2], n[0]}, {step[1], step[2], step[0]});
+    return options.colour ? frames.arranged({n[1], n[2] / 3, 3, n[0]},
+                                            {step[1], 3 * step[2], step[2], step[0]})
+                          : frames.arranged({n[1], n[2], n[0]}, {step[1], step[2], step[0]});
 }
 
 } // namespace tubal::io

@@ -80,7 +80,14 @@ void save(const std::filesystem::path& path, const Model& model, const ModelNote
     out.number("tubal_version", detail::model_version);
     out.text("kind", detail::ModelTraits<Model>::kind);
     out.text("scalar", std::string(detail::ModelTraits<Model>::scalar));
-    out.text("transform", spec_of(frame.transform).name);
+    const TransformSpec spec = spec_of(frame.transform);
+    out.text("transform", spec.name);
+    if (!spec.shape.empty()) {
+        out.list<std::int64_t>("transform_shape", spec.shape);
+    }
+    if (!spec.matrix.empty()) {
+        out.view("transform_matrix", Array(spec.matrix.data(), {width, width}));
+    }
     out.list<double>("transform_probe", detail::fingerprint(frame.transform, width));
     out.list<std::int64_t>("image_size", std::array{frame.height, width});
     out.number("channels", notes.channels);
@@ -112,10 +119,10 @@ public:
         }
         kind_ = in_.text("kind");
         scalar_ = in_.text("scalar");
-        transform_ = {in_.text("transform")};
         size_ = in_.integers("image_size", {2}, 1, Index{1} << 40);
         probe_ = in_.reals<Vector<double>>("transform_probe", {width()});
         in_.require(height() <= (Index{1} << 43) / width(), "image_size", "is too large");
+        read_transform();
         notes_.channels = in_.integer("channels", 1, 3);
         in_.require(notes_.channels != 2 && width() % notes_.channels == 0, "channels",
                     "does not suit the width");
@@ -163,11 +170,7 @@ public:
     template <class Model>
     Model load() const {
         using Transform = typename detail::ModelTraits<Model>::Transform;
-        if constexpr (std::same_as<Transform, AnyTransform>) {
-            return load<Model>(as_file_error([&] { return AnyTransform(transform_); }));
-        } else {
-            return load<Model>(Transform());
-        }
+        return load<Model>(as_file_error([&] { return transform_of<Transform>(transform_); }));
     }
 
 private:
@@ -184,6 +187,23 @@ private:
             }
         }
         return arrays;
+    }
+
+    void read_transform() {
+        transform_.name = in_.text("transform");
+        if (in_.has("transform_shape")) {
+            transform_.shape =
+                in_.integers("transform_shape", {detail::ArchiveReader::any}, 1, width());
+            double size = 1;
+            for (const Index axis : transform_.shape) {
+                size *= static_cast<double>(axis);
+            }
+            in_.require(size == static_cast<double>(width()), "transform_shape",
+                        "does not suit the width");
+        }
+        if (in_.has("transform_matrix")) {
+            transform_.matrix = in_.reals("transform_matrix", {width(), width()});
+        }
     }
 
     void expect(const char* what, std::string_view found, std::string_view wanted) const {

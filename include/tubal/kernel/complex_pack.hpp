@@ -33,6 +33,11 @@ struct ComplexPack {
         return {detail::load(source), IsComplex ? detail::load(source + gap) : Pack<double>{}};
     }
 
+    static ComplexPack load(const double* source, Index gap, Index count) {
+        return {detail::load(source, count),
+                IsComplex ? detail::load(source + gap, count) : Pack<double>{}};
+    }
+
     static ComplexPack broadcast(const double* source, Index gap) {
         return {detail::broadcast(*source), detail::broadcast(IsComplex ? source[gap] : 0.0)};
     }
@@ -41,16 +46,24 @@ struct ComplexPack {
         return {detail::broadcast(value.real()), detail::broadcast(value.imag())};
     }
 
-    void store(double* target, Index gap) const {
-        detail::store(target, re);
+    void store(double* target, Index gap, Index count = lanes<double>) const {
+        detail::store(target, re, count);
         if constexpr (IsComplex) {
-            detail::store(target + gap, im);
+            detail::store(target + gap, im, count);
         }
     }
 
     ComplexPack conj() const { return {re, -im}; }
     ComplexPack operator-() const { return {-re, -im}; }
     ComplexPack operator+(const ComplexPack& other) const { return {re + other.re, im + other.im}; }
+
+    ComplexPack operator*(const ComplexPack& other) const {
+        if constexpr (IsComplex) {
+            return {(re * other.re) - (im * other.im), (re * other.im) + (im * other.re)};
+        } else {
+            return {re * other.re};
+        }
+    }
 
     void add_product(const ComplexPack& a, const ComplexPack& b) {
         re += a.re * b.re;

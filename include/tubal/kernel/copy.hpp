@@ -155,6 +155,28 @@ Dense<double> copy_of(const MatrixView<From>& from, double factor = 1) {
     return result;
 }
 
+/// The matrix itself if it is of double, and else a copy in `room`.
+template <class T>
+auto in_double(const MatrixView<T>& matrix, Dense<double>& room) {
+    if constexpr (std::same_as<std::remove_const_t<T>, double>) {
+        return matrix;
+    } else {
+        copy(matrix, room.reshape(matrix.rows, matrix.cols, matrix.is_complex()));
+        return room.view();
+    }
+}
+
+/// Calls write(view) to set `matrix` from a view of double: its own memory, or else `room`.
+template <Real T, class Write>
+void write_in_double(const MatrixView<T>& matrix, Dense<double>& room, Write write) {
+    if constexpr (std::same_as<T, double>) {
+        write(matrix);
+    } else {
+        write(room.reshape(matrix.rows, matrix.cols, matrix.is_complex()));
+        copy(room.view(), matrix);
+    }
+}
+
 /// These columns of a real matrix.
 inline Dense<double> gathered(Input<double> from, std::span<const Index> places) {
     Dense<double> result(from.rows, std::ssize(places));

@@ -34,13 +34,13 @@ public:
     Index size() const { return std::ssize(order_); }
     double value(Index i) const { return solution_.values()[order_[i]] / scale_; }
 
-    /// The `count` leading eigenvectors, as columns.
-    Dense<double> vectors(Index count) const {
+    /// `count` eigenvectors as columns: the leading ones, after `skipped`.
+    Dense<double> vectors(Index count, Index skipped = 0) const {
         Dense<double> result(size(), count, form_.index() == 1);
         if (count <= 2 * lanes<double>) {
-            fill_vectors<2>(result.view());
+            fill_vectors<2>(result.view(), skipped);
         } else {
-            fill_vectors<4>(result.view());
+            fill_vectors<4>(result.view(), skipped);
         }
         return result;
     }
@@ -50,11 +50,11 @@ private:
 
     /// A few vectors at a time, stored by rows: they stay in the cache from start to finish.
     template <Index Packs>
-    void fill_vectors(const MatrixView<double>& result) const {
+    void fill_vectors(const MatrixView<double>& result, Index skipped) const {
         constexpr Index width = Packs * lanes<double>;
         const auto fill = [&, rows = Dense<double>()](Index first, Index count) mutable {
             const MatrixView<double> z = rows.reshape(width, size(), result.is_complex());
-            solution_.vectors<Packs>(std::span(order_).subspan(first, count), z.data);
+            solution_.vectors<Packs>(std::span(order_).subspan(skipped + first, count), z.data);
             std::visit(
                 [&](const auto& form) { form.template apply_q<Packs>(z.data, width * size()); },
                 form_);

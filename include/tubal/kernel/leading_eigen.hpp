@@ -10,7 +10,6 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
-#include <stdexcept>
 #include <utility>
 #include <vector>
 
@@ -32,14 +31,12 @@ public:
                           round_up(problem.count + std::max<Index>(6, problem.count / 5), 8))),
           x_(block_, problem.size), ax_(block_, problem.size), spare_(block_, problem.size),
           values_(block_) {
-        Random random(1);
-        std::generate_n(spare_.view().data, block_ * problem.size,
-                        [&] { return random.symmetric(); });
+        set_random(spare_.view(), 1);
         constexpr Index most_rounds = 2000;
         Stage stage(progress, "finding eigenvectors", most_rounds);
         for (Index round = 0; !rayleigh_ritz(); ++round) {
             if (round == most_rounds) {
-                throw std::runtime_error("tubal: the subspace iteration did not converge");
+                throw NotConverged("tubal: the subspace iteration did not converge");
             }
             filter();
             stage.advance();

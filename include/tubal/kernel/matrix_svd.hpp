@@ -6,7 +6,7 @@
 // triplets near the largest. The remaining columns, rotated and made orthogonal to the accepted
 // ones, are a matrix of smaller norm, and the next round factors that.
 
-#include <tubal/core/random.hpp>
+#include <tubal/kernel/columns.hpp>
 #include <tubal/kernel/hermitian_eigen.hpp>
 #include <tubal/kernel/multiply.hpp>
 
@@ -34,41 +34,6 @@ inline double trace_of(Input<double> gram) {
         sum += gram(i, i);
     }
     return sum;
-}
-
-inline void scale_column(const MatrixView<double>& matrix, Index j, Complex factor) {
-    if (factor.imag() == 0) {
-        return copy(matrix.columns(j, 1), matrix.columns(j, 1), factor.real());
-    }
-    double* const re = matrix.column(j);
-    double* const im = matrix.stored_imag().column(j);
-    for_each_pack<double>(matrix.rows, [=](Index i, Index count) {
-        const Pack<double> x = load(re + i, count);
-        const Pack<double> y = load(im + i, count);
-        store(re + i, (x * factor.real()) - (y * factor.imag()), count);
-        store(im + i, (x * factor.imag()) + (y * factor.real()), count);
-    });
-}
-
-/// Turns column j so that its largest entry is real and positive, and returns the factor used.
-/// Entries that differ only by rounding count as tied, and the first of them decides.
-inline Complex fix_phase(const MatrixView<double>& vectors, Index j) {
-    const auto square = [&](Index i) { return std::norm(element(vectors, i, j)); };
-    Index largest = 0;
-    double to_beat = 0;
-    for (Index i = 0; i < vectors.rows; ++i) {
-        if (square(i) > to_beat) {
-            largest = i;
-            to_beat = square(i) * (1 + 1e-13);
-        }
-    }
-    const double size = std::sqrt(square(largest));
-    const Complex factor = std::conj(element(vectors, largest, j)) / size;
-    if (factor != 1.0) {
-        scale_column(vectors, j, factor);
-        set_element(vectors, largest, j, size);
-    }
-    return factor;
 }
 
 struct SingularValues {
@@ -201,10 +166,7 @@ private:
         if (basis.cols() > 0) {
             copy(basis.view().columns(0, w.cols), w);
         } else {
-            set_zero(w);
-            for (Index j = 0; j < w.cols; ++j) {
-                w(j, j) = 1;
-            }
+            set_identity(w);
         }
         for (Index j = 0; fix_w && j < w.cols; ++j) {
             fix_phase(w, j);
@@ -225,10 +187,7 @@ private:
     }
 
     MatrixView<const double> random_remainder(Input<double> q, Index count) {
-        Random random(static_cast<std::uint64_t>(q.cols));
-        for_each_part(remainder_.reshape(q.rows, count, q.is_complex()), [&](const Factor& part) {
-            std::generate_n(part.data, part.rows * part.cols, [&] { return random.symmetric(); });
-        });
+        set_random(remainder_.reshape(q.rows, count, q.is_complex()), q.cols);
         return orthogonal_remainder(q);
     }
 

@@ -2,9 +2,8 @@
 
 // Factors R with R^H R = X^H X, for an X with too many rows to keep.
 
+#include <tubal/kernel/householder.hpp>
 #include <tubal/kernel/matrix_svd.hpp>
-
-#include <Eigen/QR>
 
 #include <algorithm>
 #include <cmath>
@@ -59,30 +58,15 @@ inline Dense<double> stacked(std::initializer_list<MatrixView<const double>> blo
     return result;
 }
 
-/// The triangle of the QR decomposition of a tall matrix, over `Field`.
-template <class Field>
-Dense<double> triangle_over(Input<double> x) {
-    Matrix<Field> work = as_eigen(x);
-    if constexpr (std::same_as<Field, Complex>) {
-        work.imag() = as_eigen(x.stored_imag());
-    }
-    const Eigen::HouseholderQR<Eigen::Ref<Matrix<Field>>> in_place(work);
-    Dense<double> r(x.cols, x.cols, x.is_complex(), Fill::zeros);
-    for (Index j = 0; j < x.cols; ++j) {
-        for (Index i = 0; i <= j; ++i) {
-            set_element(r.view(), i, j, work(i, j));
-        }
+/// A factor with the same R^H R and no more rows than columns.
+inline Dense<double> shortened(Dense<double> r) {
+    if (r.rows() > r.cols()) {
+        HouseholderQr qr;
+        qr.factor(r.view());
+        r = Dense<double>(r.cols(), r.cols(), r.is_complex());
+        qr.write_r(r.view());
     }
     return r;
-}
-
-/// A factor with the same R^H R and no more rows than columns.
-template <std::same_as<double> T> // a template, so that only programs that merge compile Eigen's QR
-Dense<T> shortened(Dense<T> r) {
-    if (r.rows() <= r.cols()) {
-        return r;
-    }
-    return r.is_complex() ? triangle_over<std::complex<T>>(r.view()) : triangle_over<T>(r.view());
 }
 
 } // namespace tubal::detail

@@ -52,15 +52,4 @@ inline std::vector<int> labels_of_least(Input<double> scores, const std::vector<
     return result;
 }
 
-/// factor * values, as the user's type.
-template <Real Scalar>
-Matrix<Scalar> to_matrix(Input<double> values, double factor, std::string_view caller) {
-    Matrix<Scalar> result(values.rows, values.cols);
-    copy(values, view_of(result), factor);
-    if (!all_finite(view_of(result))) {
-        overflow<Scalar>(caller);
-    }
-    return result;
-}
-
 } // namespace tubal::detail

@@ -5,6 +5,7 @@
 #include <tubal/algebra/truncation.hpp>
 #include <tubal/core/progress.hpp>
 #include <tubal/kernel/scatter_factor.hpp>
+#include <tubal/kernel/singular_values.hpp>
 #include <tubal/learn/tile_reader.hpp>
 
 #include <algorithm>
@@ -47,9 +48,6 @@ public:
 
 private:
     using Matrices = std::vector<Dense<double>>;
-
-    /// With no V to keep orthogonal, the Gram matrix loses digits only as sigma_1 / sigma.
-    static constexpr double least_scatter_ratio = 0.003;
 
     ScatterBuilder(Scatter& scatter, TileReader<Transform> reader, const ProgressCallback& progress)
         : scatter_(&scatter), reader_(std::move(reader)), progress_(&progress) {}
@@ -117,7 +115,7 @@ private:
                 solve(f);
             }
             const std::unique_ptr<const HermitianEigen> eigen = std::move(eigens[f]);
-            const Index trusted = trusted_count(*eigen, wanted[f], least_scatter_ratio);
+            const Index trusted = trusted_count(*eigen, wanted[f], least_gram_ratio);
             // A global cut is made again on the factors: one more row lets it fall a little later.
             const Index rows =
                 trusted < wanted[f] ? trusted : std::min(height, trusted + Index{rule.is_global()});

@@ -10,8 +10,8 @@ inline Index tangent_count(Index height, Index width) {
 }
 
 /// The gradient of an image, (g_x, g_y), times 1, x and y: how it changes under a small affine
-/// motion. Writes each, added to `base`, to a column of `out`.
-inline void write_tangents(const double* image, Index width, const double* base,
+/// motion. Writes each, added to `base`, to a column of `out`. `width` counts every channel.
+inline void write_tangents(const double* image, Index width, Index channels, const double* base,
                            const MatrixView<double>& out) {
     const Index height = out.rows / width;
     const auto centred = [](Index i, Index size) {
@@ -24,8 +24,9 @@ inline void write_tangents(const double* image, Index width, const double* base,
         const double y = centred(i, height);
         for (Index k = 0; k < width; ++k) {
             const Index pixel = (i * width) + k;
-            const double x = centred(k, width);
-            const double across = row[std::min(k + 1, width - 1)] - row[std::max<Index>(k - 1, 0)];
+            const double x = centred(k / channels, width / channels);
+            const double across = row[k + channels < width ? k + channels : k] -
+                                  row[k >= channels ? k - channels : k];
             const double down = below[k] - above[k];
             Index column = 0;
             for (const double change : {across, down, across * x, across * y, down * x, down * y}) {
@@ -40,7 +41,8 @@ inline void write_tangents(const double* image, Index width, const double* base,
 template <class Transform>
 Dense<double> tangents_of(const Embedding<Transform>& embedding, const Samples& samples,
                           std::string_view caller) {
-    const Index each = tangent_count(samples.height(), samples.width());
+    const Index channels = channels_of(embedding.subspace().transform(), samples.width());
+    const Index each = tangent_count(samples.height(), samples.width() / channels);
     Dense<double> result(embedding.dimension(), each * samples.count());
     const Samples toned = samples.through(embedding.tone());
     const Pixels mean = embedding.subspace().centre().mean(); // the embedding takes it off again
@@ -49,7 +51,8 @@ Dense<double> tangents_of(const Embedding<Transform>& embedding, const Samples& 
         double* const image = moved.column(each * count);
         for (Index j = 0; j < count; ++j) {
             toned.read(first + j, image);
-            write_tangents(image, toned.width(), mean.data(), moved.columns(each * j, each));
+            write_tangents(image, toned.width(), channels, mean.data(),
+                           moved.columns(each * j, each));
         }
         const MatrixView<double> out = result.view().columns(each * first, each * count);
         copy(embedding

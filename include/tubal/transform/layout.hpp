@@ -26,6 +26,9 @@ public:
         }
     }
 
+    Layout(std::vector<Frequency> frequencies, Index depth)
+        : table_(tabulate(std::move(frequencies), depth)) {}
+
     Index depth() const { return std::ssize(table_->slice_of_plane); }
     Index slices() const { return std::ssize(table_->frequencies); }
     bool is_real() const { return slices() == depth(); }

@@ -63,4 +63,19 @@ concept TransformPolicy =
 template <class T>
 concept OrthogonalTransform = TransformPolicy<T> && T::orthogonal_rows;
 
+namespace detail {
+
+/// The values of one pixel. A policy's optional `shape()` lists the axes of a tube, the fastest
+/// first; the last of them is the width of an image.
+template <TransformPolicy Transform>
+Index channels_of(const Transform& transform, Index depth) {
+    if constexpr (requires { transform.shape().back(); }) {
+        return transform.shape().empty() ? 1 : depth / transform.shape().back();
+    } else {
+        return 1;
+    }
+}
+
+} // namespace detail
+
 } // namespace tubal

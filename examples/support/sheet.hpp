@@ -7,7 +7,7 @@
 #include <utility>
 #include <vector>
 
-namespace cli {
+namespace examples {
 
 /// Images of one size in a grid, as a PNG file.
 class Sheet {
@@ -101,4 +101,4 @@ inline std::vector<tubal::Index> spread_places(tubal::Index count, tubal::Index 
     return places;
 }
 
-} // namespace cli
+} // namespace examples

@@ -1,0 +1,71 @@
+#pragma once
+
+// What lets one function serve tensors and spectra alike.
+
+#include <tubal/algebra/spectrum.hpp>
+
+#include <type_traits>
+#include <utility>
+
+namespace tubal {
+namespace detail {
+
+template <class T>
+inline constexpr bool is_operand = false;
+template <class Scalar, class Transform>
+inline constexpr bool is_operand<Tensor<Scalar, Transform>> = true;
+template <class Scalar, class Transform>
+inline constexpr bool is_operand<Spectrum<Scalar, Transform>> = true;
+
+/// A spectrum gives the slices that it holds, and a tensor makes them.
+template <class Scalar, class Transform>
+const Slices<Scalar>& to_slices(const Spectrum<Scalar, Transform>& a, std::string_view /*caller*/,
+                                std::string_view /*name*/ = {}) {
+    return a.storage();
+}
+
+/// A result of the same kind as the operand.
+template <class Scalar, class Transform>
+Tensor<Scalar, Transform> like(const Tensor<Scalar, Transform>& a, Slices<Scalar> slices,
+                               std::string_view caller) {
+    return to_tensor(std::move(slices), a.transform(), caller);
+}
+
+template <class Scalar, class Transform>
+Spectrum<Scalar, Transform> like(const Spectrum<Scalar, Transform>& a, Slices<Scalar> slices,
+                                 std::string_view caller) {
+    if (!all_finite(slices.tubes())) {
+        overflow<Scalar>(caller);
+    }
+    return {std::move(slices), a.transform()};
+}
+
+/// For a^T * b and a^-1 * b.
+template <class A>
+void require_same_rows(std::string_view caller, const A& a, const A& b) {
+    if (a.rows() != b.rows() || a.depth() != b.depth()) {
+        refuse(caller, "the shapes are ", a.shape(), " and ", b.shape(),
+               ", but the right one must have ", a.rows(), " rows and depth ", a.depth());
+    }
+    checked_size(caller, {a.cols(), b.cols(), a.depth()});
+    require_same_transform(caller, a.transform(), b.transform());
+}
+
+inline void require_square(std::string_view caller, const Shape& shape, const char* advice = "") {
+    if (shape.rows != shape.cols) {
+        refuse(caller, "the shape is ", shape, ", but must have as many rows as columns", advice);
+    }
+}
+
+/// What factoring one slice costs.
+inline Work factoring_work(const Shape& shape) {
+    return Work::product(shape.rows + 32, shape.cols + 32, 8 * std::min(shape.rows, shape.cols));
+}
+
+} // namespace detail
+
+/// A Tensor or a Spectrum. A function of either returns the same kind.
+template <class T>
+concept Operand = detail::is_operand<T>;
+
+} // namespace tubal

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <tubal/algebra/operand.hpp>
+#include <tubal/kernel/columns.hpp>
+#include <tubal/kernel/hermitian_eigen.hpp>
+
+#include <cmath>
+#include <utility>
+
+namespace tubal {
+
+/// A = Q * D * Q^T with Q^T * Q = I. In the spectrum, each slice of D is real and diagonal, and
+/// descends; the largest entry of each vector is real and positive.
+template <Operand A>
+struct SymmetricEigen {
+    A vectors;
+    A values;
+};
+
+/// Refuses a tensor that differs from its transpose by more than rounding.
+template <Operand A>
+SymmetricEigen<A> symmetric_eigen(const A& a) {
+    using namespace detail;
+    using Scalar = typename A::scalar_type;
+    constexpr std::string_view caller = "symmetric_eigen";
+    require_square(caller, a.shape());
+    Slices<Scalar> vectors = to_slices(a, caller);
+    Slices<Scalar> values(vectors.layout(), a.rows(), a.rows(), Fill::zeros);
+    const double allowed =
+        (std::same_as<Scalar, float> ? 1e-4 : 1e-10) * largest_magnitude(vectors.tubes());
+    const auto decompose = [&, mean = Dense<double>(), gap = Dense<double>()](Index f) mutable {
+        const MatrixView<Scalar> slice = vectors[f];
+        copy(slice, mean.reshape(a.rows(), a.rows(), slice.is_complex()));
+        copy(slice.adjoint(), gap.reshape(a.rows(), a.rows(), slice.is_complex()));
+        add_to(gap.view(), mean.view(), -1);
+        if (!(largest_magnitude(gap.view()) <= allowed)) {
+            refuse(caller, "slice ", vectors.layout()[f].index,
+                   " of the spectrum is not Hermitian, but the tensor must equal its transpose");
+        }
+        add_to(mean.view(), gap.view(), 0.5);
+        const HermitianEigen eigen(mean.view());
+        Dense<double> found = eigen.vectors(a.rows());
+        for (Index j = 0; j < a.rows(); ++j) {
+            fix_phase(found.view(), j);
+            values[f](j, j) = narrowed_result<Scalar>(eigen.value(j), caller);
+        }
+        copy(found.view(), slice);
+    };
+    parallel_for(vectors.count(), factoring_work(a.shape()), decompose);
+    return {like(a, std::move(vectors), caller), like(a, std::move(values), caller)};
+}
+
+} // namespace tubal

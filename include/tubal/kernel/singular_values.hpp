@@ -1,0 +1,126 @@
+#pragma once
+
+// Singular values with at most the shorter vectors. With no long vectors to keep orthogonal, the
+// Gram matrix loses digits only as sigma_1 / sigma, and a second round needs only the directions
+// that are left.
+
+#include <tubal/kernel/matrix_svd.hpp>
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+#include <vector>
+
+namespace tubal::detail {
+
+/// Down to this share of the largest, a Gram matrix gives singular values to 1e-13 of it.
+inline constexpr double least_gram_ratio = 0.003;
+
+/// The singular values of a tall matrix that lie above a floor, and their right vectors if asked.
+class RightFactor {
+public:
+    struct Request {
+        double floor = 0;
+        bool wants_vectors = false;
+        double least_ratio = least_gram_ratio; ///< the error is about 3e-16 over this
+    };
+
+    RightFactor(Input<double> x, const Request& request)
+        : request_(request), vectors_(x.cols, request.wants_vectors ? x.cols : 0, x.is_complex()) {
+        Dense<double> gram = gram_of(x);
+        Dense<double> scaled;
+        double scale = 1;
+        if (!is_safe_square(trace_of(gram.view()))) {
+            scale = unit_scale(largest_magnitude(x));
+            scaled = copy_of(x, scale);
+            x = scaled.view();
+            gram = gram_of(x);
+        }
+        request_.floor =
+            std::max(request.floor * scale,
+                     1e-16 * std::sqrt(trace_of(gram.view()) / static_cast<double>(x.cols)));
+        run_round(x, std::move(gram), {});
+
+        copy(view_of(sigma_), view_of(sigma_), 1 / scale);
+    }
+
+    /// Descending.
+    const std::vector<double>& sigma() const { return sigma_; }
+    MatrixView<const double> vectors() const {
+        return vectors_.view().columns(0, std::ssize(sigma_));
+    }
+
+private:
+    /// `gram` is that of x * basis; an empty basis is the identity.
+    void run_round(Input<double> x, Dense<double> gram, const Dense<double>& basis) {
+        const double floor_square = request_.floor * request_.floor;
+        if (trace_of(gram.view()) <= floor_square) {
+            return;
+        }
+        const HermitianEigen eigen(std::exchange(gram, {}).view());
+        const auto directions = [&](Index count, Index skipped) {
+            Dense<double> found = eigen.vectors(count, skipped);
+            return basis.cols() > 0 ? product_of(basis.view(), found.view()) : std::move(found);
+        };
+        const Index trusted = trusted_count(eigen, eigen.size(), request_.least_ratio);
+        const Index done = std::ssize(sigma_);
+        for (Index i = 0; i < trusted && eigen.value(i) > floor_square; ++i) {
+            sigma_.push_back(
+                std::min(std::sqrt(eigen.value(i)), sigma_.empty() ? HUGE_VAL : sigma_.back()));
+        }
+        if (const Index count = std::ssize(sigma_) - done; request_.wants_vectors && count > 0) {
+            copy(directions(count, 0).view(), vectors_.view().columns(done, count));
+        }
+        if (trusted < eigen.size() &&
+            eigen.value(trusted) + (1e-14 * eigen.value(0)) > floor_square) {
+            const Dense<double> rest = directions(eigen.size() - trusted, trusted);
+            run_round(x, gram_along(x, rest.view()), rest);
+        }
+    }
+
+    /// Of x * basis, which is never held whole.
+    static Dense<double> gram_along(Input<double> x, Input<double> basis) {
+        constexpr Index step = 4096;
+        Dense<double> gram(basis.cols, basis.cols, x.is_complex(), Fill::zeros);
+        for (Index first = 0; first < x.rows; first += step) {
+            const auto rows = x.row_range(first, std::min(step, x.rows - first));
+            add_to(gram.view(), gram_of(product_of(rows, basis).view()).view());
+        }
+        return gram;
+    }
+
+    Request request_;
+    std::vector<double> sigma_;
+    Dense<double> vectors_;
+};
+
+/// The matrix if it is tall, and else its adjoint.
+template <class T>
+MatrixView<T> tall_side(const MatrixView<T>& a) {
+    return a.rows >= a.cols ? a : a.adjoint();
+}
+
+/// Takes `threshold` off every singular value of `a`, in place, as x W diag(1 - t / sigma) W^H.
+/// Only the vectors that survive are computed.
+inline void shrink_matrix(const MatrixView<double>& a, double threshold,
+                          double least_ratio = least_gram_ratio) {
+    const MatrixView<double> x = tall_side(a);
+    const RightFactor factor(x, {threshold, true, least_ratio});
+    const MatrixView<const double> w = factor.vectors();
+    if (w.cols == 0) {
+        return set_zero(a);
+    }
+    Dense<double> back = copy_of(w);
+    for (Index j = 0; j < w.cols; ++j) {
+        scale_column(back.view(), j, 1 - (threshold / factor.sigma()[j]));
+    }
+    const auto rebuild = [&, scratch = Dense<double>()](Index first, Index count) mutable {
+        const MatrixView<double> rows = x.row_range(first, count);
+        const MatrixView<double> along = scratch.reshape(count, w.cols, x.is_complex());
+        multiply(rows, w, along);
+        multiply(along, back.view().adjoint(), rows);
+    };
+    parallel_ranges(x.rows, 256, Work::product(x.cols, w.cols + 8, 2), rebuild);
+}
+
+} // namespace tubal::detail

@@ -1,0 +1,214 @@
+#pragma once
+
+// Minimises nuclear(L) + g(E) with L + E = A, by the alternating direction method of multipliers.
+// With Y the multiplier and U = Y / mu, a step is
+//
+//     L = shrink(A - E + U, 1 / mu),   Z = A - L + U,   E = prox of g / mu at Z,   U = Z - E.
+//
+// E and U are both functions of Z. So the state is Z and one spectrum, and everything between two
+// shrinks is one pass over tiles of tubes.
+
+#include <tubal/algebra/norms.hpp>
+#include <tubal/core/progress.hpp>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <optional>
+#include <utility>
+#include <vector>
+
+namespace tubal {
+
+struct RestoreOptions {
+    /// Stop once A - L - E and the last step are this small beside A. By default 1e-8, or 1e-7 in
+    /// float.
+    std::optional<double> tolerance = std::nullopt;
+    /// Past this many, NotConverged is thrown.
+    Index max_iterations = 5000;
+    /// Gets the iterations so far and their residual.
+    ProgressCallback progress = nullptr;
+};
+
+namespace detail {
+
+template <class Packed>
+Packed or_zero(Packed x) {
+    return x == x ? x : Packed{}; // NOLINT(*-redundant-expression): false for NaN
+}
+
+/// `split(z, a, mu)` gives U from Z, on packs. A NaN in A counts as zero. The work is in double, on
+/// A scaled to near 1.
+template <Real Scalar, OrthogonalTransform Transform, class Split>
+class Admm {
+public:
+    Admm(const Tensor<Scalar, Transform>& a, Split split, const RestoreOptions& options,
+         std::string_view caller)
+        : a_(&a), split_(split), caller_(caller), scale_(unit_scale(largest_known(a))),
+          spectrum_(Layout(a.transform(), a.depth()), a.rows(), a.cols(), Fill::zeros),
+          z_(a.size(), Fill::zeros) {
+        const double tolerance =
+            options.tolerance.value_or(std::same_as<Scalar, float> ? 1e-7 : 1e-8);
+        if (std::isnan(tolerance) || tolerance < 1e-13 || tolerance >= 1) {
+            refuse(caller, "the tolerance is ", tolerance,
+                   ", but must be at least 1e-13 and below 1");
+        }
+        require_range(caller, "max_iterations", options.max_iterations, 1, 1'000'000'000);
+        least_ratio_ = std::min(least_gram_ratio, 1e-14 / tolerance);
+        iterate(tolerance, options);
+    }
+
+    /// L. Either result can be taken once.
+    Tensor<Scalar, Transform> take_low_rank() {
+        transform_back(spectrum_, a_->transform(), spectrum_.values().data(), caller_);
+        return unscaled(std::move(spectrum_.values()));
+    }
+
+    /// E, for a `split` that does not look at A.
+    Tensor<Scalar, Transform> take_rest() {
+        map_elements(
+            z_.size(), z_.data(), [&](Pack<double> z) { return z - split_(z, z, mu_before_); },
+            z_.data());
+        return unscaled(std::move(z_));
+    }
+
+private:
+    /// Sums of squares over one pass.
+    struct Sums {
+        double data = 0;
+        double residual = 0;   ///< of A - L - E
+        double change = 0;     ///< of the step in E
+        double multiplier = 0; ///< of U
+    };
+
+    static double largest_known(const Tensor<Scalar, Transform>& a) {
+        Pack<Scalar> largest{};
+        for_each_pack<Scalar>(a.size(), [&](Index i, Index count) {
+            largest = larger_magnitude(largest, or_zero(load(a.data() + i, count)));
+        });
+        return largest_lane<Scalar>(largest);
+    }
+
+    /// A growing mu soon makes L + E = A, but if it grows too fast it does so short of the minimum.
+    /// So it waits while the dual residual, mu |step in E| / |Y|, is large.
+    void iterate(double tolerance, const RestoreOptions& options) {
+        constexpr double usual_growth = 1.2;
+        Stage stage(options.progress, "iterating", options.max_iterations);
+        const double size = std::sqrt(pass<true>().data);
+        if (size == 0) {
+            return stage.finish();
+        }
+        mu_ = mu_before_ = 1.25 / spectral_norm_of(spectrum_, caller_);
+        double growth = usual_growth;
+        double residual = 1;
+        for (Index done = 0;; ++done) {
+            parallel_for(spectrum_.count(), factoring_work(spectrum_.shape()),
+                         [&](Index f) { shrink_matrix(spectrum_[f], 1 / mu_, least_ratio_); });
+            if (residual <= tolerance) {
+                return stage.finish();
+            }
+            if (done == options.max_iterations) {
+                throw NotConverged(join("tubal::", caller_, ": the residual is still ", residual,
+                                        " after ", done, " iterations, but must reach ",
+                                        tolerance));
+            }
+            const Sums sums = pass<false>(growth);
+            residual = std::sqrt(std::max(sums.residual, sums.change)) / size;
+            const double dual = sums.change > 0 ? std::sqrt(sums.change / sums.multiplier) : 0;
+            growth = dual < std::max(0.01, 3 * std::sqrt(sums.residual) / size) ? usual_growth : 1;
+            stage.report_residual(done + 1, residual);
+        }
+    }
+
+    /// Takes L from the spectrum, steps Z, multiplies mu by `growth`, and leaves the spectrum of
+    /// the next A - E + U. The first pass leaves that of A.
+    template <bool IsFirst>
+    Sums pass(double growth = 1) {
+        const MatrixView<double> planes = spectrum_.tubes();
+        const MatrixView<const Scalar> data{a_->data(), planes.rows, planes.cols};
+        const Index step = tubes_per_tile<double>(planes.cols);
+        std::vector<Sums> parts(divide_up(planes.rows, step));
+        const auto work = [&, scratch = Dense<double>(),
+                           wide = Dense<double>()](Index first, Index count) mutable {
+            const MatrixView<double> tile = padded_tile(scratch, count, planes.cols);
+            const MatrixView<const double> a = in_double(data.row_range(first, count), wide);
+            if constexpr (!IsFirst) {
+                a_->transform().inverse(as_eigen<const double>(planes.row_range(first, count)),
+                                        as_eigen(tile));
+            }
+            const MatrixView<double> z{z_.data() + first, count, planes.cols, 1, planes.rows};
+            parts[first / step] = step_tile<IsFirst>(a, z, tile, growth);
+            a_->transform().forward(as_eigen<const double>(tile),
+                                    as_eigen(planes.row_range(first, count)));
+        };
+        parallel_ranges(planes.rows, step, Work::pass(6 * planes.cols), work);
+        mu_before_ = std::exchange(mu_, mu_ * growth);
+        Sums all;
+        for (const Sums& part : parts) {
+            all = {all.data + part.data, all.residual + part.residual, all.change + part.change,
+                   all.multiplier + part.multiplier};
+        }
+        return all;
+    }
+
+    template <bool IsFirst>
+    Sums step_tile(Input<double> a, const MatrixView<double>& z, const MatrixView<double>& tile,
+                   double growth) const {
+        std::array<Pack<double>, 4> sums{};
+        for (Index k = 0; k < tile.cols; ++k) {
+            for_each_pack<double>(
+                tile.rows, [&, split = split_, mu = mu_, mu_before = mu_before_, scale = scale_,
+                            from = a.column(k), state = z.column(k), to = tile.column(k)](
+                               Index i, Index count) __attribute__((always_inline)) {
+                    const Pack<double> raw = load(from + i, count);
+                    const Pack<double> value = or_zero(raw) * scale;
+                    if constexpr (IsFirst) {
+                        sums[0] += value * value;
+                        store(to + i, value, count);
+                    } else {
+                        const Pack<double> z_before = load(state + i, count);
+                        const Pack<double> split_before = split(z_before, raw, mu_before);
+                        const Pack<double> u_before = split_before * (mu_before / mu);
+                        const Pack<double> z_now = value - load(to + i, count) + u_before;
+                        const Pack<double> u = split(z_now, raw, mu);
+                        const Pack<double> e = z_now - u;
+                        const Pack<double> change = e - (z_before - split_before);
+                        sums[1] += (u - u_before) * (u - u_before);
+                        sums[2] += change * change;
+                        sums[3] += u * u;
+                        store(state + i, z_now, count);
+                        store(to + i, value - e + (u * (1 / growth)), count);
+                    }
+                });
+        }
+        return {sum_lanes<double>(sums[0]), sum_lanes<double>(sums[1]), sum_lanes<double>(sums[2]),
+                sum_lanes<double>(sums[3])};
+    }
+
+    Tensor<Scalar, Transform> unscaled(Buffer<double> values) const {
+        const MatrixView<double> from{values.data(), a_->size(), 1};
+        Buffer<Scalar> result;
+        if constexpr (std::same_as<Scalar, double>) {
+            std::swap(result, values);
+        }
+        const MatrixView<Scalar> to{result.at_least(from.rows), from.rows, 1};
+        copy(from, to, 1 / scale_);
+        if (!all_finite(to)) {
+            overflow<Scalar>(caller_);
+        }
+        return {a_->shape(), std::move(result), a_->transform()};
+    }
+
+    const Tensor<Scalar, Transform>* a_;
+    Split split_;
+    std::string_view caller_;
+    double scale_;
+    double least_ratio_ = 0;
+    double mu_ = 1;
+    double mu_before_ = 1; ///< that under which Z was made
+    Slices<double> spectrum_;
+    Buffer<double> z_;
+};
+
+} // namespace detail
+} // namespace tubal

@@ -1,0 +1,76 @@
+#include "support/catch.hpp"
+#include "support/inputs.hpp"
+
+using namespace testing;
+using tubal::Tensor;
+
+TEST_CASE("inverse and solve agree with Eigen's LU, through every level of the recursion") {
+    using T = Tensor<double, tubal::Fft>;
+    for (const Index n : {1, 2, 7, 8, 9, 16, 17, 33, 70, 130}) {
+        CAPTURE(n);
+        const T a = random_tensor<T>(n, n, 3);
+        const T b = random_tensor<T>(n, 1 + (n % 40), 3, 2);
+        Faces expected = spectrum_of(a);
+        std::ranges::transform(expected, expected.begin(), inverse_of);
+        CHECK(relative_error(spectrum_of(inverse(a)), expected) < 1e-10);
+        CHECK(relative_error(spectrum_of(solve(a, b)), times(expected, spectrum_of(b))) < 1e-10);
+    }
+}
+
+TEST_CASE("elimination pivots, and works at any scale") {
+    Tensor<> a(20, 20, 2);
+    for (Index i = 0; i < 20; ++i) {
+        a(i, 19 - i, 0) = 2;
+    }
+    for (const double scale : {1e-200, 1.0, 1e200}) {
+        CHECK(relative_error(inverse(scale * a), a / (4 * scale)) < 1e-14);
+        CHECK(relative_error(solve(scale * a, scale * a), Tensor<>::identity(20, 2)) < 1e-14);
+    }
+}
+
+TEMPLATE_TEST_CASE("a singular slice is named", "", (Tensor<double, tubal::Fft>),
+                   (Tensor<float, tubal::Dct>)) {
+    for (const Index n : {1, 3, 40}) {
+        CAPTURE(n);
+        TestType steady = random_tensor<TestType>(n, n, 7); // all slices but the first are rounding
+        for (Index k = 1; k < 7; ++k) {
+            steady.frontal(k) = steady.frontal(0);
+        }
+        CHECK_REFUSED("slice 1 of the spectrum is singular", inverse(steady));
+        CHECK_REFUSED("slice 1 of the spectrum is singular", solve(steady, steady));
+        const TestType low =
+            random_tensor<TestType>(n + 1, n, 4) * random_tensor<TestType>(n, n + 1, 4, 2);
+        CHECK_REFUSED("slice 0 of the spectrum is singular", inverse(low));
+        CHECK_REFUSED("slice 0 of the spectrum is singular", solve(low, low));
+        CHECK_REFUSED("slice 0", inverse(TestType(n, n, 2)));
+    }
+    CHECK_REFUSED("Try pinv", inverse(TestType(2, 3, 2)));
+    CHECK_REFUSED("Try least_squares", solve(TestType(2, 3, 2), TestType(2, 3, 2)));
+    CHECK_REFUSED("must have 2 rows", solve(TestType(2, 2, 2), TestType(3, 1, 2)));
+}
+
+TEST_CASE("an ill-conditioned tensor is still solved, with a small residual") {
+    Random random(1);
+    const VectorXd sigma = Eigen::pow(10.0, Eigen::ArrayXd::LinSpaced(50, 0, -12));
+    const Tensor<> a = tensor_of({with_singular_values(50, 50, sigma, false, random)});
+    const Tensor<> b = a * random_tensor(50, 2, 1);
+    CHECK(relative_error(a * solve(a, b), b) < 1e-13);
+}
+
+TEMPLATE_TEST_CASE("pinv meets the four Penrose conditions below full rank", "",
+                   (Tensor<double, tubal::Fft>), (Tensor<float, tubal::Dct>)) {
+    const double bound = 100 * tolerance<typename TestType::scalar_type>;
+    for (const auto& [rows, cols] : {std::pair(9, 20), std::pair(20, 9), std::pair(6, 6)}) {
+        const TestType a =
+            random_tensor<TestType>(rows, 3, 6) * random_tensor<TestType>(3, cols, 6, 2);
+        const TestType x = pinv(a);
+        CHECK(relative_error(a * x * a, a) < bound);
+        CHECK(relative_error(x * a * x, x) < bound);
+        CHECK(relative_error(transpose(a * x), a * x) < bound);
+        CHECK(relative_error(transpose(x * a), x * a) < bound);
+        const TestType b = random_tensor<TestType>(rows, 2, 6, 3);
+        CHECK(relative_error(least_squares(a, b), x * b) < bound);
+    }
+    CHECK(norm(pinv(TestType(2, 3, 4))) == 0);
+    CHECK_REFUSED("the tolerance is -1", pinv(TestType(2, 3, 4), {.tolerance = -1}));
+}

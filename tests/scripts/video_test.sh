@@ -1,0 +1,46 @@
+#!/usr/bin/env bash
+# Restoration and colour, through the examples and the command.
+# shellcheck source=tests/scripts/common.sh
+source "$1/tests/scripts/common.sh"
+
+tubal=$build/examples/tubal
+prints "PSNR [2-9][0-9]\." "$build/examples/complete" --keep 0.5 --picture filled.png
+prints "before, ([4-9][0-9]|1[0-9][0-9]).* dB after" "$build/examples/background" --picture parts.png
+is_png filled.png
+is_png parts.png
+prints "tubal rank 1 and a PSNR" "$tubal" background
+
+# One colour, but for a pixel of 255 that moves.
+mkdir frames
+for n in 0 1 2 3 4 5 6 7; do
+  {
+    echo "P3 8 8 255"
+    for i in {0..63}; do ((i == 9 * n)) && echo 255 255 255 || echo 10 100 200; done
+  } >frames/$n.ppm
+done
+"$tubal" complete frames --colour --missing 255 -o filled --picture filled.png
+"$tubal" background frames --colour -o still --foreground moving.npy
+for n in 0 3 7; do
+  cmp filled/frame-00000.png filled/frame-0000$n.png
+  cmp filled/frame-00000.png still/frame-0000$n.png
+done
+prints "^array: 8 x 8 x 8 x 3 float64" "$tubal" info moving.npy
+refuses "has no missing pixel" "$tubal" complete frames -o out.npy
+refuses "must be 8 x 8 x 8" "$tubal" complete frames --mask frames/0.ppm -o out.npy
+
+"$tubal" compress still --colour --energy 1 -o colour.npz
+"$tubal" expand colour.npz -o again
+cmp still/frame-00000.png again/frame-00005.png
+prints "relative error" "$tubal" compress frames --transform learned -o learned.npz
+prints "^transform: orthogonal-matrix" "$tubal" info learned.npz
+
+# Two classes of the same grey.
+mkdir -p hues/red hues/green
+for n in 1 2 3; do
+  echo "P3 1 2 255 196 $n 0 196 0 $n" >hues/red/$n.ppm
+  echo "P3 1 2 255 $n 100 0 0 100 $n" >hues/green/$n.ppm
+done
+"$tubal" fit hues --colour -o model.npz
+prints "^accuracy 100" "$tubal" evaluate model.npz hues
+prints "in colour" "$tubal" info model.npz
+prints "NMI 1.000" "$tubal" cluster hues --colour --clusters 2
