@@ -19,6 +19,13 @@ target_link_libraries(tubal INTERFACE Eigen3::Eigen PkgConfig::tubal_fftw
 
 include(cmake/Formats.cmake)
 
+set(MPI_CXX_SKIP_MPICXX ON) # the C++ bindings, which MPI 3 removed
+find_package(MPI QUIET COMPONENTS CXX)
+if(MPI_CXX_FOUND)
+  add_library(tubal::mpi INTERFACE IMPORTED GLOBAL)
+  target_link_libraries(tubal::mpi INTERFACE tubal::tubal MPI::MPI_CXX)
+endif()
+
 if(PROJECT_IS_TOP_LEVEL)
   include(cmake/OwnPrograms.cmake)
   enable_testing()

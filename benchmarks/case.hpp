@@ -1,8 +1,10 @@
 #pragma once
 
+#include "measure.hpp"
+
 #include <tubal/core/random.hpp>
-#include <tubal/io/load.hpp>
-#include <tubal/tubal.hpp>
+#include <tubal/io/npy.hpp>
+#include <tubal/transform/fft.hpp>
 
 #include <algorithm>
 #include <filesystem>
@@ -49,7 +51,7 @@ struct Case {
         return result;
     }
 
-    tubal::io::Array images() const { return tubal::io::load_samples(data / input).array(); }
+    tubal::io::Array images() const;
 
     template <class Tensor>
     Tensor tensor() const {
@@ -69,6 +71,29 @@ struct Case {
         std::generate_n(result.data(), result.size(), [&] { return random.symmetric(); });
         return result;
     }
+
+    /// make.operator()<Scalar, Transform>() for this case's algebra.
+    template <class Make>
+    Job in_algebra(Make make) const {
+        if (algebra == "dct" || algebra == "any") {
+            return make.template operator()<double, tubal::Dct>();
+        }
+        if (algebra == "fft") {
+            return make.template operator()<double, tubal::Fft>();
+        }
+        if (algebra == "dct-float") {
+            return make.template operator()<float, tubal::Dct>();
+        }
+        if (algebra == "fft-float") {
+            return make.template operator()<float, tubal::Fft>();
+        }
+        throw std::invalid_argument("the algebra must be dct, fft, dct-float or fft-float");
+    }
 };
+
+// Each gives no job for a task that is not its own.
+Job algebra_job(const Case& c);
+Job learning_job(const Case& c);
+Job machine_job(const Case& c);
 
 } // namespace benchmarks

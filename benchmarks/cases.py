@@ -4,9 +4,11 @@ import string
 from dataclasses import dataclass
 
 import numpy as np
-from baselines import algebra, classifiers, clustering, files
+from baselines import algebra, classifiers, clustering, factorizations, files, restoration
 from baselines.common import Job
-from datasets import SHAPES, DataFolder
+from datasets import REPEATS, SHAPES, DataFolder
+
+KINDS = ("dct", "fft")
 
 CORE = [
     *(
@@ -31,23 +33,97 @@ CORE = [
 ]
 
 OTHERS = [
-    *(f"two-sided16/{kind}/{name}" for kind in ("dct", "fft") for name in ("yale", "coil100")),
-    "kmeans40/dct/orl",
-    "kmeans68/dct/pie",
-    "kmeans100/dct/coil100",
-    "kmeans10/dct/mnist",
-    "local/dct/mnist",
-    *(f"load/any/{name}" for name in ("cbcl", "png", "coil100")),
+    *(
+        f"{task}/{kind}/{shape}"
+        for task in ("qr", "inverse", "solve", "eigen", "values", "shrink", "pinv")
+        for kind in KINDS
+        for shape in ("16x16x16", "256x256x32")
+    ),
+    "robust/fft/100x100x100",
+    "complete/fft/hall",
+    *(f"two-sided16/{kind}/{name}" for kind in KINDS for name in ("yale", "coil100")),
+    *(f"kmeans{SHAPES[name][3]}/dct/{name}" for name in ("orl", "pie", "coil100", "mnist")),
     *(f"cluster{SHAPES[name][3]}/dct/{name}" for name in ("orl", "pie", "yale", "coil100")),
+    "local/dct/mnist",
+    "projection7/dct/mnist",
+    "stream7/dct/mnist",
+    *(f"load/any/{name}" for name in ("cbcl", "png", "coil100")),
 ]
 
+# Cases that are measured against another of ours. After @ comes a number of threads or of ranks.
+PAIRS = [
+    ("randomized10/dct/1000x1000x8", "rank10/dct/1000x1000x8"),
+    ("reload/dct/mnist", "fit/dct/mnist"),
+    ("stream7/dct/mnist", "projection7/dct/mnist"),
+    ("append7/dct/mnist", "decompose7/dct/mnist"),
+    ("capped500/dct/400MB", "capped500/dct/4GB"),
+    ("ranks/dct/mnist@2", "ranks/dct/mnist@1"),
+    *((f"product/{kind}-float/512x512x32", f"product/{kind}/512x512x32") for kind in KINDS),
+    *(
+        (name, f"{name}@1")
+        for name in (
+            "product/dct/512x512x32",
+            "product/dct/1500x1500x1",
+            "svd/fft/256x256x64",
+            "svd/dct/yale",
+            "nearest/dct/mnist",
+        )
+    ),
+]
 
-# Cases that are measured against another of ours, not against NumPy.
-REFERENCES = {
-    "reload/dct/mnist": "fit/dct/mnist",
-}
+CORE_TASKS = ("product", "svd", "rank")
 
-ALL = [*CORE, *OTHERS, *REFERENCES]
+
+def fresh(seed: int) -> list[str]:
+    """Every function of the algebra on shapes of each family, in a random scalar type."""
+    random = np.random.default_rng(seed)
+
+    def draw(*ranges: tuple[int, int]) -> list[int]:
+        return [int(random.integers(low, high + 1)) for low, high in ranges]
+
+    side = draw((60, 200))[0]
+    families = [
+        draw((3, 12), (3, 12), (3, 12)),
+        draw((2000, 9000), (10, 50), (8, 30)),
+        draw((10, 50), (2000, 9000), (8, 30)),
+        [side, side, *draw((10, 60))],
+        draw((300, 700), (300, 700), (1, 1)),
+        [*draw((20, 70), (20, 70)), int(random.choice([31, 53, 97, 127, 211, 307]))],
+        draw((6, 24), (6, 24), (1000, 4000)),
+    ]
+    names = []
+    for task in (
+        *CORE_TASKS,
+        "spectrum",
+        "transpose",
+        "add",
+        "norm",
+        "gram",
+        "values",
+        "shrink",
+        "qr",
+        "pinv",
+        "inverse",
+        "solve",
+        "eigen",
+    ):
+        for rows, cols, depth in families:
+            short = min(rows, cols)
+            sizes = {
+                "product": [rows, cols, depth, short],
+                "gram": [max(rows, cols), short, depth],
+            }.get(
+                task,
+                [short, short, depth]
+                if task in ("inverse", "solve", "eigen")
+                else [rows, cols, depth],
+            )
+            head = f"rank{max(1, short // 8)}" if task == "rank" else task
+            for kind in KINDS if task in CORE_TASKS else [random.choice(KINDS)]:
+                names.append(
+                    f"{head}/{kind}{random.choice(['', '-float'])}/{'x'.join(map(str, sizes))}"
+                )
+    return names
 
 
 @dataclass
@@ -56,12 +132,14 @@ class Case:
     data: DataFolder
 
     def __post_init__(self) -> None:
+        self.name, _, self.workers = self.name.partition("@")
         head, variant, self.input = self.name.split("/")
         self.task = head.rstrip(string.digits)
         self.number = int(head[len(self.task) :] or 0) or None
         self.kind, _, scalar = variant.partition("-")
         self.dtype = np.float32 if scalar == "float" else np.float64
-        self.sizes = [] if self.input in SHAPES else [int(n) for n in self.input.split("x")]
+        self.is_set = self.input in SHAPES or self.input in REPEATS
+        self.sizes = [] if self.is_set else [int(n) for n in self.input.split("x")]
 
     def required(self) -> int:
         if not self.number:
@@ -81,8 +159,28 @@ class Case:
         data, name = self.data, self.input
         return data.images(name), data.labels(name), data.images(name, "t10k")
 
+    def shared(self, problem: np.ndarray) -> np.ndarray:
+        """Leaves it where the C++ side reads it."""
+        if self.kind != "fft":
+            raise ValueError(f"the baseline of {self.task} is under the FFT")
+        np.save(self.data.path / "problem.npy", problem.T)
+        return np.ascontiguousarray(problem, self.dtype)
+
     def jobs(self) -> list[Job]:
         match self.task:
+            case "robust":
+                return restoration.robust_pca_jobs(
+                    self.shared(restoration.spoiled_low_rank(*self.sizes))
+                )
+            case "complete":
+                video = self.data.images(self.input).transpose(0, 2, 1)
+                return restoration.completion_jobs(self.shared(restoration.thinned(video)))
+            case "projection":
+                return classifiers.projection_jobs(self.data.images(self.input), self.required())
+            case "stream":
+                return classifiers.incremental_pca_jobs(
+                    self.data.images(self.input), self.required()
+                )
             case "product":
                 _, inner, depth, cols = [*self.sizes, self.sizes[0]][:4]
                 right = self.seeded(inner, cols, depth)
@@ -103,4 +201,4 @@ class Case:
                 return files.load_jobs(self.data.folder(self.input))
             case "kmeans":
                 return clustering.kmeans_jobs(self.data.images(self.input), 4, self.required())
-        raise ValueError(f"there is no task named {self.task}")
+        return factorizations.algebra_jobs(self.task, self.kind, self.tensor())

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import scipy.fft
+import scipy.io
 from PIL import Image
 
 # Images, height, width, classes. MNIST's last 10,000 are its test set.
@@ -16,7 +17,11 @@ SHAPES = {
     "coil100": (7200, 128, 128, 100),
     "cbcl": (31022, 19, 19, 2),
     "png": (2000, 128, 128, 100),
+    "hall": (24, 144, 176, 1),
 }
+
+# Sets that are always made, by repeating MNIST: so many images of it.
+REPEATS = {"400MB": 510_000, "4GB": 5_100_000}
 
 
 def read_idx(path: Path) -> np.ndarray:
@@ -55,6 +60,22 @@ class DataFolder:
     def folder(self, name: str) -> Path:
         folder = self.path / name
         if folder.exists():
+            return folder
+        if name in REPEATS:
+            folder.mkdir()
+            images = self.images("mnist")
+            out = np.lib.format.open_memmap(
+                folder / "images.npy", "w+", images.dtype, (REPEATS[name], *images.shape[1:])
+            )
+            for first in range(0, len(out), len(images)):
+                out[first : first + len(images)] = images[: len(out) - first]
+            out.flush()
+            return folder
+        if name == "hall" and self.source and (self.source / "cubes/hall.mat").exists():
+            folder.mkdir()
+            arrays = scipy.io.loadmat(self.source / "cubes/hall.mat").values()
+            video = next(x for x in arrays if isinstance(x, np.ndarray))
+            np.save(folder / "images.npy", video.transpose(2, 0, 1))
             return folder
         if self.source and (self.source / name).is_dir():
             folder.symlink_to((self.source / name).resolve())

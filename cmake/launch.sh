@@ -33,6 +33,8 @@ need() {
     fail "Could not install: ${missing[*]}"
 }
 
+need_mpi() { need libopenmpi-dev openmpi-bin; }
+
 # configure PART: sets $build to the build folder of examples, tests or benchmarks.
 configure() {
   local log
@@ -42,7 +44,8 @@ configure() {
   # A build folder that came along with a moved clone still points to the old place.
   grep -qsxF "CMAKE_HOME_DIRECTORY:INTERNAL=$root" "$build/CMakeCache.txt" ||
     rm -rf "$build/CMakeCache.txt" "$build/build.ninja"
-  [[ ! -e $build/build.ninja ]] || return 0
+  # It is also out of date if a package has come since.
+  [[ ! -e $build/build.ninja || /var/lib/dpkg/status -nt $build/build.ninja ]] || return 0
   # shellcheck disable=SC2086 # several options in one variable
   log=$(cmake -S "$root" -B "$build" -G Ninja -DTUBAL_PARTS="$1" ${TUBAL_CMAKE_OPTIONS:-} 2>&1) ||
     fail "$log
@@ -54,6 +57,13 @@ build() {
   configure "$1"
   ninja -C "$build" -n "$2" 2>&1 | grep -q '^ninja: no work' ||
     ninja -C "$build" -j "${CMAKE_BUILD_PARALLEL_LEVEL:-$(getconf _NPROCESSORS_ONLN)}" "$2" >&2
+}
+
+# on_ranks N COMMAND...: runs N single-threaded copies on this machine, however many cores it has.
+on_ranks() {
+  OMP_NUM_THREADS=1 OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 \
+    OMPI_MCA_rmaps_base_oversubscribe=1 PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe \
+    OMPI_MCA_btl=^tcp,openib mpirun -n "$@"
 }
 
 # python_with PACKAGE...: sets $python to an interpreter in build/ that has current releases of

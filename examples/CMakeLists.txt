@@ -8,6 +8,11 @@ foreach(name mnist cbcl clustering complete background)
   target_link_libraries(${name} PRIVATE tubal::io CLI11::CLI11)
 endforeach()
 
+if(TARGET tubal::mpi)
+  add_executable(sharded sharded.cpp)
+  target_link_libraries(sharded PRIVATE tubal::io tubal::mpi CLI11::CLI11)
+endif()
+
 file(GLOB sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(command ${sources})
 target_link_libraries(command PRIVATE tubal::io CLI11::CLI11)

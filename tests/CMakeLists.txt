@@ -1,14 +1,24 @@
 find_package(Catch2 REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
-list(FILTER sources EXCLUDE REGEX "/tests/fuzz/[^/]*$")
-add_executable(tests ${sources})
-target_include_directories(tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(tests PRIVATE tubal::io Catch2::Catch2)
-target_compile_options(tests PRIVATE $<$<CONFIG:Release>:-O2>)
+list(FILTER sources EXCLUDE REGEX "/tests/(fuzz|mpi|support)/[^/]*$")
 
+add_library(test_support STATIC support/inputs.cpp support/oracles.cpp)
+target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(test_support PUBLIC tubal::tubal Catch2::Catch2)
+target_compile_options(test_support PUBLIC $<$<CONFIG:Release>:-O2>)
+tubal_unity_build(test_support 2)
+
+add_executable(tests ${sources} support/main.cpp)
+target_link_libraries(tests PRIVATE test_support tubal::io)
 target_compile_definitions(tests PRIVATE TUBAL_TESTS_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}")
 tubal_unity_build(tests 10 support/main.cpp)
+
+if(TARGET tubal::mpi)
+  add_executable(mpi_tests mpi/ranks_test.cpp)
+  target_link_libraries(mpi_tests PRIVATE test_support tubal::mpi)
+  target_compile_options(mpi_tests PRIVATE $<$<CONFIG:Release>:-O1>)
+endif()
 
 include(Catch)
 catch_discover_tests(tests)

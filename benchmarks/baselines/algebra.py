@@ -15,7 +15,17 @@ def product_jobs(kind: str, a: np.ndarray, b: np.ndarray) -> list[Job]:
             forward(b, route, workers) @ forward(a, route, workers), route, len(a), workers
         )
 
-    return [job(kind, 1)] + [job(route, CORES) for route in routes(kind)]
+    def by_slices(route: str) -> np.ndarray:
+        left, right = forward(b, route), forward(a, route)
+        out = np.empty((len(left), left.shape[1], right.shape[2]), left.dtype)
+        threaded(np.matmul, *(np.array_split(x, CORES) for x in (left, right, out)))
+        return inverse(out, route, len(a))
+
+    return [
+        job(kind, 1),
+        *(job(route, CORES) for route in routes(kind)),
+        *(partial(by_slices, route) for route in routes(kind)),
+    ]
 
 
 def lapack_svd(a: np.ndarray) -> tuple:
@@ -45,4 +55,14 @@ def svd_jobs(kind: str, a: np.ndarray, rank: int | None) -> list[Job]:
         factors = zip(*threaded(solve, forward(a, route)), strict=True)
         return [inverse(np.stack(x), route, depth) for x in factors]
 
-    return [stock, *(partial(tuned, route) for route in routes(kind))]
+    def batched(route: str) -> list:
+        """For small slices, whose time would go to Python."""
+        spectrum = forward(a, route)
+        is_wide = spectrum.shape[1] < spectrum.shape[2]
+        x = spectrum.conj().swapaxes(1, 2) if is_wide else spectrum
+        squares, w = np.linalg.eigh(x.conj().swapaxes(1, 2) @ x)
+        s, w = np.sqrt(abs(squares[:, -(rank or 0) :])), w[:, :, -(rank or 0) :]
+        return [inverse(y, route, depth) for y in (x @ (w / s[:, None]), s, w)]
+
+    ways = [tuned, batched] if rank else [tuned]
+    return [stock, *(partial(way, route) for way in ways for route in routes(kind))]

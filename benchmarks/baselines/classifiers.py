@@ -1,8 +1,10 @@
 """The thesis's classifiers under the DCT, from uint8 images to labels."""
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
+from sklearn.decomposition import IncrementalPCA
 from sklearn.neighbors import KNeighborsClassifier
 
 from .algebra import lapack_svd
@@ -67,3 +69,29 @@ def residual_jobs(train: np.ndarray, labels: np.ndarray, test: np.ndarray, rank:
         return run
 
     return [job(stock_spectrum, stock_basis, map), job(image_spectrum, leading_vectors, threaded)]
+
+
+def projection_jobs(images: np.ndarray, rank: int) -> list[Job]:
+    def job(spectrum: Callable, basis: Callable) -> np.ndarray:
+        known = spectrum(images)
+        known -= known.mean(axis=1, keepdims=True)
+        return basis(known, rank)
+
+    return [
+        partial(job, stock_spectrum, stock_basis),
+        partial(job, image_spectrum, leading_vectors),
+    ]
+
+
+def incremental_pca_jobs(images: np.ndarray, rank: int) -> list[Job]:
+    """With as many coefficients as a projection of this rank has."""
+
+    def job(dtype: type) -> IncrementalPCA:
+        model = IncrementalPCA(rank * images.shape[2], copy=False)
+        for first in range(0, len(images), 1000):
+            model.partial_fit(
+                images[first : first + 1000].reshape(-1, images[0].size).astype(dtype)
+            )
+        return model
+
+    return [partial(job, float), partial(job, np.float32)]

@@ -32,11 +32,11 @@ void cluster(const Arguments& arguments) {
     const auto progress = examples::progress_line("cluster");
     const auto method = arguments.method == "two-sided" ? tubal::ClusterMethod::two_sided
                                                         : tubal::ClusterMethod::graph;
-    const tubal::io::SampleSet set(data, progress);
-    const Transform transform = chosen_transform(arguments, {3, data.size().width}, set.samples());
+    const tubal::Batches samples = data.batches();
+    const Transform transform = chosen_transform(arguments, {3, data.size().width}, samples);
     const Transform second =
         arguments.transform == "learned" ? Transform() : Transform({transform.spec().name});
-    const std::vector<int> groups = tubal::cluster(set.samples(),
+    const std::vector<int> groups = tubal::cluster(samples,
                                                    {.clusters = arguments.clusters,
                                                     .method = method,
                                                     .seed = arguments.seed,

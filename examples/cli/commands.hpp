@@ -21,6 +21,9 @@ struct Arguments {
     std::string other_size = "refuse";
     bool colour = false;
 
+    std::string checkpoint;
+    std::optional<double> forget;
+
     std::string method;
     std::string transform;
     std::optional<std::ptrdiff_t> rank;
@@ -39,6 +42,7 @@ struct Arguments {
 };
 
 void fit(const Arguments& arguments);
+void update(const Arguments& arguments);
 void predict(const Arguments& arguments);
 void evaluate(const Arguments& arguments);
 void features(const Arguments& arguments);

@@ -48,19 +48,27 @@ io::LoadOptions load_options(const Arguments& arguments, io::Split split) {
     return options;
 }
 
+bool is_model(const std::filesystem::path& path) {
+    std::error_code error;
+    return is_regular_file(path, error) &&
+           io::ArrayFile::format_of(path) == io::ArrayFile::Format::npz &&
+           io::ModelFile::is_model(io::NpzFile(path));
+}
+
 io::SampleSource open_data(const Arguments& arguments, io::Split split) {
     return io::SampleSource(arguments.data, load_options(arguments, split));
 }
 
-io::SampleSource open_data(const Arguments& arguments, const io::ModelFile& model) {
-    io::LoadOptions options = load_options(arguments, io::Split::test);
+io::SampleSource open_data(const Arguments& arguments, const io::ModelFile& model,
+                           io::Split split) {
+    io::LoadOptions options = load_options(arguments, split);
     options.size = {model.height(), model.width() / model.notes().channels};
     options.colour = model.notes().channels == 3;
     return io::SampleSource(arguments.data, options);
 }
 
 Transform chosen_transform(const Arguments& arguments, const std::vector<Index>& shape,
-                           const tubal::Samples& samples) {
+                           const tubal::Batches& samples) {
     if (arguments.transform != "learned") {
         return Transform({arguments.transform.empty() ? "dct" : arguments.transform,
                           arguments.colour ? shape : std::vector<Index>()});

@@ -17,14 +17,17 @@ using Transform = tubal::io::AnyTransform;
 
 tubal::io::LoadOptions load_options(const Arguments& arguments, tubal::io::Split split);
 
+bool is_model(const std::filesystem::path& path);
+
 /// The second takes images of a model's size.
 tubal::io::SampleSource open_data(const Arguments& arguments, tubal::io::Split split);
-tubal::io::SampleSource open_data(const Arguments& arguments, const tubal::io::ModelFile& model);
+tubal::io::SampleSource open_data(const Arguments& arguments, const tubal::io::ModelFile& model,
+                                  tubal::io::Split split = tubal::io::Split::test);
 
 /// The one that --transform names, or else the DCT. `shape` is that of a tube in colour, and
 /// `samples` are what a learned one is fitted to.
 Transform chosen_transform(const Arguments& arguments, const std::vector<Index>& shape,
-                           const tubal::Samples& samples);
+                           const tubal::Batches& samples);
 
 /// One line on the images and on the files that were skipped.
 std::string description(const tubal::io::SampleSource& data);

@@ -83,7 +83,7 @@ std::string describe(const Arguments& arguments) {
         return describe_images(open_data(arguments, tubal::io::Split::none));
     }
     const Format format = tubal::io::ArrayFile::format_of(path);
-    if (format == Format::npz && tubal::io::ModelFile::is_model(tubal::io::NpzFile(path))) {
+    if (is_model(path)) {
         return describe_model(tubal::io::ModelFile(path));
     }
     if (format == Format::unknown && tubal::detail::has_extension(path, {".txt", ".csv", ".tsv"})) {

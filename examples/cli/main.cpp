@@ -135,7 +135,17 @@ void add_commands(CLI::App& app, cli::Arguments& to) {
         .truncation()
         .option("--coefficients", &Arguments::coefficients,
                 "The coefficients of most energy to keep")
+        .destination(
+            "--checkpoint", &Arguments::checkpoint,
+            "For a projection or a residual model: keep the accumulator here, and resume from it")
         .output("The model, a .npz file");
+    Command(app, to, "update", cli::update, "Add data to a saved model")
+        .model()
+        .data()
+        .labels()
+        .option("--forget", &Arguments::forget,
+                "For an accumulator: what its earlier images count for, up to 1")
+        .destination("-o,--output", &Arguments::output, "Write here, and leave MODEL as it is");
     Command(app, to, "predict", cli::predict, "Label images, as CSV").model().data().report();
     Command(app, to, "evaluate", cli::evaluate, "Score a classifier on labelled images")
         .model()

@@ -14,6 +14,7 @@ using Nearest = tubal::NearestClassifier<double, Transform>;
 using Residual = tubal::ResidualClassifier<double, Transform>;
 using Local = tubal::LocalClassifier<double, Transform>;
 using Accumulator = tubal::Accumulator<double, Transform>;
+using ClassAccumulator = tubal::ClassAccumulator<double, Transform>;
 
 /// Calls action(classifier).
 template <class Action>

@@ -16,6 +16,8 @@
 #include <tubal/core/progress.hpp>
 #include <tubal/core/view.hpp>
 #include <tubal/learn/accumulator.hpp>
+#include <tubal/learn/batches.hpp>
+#include <tubal/learn/class_accumulator.hpp>
 #include <tubal/learn/cluster.hpp>
 #include <tubal/learn/features.hpp>
 #include <tubal/learn/kmeans.hpp>

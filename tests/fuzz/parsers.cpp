@@ -71,9 +71,14 @@ void use_model(std::string_view bytes) {
         file.load<ResidualClassifier<double, Any>>().predict(test);
     } else if (file.kind() == "accumulator") {
         Projection<double, Any>(file.load<Accumulator<double, Any>>()).project(test);
+    } else if (file.kind() == "class-accumulator") {
+        auto seen = file.load<ClassAccumulator<double, Any>>();
+        seen.add(test, std::vector<int>(10));
+        ResidualClassifier(seen).predict(test);
     } else if (file.kind() == "projection") {
         file.load<Projection<double, Any>>().coefficients(test);
-    } else if (const auto factors = file.load<Svd<double, Any>>(); factors.cols() < 4096) {
+    } else if (auto factors = file.load<Svd<double, Any>>(); factors.cols() < 4096) {
+        factors.append(Tensor(test, factors.transform()));
         factors.reconstruct();
     }
 }

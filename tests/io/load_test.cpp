@@ -1,4 +1,5 @@
 #include "support/catch.hpp"
+#include "support/inputs.hpp"
 #include "support/scratch_folder.hpp"
 
 #include <tubal/io/load.hpp>
@@ -151,4 +152,24 @@ TEST_CASE("label files read alike however they were saved") {
     CHECK_FAILS(FileError, "holds 2 labels, but", labels("l.txt", "label\na\nb\n"));
     CHECK_FAILS(FileError, "none is headed", labels("l.csv", "1,a\n2,b\n3,c\n"));
     CHECK_FAILS(FileError, "one row for c.pgm", labels("l.csv", "a.pgm,u\nb.pgm,v\nd.pgm,w\n"));
+}
+
+TEST_CASE("a source gives its images in batches, as often as asked") {
+    const ScratchFolder folder;
+    const auto pixels = random_tensor(4, 3, 50);
+    const Array array(pixels.data(), {50, 3, 4});
+    tubal::io::write_npy(folder.path() / "a.npy", array);
+    const tubal::io::SampleSource source(folder.path() / "a.npy", {.batch_bytes = 7 * 12 * 8});
+    for (const Index start : {0, 20, 45}) {
+        std::vector<Index> firsts;
+        source.batches(start).for_each([&](Index first, const tubal::Samples& batch) {
+            firsts.push_back(first);
+            CHECK(relative_error(faces_of(batch), faces_of(array.images().range(
+                                                      start + first, batch.count()))) == 0);
+        });
+        CHECK(std::ssize(firsts) == (50 - start + 6) / 7);
+    }
+    CHECK(source.batches(50).count() == 0);
+    resize_file(folder.path() / "a.npy", 3000);
+    CHECK_FAILS(FileError, "cut short", tubal::Projection<>(source.batches()));
 }

@@ -18,6 +18,7 @@ using SavedNearest = tubal::NearestClassifier<double, Fft>;
 using SavedResidual = tubal::ResidualClassifier<double, Fft>;
 using SavedLocal = tubal::LocalClassifier<double, Fft>;
 using SavedSvd = tubal::Svd<double, Fft>;
+using SavedClasses = tubal::ClassAccumulator<double, Fft>;
 using SavedAccumulator = tubal::Accumulator<double, Fft>;
 
 MatrixXd results(const SavedProjection& model, const tubal::Samples& test) {
@@ -31,6 +32,9 @@ MatrixXd results(const SavedLocal& model, const tubal::Samples& test) {
 }
 MatrixXd results(const SavedAccumulator& model, const tubal::Samples& test) {
     return results(SavedProjection(model, {.rank = 2}), test);
+}
+MatrixXd results(const SavedClasses& model, const tubal::Samples& test) {
+    return SavedResidual(model).residuals(test);
 }
 MatrixXd results(const SavedSvd& model, const tubal::Samples& /*test*/) {
     return model.relative_error() * flattened(faces_of(model.reconstruct()));
@@ -54,6 +58,10 @@ void for_each_model(Action action) {
     action("local", SavedLocal(set.images, set.labels, {.coefficients = 12}));
     action("svd", svd(tubal::Tensor<double, Fft>(set.images.view()), {.energy = 0.3}));
     action("accumulator", seen);
+    SavedClasses classes(8, 8);
+    classes.add(set.images, set.labels);
+    classes.forget(0.5);
+    action("class-accumulator", classes);
 }
 
 tubal::io::NamedArrays arrays_in(const std::filesystem::path& path) {
@@ -112,7 +120,10 @@ TEST_CASE("a model with any array missing, cut or not finite is refused") {
                                 ModelFile("m", arrays).load<Model>());
                 }
                 arrays.erase(name);
-                CHECK_FAILS(FileError, name + " is missing", ModelFile("m", arrays).load<Model>());
+                if (!name.ends_with("weight") && !name.starts_with("rule_")) { // these are optional
+                    CHECK_FAILS(FileError, name + " is missing",
+                                ModelFile("m", arrays).load<Model>());
+                }
             }
         }
     });
@@ -150,4 +161,28 @@ TEST_CASE("a transform's matrix or shape is saved with the model") {
     check(tubal::MultiAxis<tubal::Fft>({2, 3}));
     CHECK_FAILS(tubal::io::FileError, "another transform",
                 tubal::io::load<tubal::Svd<double, tubal::Fft>>(path));
+}
+
+TEST_CASE("a job that stops and resumes gives the same bits") {
+    const ScratchFolder folder;
+    const auto path = folder.path() / "model.npz";
+    const auto a = random_tensor<tubal::Tensor<double, Fft>>(8, 30, 8);
+    const auto b = random_tensor<tubal::Tensor<double, Fft>>(8, 1, 8, 2);
+    SavedAccumulator seen(8, 8);
+    seen.add(a);
+    seen.forget(0.3);
+    tubal::io::save(path, seen);
+    auto resumed = tubal::io::load<SavedAccumulator>(path);
+    seen.add(b);
+    resumed.add(b);
+    CHECK(results(resumed, a) == results(seen, a));
+
+    SavedSvd factors = svd(a, {.energy = 0.5});
+    factors.append(b);
+    tubal::io::save(path, factors);
+    auto loaded = tubal::io::load<SavedSvd>(path);
+    CHECK(same_bits(loaded.v(), factors.v()));
+    factors.append(a);
+    loaded.append(a);
+    CHECK(same_bits(loaded.u(), factors.u()));
 }

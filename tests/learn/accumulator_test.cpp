@@ -87,3 +87,54 @@ TEST_CASE("a refused or cancelled batch leaves an accumulator as it was") {
     CHECK(same_bits(tubal::Projection<>(seen).basis(), before));
     CHECK_REFUSED("at least 1", Accumulator<>(0, 5));
 }
+
+TEMPLATE_TEST_CASE("merges in any order are exact far from the origin and across scales", "", Dct,
+                   Fft) {
+    const bool is_far = GENERATE(false, true);
+    Tensor<> samples = rescaled(random_tensor(20, 240, 4), 1, is_far ? 1e7 : 0);
+    Random random(1);
+    std::vector<Accumulator<double, TestType>> parts;
+    for (Index first = 0, size = 0; first < 240; first += size) {
+        size = std::min(240 - first, 1 + (random.below(2) * random.below(60)));
+        const double scale = is_far ? 1 : std::pow(10.0, 40 * random.symmetric());
+        for (Index j = first; j < first + size; ++j) {
+            samples.lateral(j) *= scale;
+        }
+        parts.emplace_back(20, 4).add(samples.view().laterals(first, size));
+    }
+    while (parts.size() > 1) {
+        parts[random.below(std::ssize(parts) - 1)].merge(parts.back());
+        parts.pop_back();
+    }
+    check_state(parts[0].scatter(), transform_matrix(TestType(), 4), samples);
+}
+
+TEST_CASE("forgetting by half is having seen the later images twice") {
+    const auto earlier = random_tensor(6, 30, 5);
+    const auto later = rescaled(random_tensor(6, 20, 5, 2), 3, 1);
+    Accumulator<> fading(6, 5);
+    fading.add(earlier);
+    Accumulator<> twice = fading;
+    fading.forget(0.5);
+    fading.add(later);
+    twice.add(later);
+    twice.add(later);
+    CHECK(fading.count() == 50);
+    CHECK(fading.weight() == 35);
+    CHECK(relative_error(fading.mean(), twice.mean()) < 1e-14);
+    CHECK(tubal::Projection<>(twice).singular_values().isApprox(
+        std::sqrt(2) * tubal::Projection<>(fading).singular_values(), 1e-13));
+    CHECK_REFUSED("the factor is 0", fading.forget(0));
+}
+
+TEST_CASE("what is forgotten leaves no trace, however large it was") {
+    const auto small = rescaled(random_tensor(6, 30, 5), 1e-100, 1e-95);
+    Accumulator<> seen(6, 5);
+    seen.add(rescaled(random_tensor(6, 30, 5, 2), 1e100, 1e101));
+    for (int round = 0; round < 30; ++round) {
+        seen.forget(1e-20);
+        seen.add(small);
+    }
+    CHECK(tubal::Projection<>(seen).singular_values().isApprox(
+        tubal::Projection<>(small).singular_values(), 1e-10));
+}

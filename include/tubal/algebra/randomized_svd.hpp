@@ -30,9 +30,9 @@ detail::SvdOf<A> randomized_svd(const A& a, const RandomizedSvdOptions& options)
     require_range(caller, "the oversampling", options.oversampling, 0, 1'000'000'000);
     require_range(caller, "the number of power iterations", options.power_iterations, 0, 1000);
     const RandomizedMatrixSvd solver(options.oversampling, options.power_iterations, options.seed);
-    return assemble_svd(factor_slices<typename A::scalar_type>(to_slices(a, caller), rank, solver,
-                                                               options.progress, caller),
-                        {.rank = rank}, a.transform());
+    return SvdOf<A>(factor_slices<typename A::scalar_type>(to_slices(a, caller), rank, solver,
+                                                           options.progress, caller),
+                    {.rank = rank}, a.transform());
 }
 
 } // namespace tubal

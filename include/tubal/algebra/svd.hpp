@@ -1,7 +1,7 @@
 #pragma once
 
 #include <tubal/algebra/factor_slices.hpp>
-#include <tubal/algebra/truncation.hpp>
+#include <tubal/algebra/right_vectors.hpp>
 
 #include <algorithm>
 #include <optional>
@@ -32,6 +32,11 @@ template <class Transform>
 using SvdOptionsFor =
     std::conditional_t<OrthogonalTransform<Transform>, SvdOptions, SvdOptionsWithoutEnergy>;
 
+template <Real Scalar>
+Truncation svd_rule(std::optional<Index> rank, std::optional<double> energy) {
+    return {.rank = rank, .energy = energy, .noise = energy ? rounding_level<Scalar> : 0};
+}
+
 } // namespace detail
 
 /// A = U * S * V^T, thin or truncated, held in the spectrum. In every slice the singular values
@@ -41,18 +46,20 @@ using SvdOptionsFor =
 template <Real Scalar = double, TransformPolicy Transform = Dct>
 class Svd {
 public:
-    /// Column f of `sigma` belongs to stored slice f. `discarded` is the norm of what is left out.
-    Svd(detail::Slices<Scalar> u, Matrix<Scalar> sigma, detail::Slices<Scalar> v, double discarded,
-        Transform transform)
-        : u_(std::move(u)), sigma_(std::move(sigma)), v_(std::move(v)), discarded_(discarded),
-          transform_(std::move(transform)) {}
+    /// Keeps what `rule` asks for, now and when slices are appended.
+    Svd(detail::SliceFactors<Scalar> factors, const detail::Truncation& rule, Transform transform)
+        : rule_(rule), discarded_(factors.truncate(rule, 0)), u_(std::move(factors.u)),
+          sigma_(factors.sigma.topRows(u_.cols()).template cast<Scalar>()),
+          v_(std::move(factors.v)), transform_(std::move(transform)) {}
 
     Index rows() const { return u_.rows(); }
     Index cols() const { return v_.rows(); }
     Index depth() const { return u_.layout().depth(); }
     const Transform& transform() const { return transform_; }
     Tensor<Scalar, Transform> u() const { return detail::to_tensor(u_, transform_, "Svd::u"); }
-    Tensor<Scalar, Transform> v() const { return detail::to_tensor(v_, transform_, "Svd::v"); }
+    Tensor<Scalar, Transform> v() const {
+        return detail::to_tensor(*v_.whole(), transform_, "Svd::v");
+    }
 
     Tensor<Scalar, Transform> s() const {
         detail::Slices<Scalar> diagonal(u_.layout(), u_.cols(), 1);
@@ -69,12 +76,13 @@ public:
     /// U * S * V^T.
     Tensor<Scalar, Transform> reconstruct() const {
         detail::Slices<Scalar> a(u_.layout(), u_.rows(), v_.rows());
+        const auto right = v_.whole();
         const auto rebuild = [&, scratch = detail::Dense<Scalar>()](Index f) mutable {
             const auto us = scratch.reshape(u_.rows(), u_.width(f), u_[f].is_complex());
             for (Index j = 0; j < us.cols; ++j) {
                 detail::copy(u_[f].columns(j, 1), us.columns(j, 1), sigma_(j, f));
             }
-            detail::multiply(us, v_[f].adjoint(), a[f]);
+            detail::multiply(us, (*right)[f].adjoint(), a[f]);
         };
         detail::parallel_for(a.count(), detail::Work::product(a.rows(), a.cols(), u_.cols() + 16),
                              rebuild);
@@ -108,7 +116,7 @@ public:
 
     /// The numbers in the tensor over the numbers that U, S and V store, taken as at least one.
     double compression_ratio() const {
-        Index stored = u_.values().size() + v_.values().size();
+        Index stored = (rows() + cols()) * u_.first_col(depth());
         for (const Index rank : u_.widths()) {
             stored += rank;
         }
@@ -116,13 +124,51 @@ public:
                static_cast<double>(std::max<Index>(stored, 1));
     }
 
+    /// The norm of what is left out: its square is the discarded energy.
+    double discarded_norm() const
+        requires OrthogonalTransform<Transform>
+    {
+        return discarded_;
+    }
+
+    /// Becomes the SVD of the tensor with these lateral slices after its own, in a time that does
+    /// not grow with how many it has. A thin SVD stays exact. A truncated one keeps its rank or its
+    /// energy, unless the options give another, and what it discards is gone for good. Changes
+    /// nothing if it throws.
+    void append(const Tensor<Scalar, Transform>& laterals,
+                const detail::SvdOptionsFor<Transform>& options = {}) {
+        using namespace detail;
+        constexpr std::string_view caller = "Svd::append";
+        require_same_shape(caller, laterals.shape(), {rows(), laterals.cols(), depth()});
+        require_same_transform(caller, transform_, laterals.transform());
+        const Index most = std::min(rows(), cols() + laterals.cols());
+        const Truncation rule =
+            options.rank || options.energy ? svd_rule<Scalar>(options.rank, options.energy) : rule_;
+        rule.check(caller, most, depth());
+        SliceFactors<Scalar> factors = factor_extended(u_, sigma_, to_slices(laterals, caller),
+                                                       rule.rank.value_or(most), options.progress);
+        const double discarded = factors.truncate(rule, discarded_);
+        Matrix<Scalar> sigma = factors.sigma.topRows(factors.u.cols()).template cast<Scalar>();
+        v_ = v_.updated(factors.v, laterals.cols());
+        u_ = std::move(factors.u);
+        sigma_ = std::move(sigma);
+        discarded_ = discarded;
+        rule_ = rule;
+    }
+
 private:
     friend struct detail::Archivist;
 
-    detail::Slices<Scalar> u_;
-    Matrix<Scalar> sigma_;
-    detail::Slices<Scalar> v_;
+    Svd(const detail::Truncation& rule, double discarded, detail::Slices<Scalar> u,
+        Matrix<Scalar> sigma, detail::Slices<Scalar> v, Transform transform)
+        : rule_(rule), discarded_(discarded), u_(std::move(u)), sigma_(std::move(sigma)),
+          v_(std::move(v)), transform_(std::move(transform)) {}
+
+    detail::Truncation rule_;
     double discarded_;
+    detail::Slices<Scalar> u_;
+    Matrix<Scalar> sigma_; ///< column f belongs to stored slice f
+    detail::RightVectors<Scalar> v_;
     [[no_unique_address]] Transform transform_;
 };
 
@@ -130,30 +176,6 @@ namespace detail {
 
 template <Operand A>
 using SvdOf = Svd<typename A::scalar_type, typename A::transform_type>;
-
-/// Keeps what `rule` asks for.
-template <class Scalar, class Transform>
-Svd<Scalar, Transform> assemble_svd(SliceFactors<Scalar> factors, const Truncation& rule,
-                                    const Transform& transform) {
-    auto& [u, v, sigma, discarded] = factors;
-    const Layout layout = u.layout();
-    const std::vector<Index> widths = rule.widths(layout, sigma);
-    if (rule.is_global()) {
-        u = u.narrowed(widths);
-        v = v.narrowed(widths);
-    }
-    Matrix<Scalar> kept = Matrix<Scalar>::Zero(u.cols(), layout.slices());
-    for (Index f = 0; f < layout.slices(); ++f) {
-        const double* const values = &sigma(0, f);
-        copy(MatrixView<const double>{values, widths[f], 1},
-             view_of(kept).block(0, f, widths[f], 1));
-        discarded[f] =
-            std::sqrt(layout[f].energy_weight()) *
-            std::hypot(discarded[f], norm_of(values + widths[f], sigma.rows() - widths[f]));
-    }
-    return {std::move(u), std::move(kept), std::move(v), norm_of(discarded.data(), layout.slices()),
-            transform};
-}
 
 } // namespace detail
 
@@ -164,13 +186,11 @@ detail::SvdOf<A> svd(const A& a,
     using namespace detail;
     using Scalar = typename A::scalar_type;
     const Index most = std::min(a.rows(), a.cols());
-    const Truncation rule{.rank = options.rank,
-                          .energy = options.energy,
-                          .noise = options.energy ? rounding_level<Scalar> : 0};
+    const Truncation rule = svd_rule<Scalar>(options.rank, options.energy);
     rule.check("svd", most, a.depth());
-    return assemble_svd(factor_slices<Scalar>(to_slices(a, "svd"), rule.rank.value_or(most),
-                                              MatrixSvd(), options.progress, "svd"),
-                        rule, a.transform());
+    return SvdOf<A>(factor_slices<Scalar>(to_slices(a, "svd"), rule.rank.value_or(most),
+                                          MatrixSvd(), options.progress, "svd"),
+                    rule, a.transform());
 }
 
 } // namespace tubal

@@ -2,6 +2,7 @@
 
 #include <tubal/core/buffer.hpp>
 
+#include <span>
 #include <type_traits>
 
 namespace tubal::detail {
@@ -105,6 +106,11 @@ public:
     bool is_complex() const { return is_complex_; }
     MatrixView<T> view() { return view_at(values_.data()); }
     MatrixView<const T> view() const { return view_at(values_.data()); }
+
+    /// The real parts and then the imaginary ones.
+    std::span<T> values() {
+        return {values_.data(), static_cast<std::size_t>(rows_ * cols_ * (is_complex_ ? 2 : 1))};
+    }
 
     /// For scratch space: takes a new shape, in the same memory if that is large enough.
     MatrixView<T> reshape(Index rows, Index cols, bool is_complex = false) {

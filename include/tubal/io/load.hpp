@@ -5,10 +5,13 @@
 #include <tubal/io/find_arrays.hpp>
 #include <tubal/io/image_folder.hpp>
 #include <tubal/io/image_stack.hpp>
+#include <tubal/learn/batches.hpp>
 
 #include <exception>
 #include <functional>
+#include <future>
 #include <memory>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -18,7 +21,8 @@ namespace tubal::io {
 /// A set of images whose pixels are not read yet. It and its copies serve one thread at a time.
 class SampleSource {
 public:
-    explicit SampleSource(const std::filesystem::path& path, const LoadOptions& options = {}) {
+    explicit SampleSource(const std::filesystem::path& path, const LoadOptions& options = {})
+        : batch_bytes_(options.batch_bytes), progress_(options.progress) {
         if (options.size) {
             detail::checked_size("io::SampleSource",
                                  {options.size->height, options.size->width, 3});
@@ -61,6 +65,42 @@ public:
         Array images = folder_ ? folder_->read(first, count, stage) : stack_->read(first, count);
         stage.finish();
         return images;
+    }
+
+    /// The images from `first` on, or `count` of them, for a fit that does not hold them all. Each
+    /// batch is read while the one before is worked on. A set of up to two batches' size is one
+    /// batch, which is read once and kept.
+    Batches batches(Index first = 0, std::optional<Index> count = std::nullopt) const {
+        detail::require_range("io::SampleSource::batches", "first", first, 0, count_);
+        detail::require_range("io::SampleSource::batches", "count", count.value_or(0), 0,
+                              count_ - first);
+        const Index end = count ? first + *count : count_;
+        const Index fitting = std::max<Index>(1, batch_bytes_ / (form_.values() * value_bytes_));
+        const Index step = count_ <= 2 * fitting ? count_ : fitting;
+        const auto pass =
+            [source = std::make_shared<const SampleSource>(*this), first, end, step,
+             kept = std::make_shared<std::optional<Array>>()](const Batches::Take& take) {
+                if (first < end && end - first <= step) {
+                    *kept = *kept ? *kept : source->read(first, end - first, source->progress_);
+                    return take(kept->value().images());
+                }
+                const auto read_from = [&](Index start) {
+                    return start < end
+                               ? std::async(
+                                     std::launch::async,
+                                     [&, start] {
+                                         return source->read(start, std::min(step, end - start));
+                                     })
+                               : std::future<Array>();
+                };
+                std::future<Array> next = read_from(first);
+                for (Index start = first; start < end; start += step) {
+                    const Array batch = next.get();
+                    next = read_from(start + step);
+                    take(batch.images());
+                }
+            };
+        return {end - first, form_.size.height, form_.size.width * form_.channels, pass};
     }
 
 private:
@@ -126,6 +166,9 @@ private:
         if (form_.size != layout.size() && options.other_size != OtherSize::resize) {
             detail::refuse_size(path_, layout.size(), form_.size);
         }
+        const bool is_converted =
+            form_.size != layout.size() || header.shape.size() == 4 || options.colour;
+        value_bytes_ = std::max<Index>(bytes_of(header.type), is_converted ? 8 : 1);
         stack_ = std::make_shared<detail::ImageStack>(file, name, layout, form_);
         if (label_file.empty()) {
             try_labels([&] { return find_labels(count_); });
@@ -134,6 +177,9 @@ private:
         }
     }
 
+    Index batch_bytes_;
+    ProgressCallback progress_;
+    Index value_bytes_ = 4;
     std::filesystem::path path_;
     Index count_ = 0;
     detail::ImageForm form_{};

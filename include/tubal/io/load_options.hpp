@@ -34,6 +34,8 @@ struct LoadOptions {
     Split split = Split::none;
     /// Keep red, green and blue, side by side in each row, which is then three times as wide.
     bool colour = false;
+    /// About the most that the pixels of one of SampleSource::batches() take.
+    Index batch_bytes = Index{64} << 20;
     ProgressCallback progress = nullptr;
 };
 

@@ -30,6 +30,8 @@ template <>
 inline constexpr const char* model_kind<Svd> = "svd";
 template <>
 inline constexpr const char* model_kind<Accumulator> = "accumulator";
+template <>
+inline constexpr const char* model_kind<ClassAccumulator> = "class-accumulator";
 
 template <class Model>
 struct ModelTraits;
@@ -41,20 +43,6 @@ struct ModelTraits<Model<S, T>> {
     static constexpr std::string_view scalar = std::same_as<S, float> ? "float32" : "float64";
 };
 
-/// The spectrum of a fixed tube, by which a transform is known again.
-template <class Transform>
-Vector<double> fingerprint(const Transform& transform, Index depth) {
-    Vector<double> tube(depth);
-    for (Index k = 0; k < depth; ++k) {
-        tube[k] = 1 / static_cast<double>(k + 1);
-    }
-    Vector<double> spectrum(depth);
-    const Eigen::OuterStride<> next(1);
-    transform.forward(ConstTubes<double>(tube.data(), 1, depth, next),
-                      Tubes<double>(spectrum.data(), 1, depth, next));
-    return spectrum;
-}
-
 } // namespace detail
 
 namespace io {
@@ -64,9 +52,11 @@ struct ModelNotes {
     LabelNames label_names = {};
     /// 3 if its images were loaded in colour.
     Index channels = 1;
+    /// Any text by which a job that resumes can know its own data.
+    std::string source = {};
 };
 
-/// Saves a Projection, a classifier, an Svd or an Accumulator. An earlier file stays whole until
+/// Saves a Projection, a classifier, an Svd or an accumulator. An earlier file stays whole until
 /// the new one is.
 template <class Model>
 void save(const std::filesystem::path& path, const Model& model, const ModelNotes& notes = {}) {
@@ -91,6 +81,9 @@ void save(const std::filesystem::path& path, const Model& model, const ModelNote
     out.list<double>("transform_probe", detail::fingerprint(frame.transform, width));
     out.list<std::int64_t>("image_size", std::array{frame.height, width});
     out.number("channels", notes.channels);
+    if (!notes.source.empty()) {
+        out.text("source", notes.source);
+    }
     if (!notes.label_names.empty()) {
         std::vector<int> labels;
         std::vector<std::string> names;
@@ -126,6 +119,7 @@ public:
         notes_.channels = in_.integer("channels", 1, 3);
         in_.require(notes_.channels != 2 && width() % notes_.channels == 0, "channels",
                     "does not suit the width");
+        notes_.source = in_.has("source") ? in_.text("source") : "";
         if (in_.has("named_labels")) {
             const std::vector<int> labels = in_.labels("named_labels");
             const std::vector<std::string> names = in_.texts("label_names", std::ssize(labels));
@@ -141,7 +135,7 @@ public:
 
     const std::filesystem::path& path() const { return in_.path(); }
 
-    /// "projection", "nearest", "residual", "local", "svd" or "accumulator".
+    /// "projection", "nearest", "residual", "local", "svd", "accumulator" or "class-accumulator".
     const std::string& kind() const { return kind_; }
     const std::string& scalar() const { return scalar_; }
     const TransformSpec& transform() const { return transform_; }

@@ -139,7 +139,10 @@ struct Archivist {
     template <class S, class T>
     static ModelFrame<T> write(Out out, const Svd<S, T>& model) {
         write_slices(out, "u", model.u_);
-        write_slices(out, "v", model.v_);
+        const auto v = model.v_.whole();
+        write_slices(out, "v", *v, v);
+        out.number("rule_rank", model.rule_.rank.value_or(0));
+        out.number("rule_energy", model.rule_.energy.value_or(0));
         out.number("count", model.cols());
         out.list<std::int64_t>("ranks", model.u_.widths());
         out.matrix("sigma", model.sigma_);
@@ -156,14 +159,58 @@ struct Archivist {
         Slices<S> u = read_slices<S>(in, "u", frame.layout, frame.height, ranks);
         Matrix<S> sigma = in.matrix<S>("sigma", u.cols(), u.count());
         checked_size("io::load", {frame.height, cols, frame.layout.depth()});
-        return {std::move(u), std::move(sigma), read_slices<S>(in, "v", frame.layout, cols, ranks),
-                in.size("discarded"), frame.transform};
+        const Index full = std::min(frame.height, cols);
+        const Index rank = in.has("rule_rank") ? in.integer("rule_rank", 0, full) : u.cols() % full;
+        const double energy = in.has("rule_energy") ? in.size("rule_energy") : 0;
+        const Truncation rule = svd_rule<S>(rank > 0 ? std::optional(rank) : std::nullopt,
+                                            energy > 0 ? std::optional(energy) : std::nullopt);
+        return {rule,
+                in.size("discarded"),
+                std::move(u),
+                std::move(sigma),
+                read_slices<S>(in, "v", frame.layout, cols, ranks),
+                frame.transform};
     }
 
     template <class S, class T>
     static ModelFrame<T> write(Out out, const Accumulator<S, T>& model) {
-        const Scatter& scatter = model.scatter_;
-        out.number("count", scatter.count);
+        write_scatter(out, "", model.scatter());
+        return {model.transform(), model.scatter().layout, model.height()};
+    }
+
+    template <class S, class T>
+    static Accumulator<S, T> read(In in, const ModelFrame<T>& frame,
+                                  std::type_identity<Accumulator<S, T>> /*kind*/) {
+        return {read_scatter(in, "", frame), frame.transform};
+    }
+
+    template <class S, class T>
+    static ModelFrame<T> write(Out out, const ClassAccumulator<S, T>& model) {
+        std::vector<int> labels;
+        for (const auto& [label, each] : model.classes()) {
+            write_scatter(out, join("class_", labels.size(), '_'), each.scatter());
+            labels.push_back(label);
+        }
+        out.number("class_count", std::ssize(labels));
+        out.list<int>("classes", labels);
+        return {model.transform(), {model.transform(), model.width()}, model.height()};
+    }
+
+    template <class S, class T>
+    static ClassAccumulator<S, T> read(In in, const ModelFrame<T>& frame,
+                                       std::type_identity<ClassAccumulator<S, T>> /*kind*/) {
+        ClassAccumulator<S, T> model(frame.height, frame.layout.depth(), frame.transform);
+        const std::vector<int> labels = read_classes(in, in.integer("class_count", 0, most));
+        for (std::size_t c = 0; c < labels.size(); ++c) {
+            model.merge({read_scatter(in, join("class_", c, '_'), frame), frame.transform},
+                        labels[c]);
+        }
+        return model;
+    }
+
+private:
+    static void write_scatter(Out out, const std::string& prefix, const Scatter& scatter) {
+        out.number(prefix + "count", scatter.count);
         if (scatter.count > 0) {
             std::vector<Index> ranks;
             for (const Dense<double>& factor : scatter.factors) {
@@ -174,35 +221,33 @@ struct Archivist {
             for (Index f = 0; f < factors->count(); ++f) {
                 copy(scatter.factors[f].view().adjoint(), (*factors)[f]);
             }
-            write_centre(out, "", scatter.centre);
-            out.list<std::int64_t>("ranks", ranks);
-            write_slices(out, "factors", *factors, factors);
+            write_centre(out, prefix, scatter.centre);
+            out.number(prefix + "weight", scatter.weight);
+            out.list<std::int64_t>(prefix + "ranks", ranks);
+            write_slices(out, prefix + "factors", *factors, factors);
         }
-        return {model.transform(), scatter.layout, scatter.height};
     }
 
-    template <class S, class T>
-    static Accumulator<S, T> read(In in, const ModelFrame<T>& frame,
-                                  std::type_identity<Accumulator<S, T>> /*kind*/) {
-        Accumulator<S, T> model(frame.height, frame.layout.depth(), frame.transform);
-        Scatter& scatter = model.scatter_;
-        scatter.count = in.integer("count", 0, most);
+    template <class T>
+    static Scatter read_scatter(In in, const std::string& prefix, const ModelFrame<T>& frame) {
+        Scatter scatter{frame.layout, frame.height, in.integer(prefix + "count", 0, most)};
         if (scatter.count > 0) {
-            scatter.centre = read_centre(in, "", frame);
+            scatter.centre = read_centre(in, prefix, frame);
+            scatter.weight =
+                in.has(prefix + "weight") ? in.size(prefix + "weight") : scatter.weight;
             const std::vector<Index> ranks =
-                in.integers("ranks", {frame.layout.slices()}, 0, frame.height);
+                in.integers(prefix + "ranks", {frame.layout.slices()}, 0, frame.height);
             const Slices<double> factors =
-                read_slices<double>(in, "factors", frame.layout, frame.height, ranks);
+                read_slices<double>(in, prefix + "factors", frame.layout, frame.height, ranks);
             for (Index f = 0; f < factors.count(); ++f) {
                 scatter.factors.push_back(copy_of(factors[f].adjoint()));
             }
         }
-        return model;
+        return scatter;
     }
 
-private:
-    static std::vector<int> read_classes(In in) {
-        std::vector<int> labels = in.labels("classes");
+    static std::vector<int> read_classes(In in, Index count = any) {
+        std::vector<int> labels = in.labels("classes", count);
         in.require(std::ranges::adjacent_find(labels, std::greater_equal()) == labels.end(),
                    "classes", "does not ascend");
         return labels;

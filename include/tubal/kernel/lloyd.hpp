@@ -1,10 +1,9 @@
 #pragma once
 
-// One run of k-means: greedy k-means++ seeding (Arthur and Vassilvitskii, 2007), then Lloyd's
-// steps, then Hartigan's single moves, which go on from where those stall.
+// One run of k-means: Lloyd's steps, then Hartigan's single moves, which go on from where those
+// stall. Each member of the team labels its own points; the sums and sizes are the whole team's.
 
-#include <tubal/core/random.hpp>
-#include <tubal/kernel/lloyd_points.hpp>
+#include <tubal/kernel/lloyd_seeds.hpp>
 #include <tubal/kernel/nearest_set.hpp>
 
 #include <algorithm>
@@ -24,12 +23,11 @@ class Lloyd {
 public:
     static Partition run(const LloydPoints& points, Index clusters, std::uint64_t seed,
                          Index most_steps) {
-        Lloyd state(points, clusters);
-        state.seed_centres(Random(seed));
+        Lloyd state(points, seed_centres(points, clusters, Random(seed)));
         state.assign();
         state.settle(most_steps);
         for (Index pass = 0; pass < std::min<Index>(most_steps, 8); ++pass) {
-            if (state.move_single_points() <= points.count() / 500) {
+            if (state.move_single_points() <= std::floor(state.total_ / 500)) {
                 break;
             }
         }
@@ -41,48 +39,32 @@ public:
                                                      result.centres.view().column(result.labels[j]),
                                                      points.dimension());
         }
+        result.squared_error = points.team().sum(result.squared_error);
         return result;
     }
 
 private:
-    Lloyd(const LloydPoints& points, Index clusters)
-        : points_(&points), centres_(points.dimension(), clusters),
-          sums_(points.dimension(), clusters, false, Fill::zeros), sizes_(clusters),
-          labels_(points.count(), -1), distances_(points.count(), HUGE_VAL) {}
+    Lloyd(const LloydPoints& points, Dense<double> centres)
+        : points_(&points), total_(points.team().sum(static_cast<double>(points.count()))),
+          centres_(std::move(centres)),
+          tallies_(points.dimension() + 1, centres_.cols(), false, Fill::zeros), agreed_(tallies_),
+          labels_(points.count(), -1), distances_(points.count()) {}
 
-    /// Each centre is the best of a few points, drawn in proportion to their squared distance.
-    void seed_centres(Random random) {
-        const Index count = points_->count();
-        const auto trials = 2 + static_cast<Index>(std::log(static_cast<double>(centres_.cols())));
-        std::vector<double> cumulative(count);
-        Dense<double> after(count, trials);
-        for (Index c = 0; c < centres_.cols(); ++c) {
-            std::partial_sum(distances_.begin(), distances_.end(), cumulative.begin());
-            Dense<double> drawn(points_->dimension(), c == 0 ? 1 : trials);
-            for (Index t = 0; t < drawn.cols(); ++t) {
-                const Index j = c == 0 ? random.below(count)
-                                       : std::upper_bound(cumulative.begin(), cumulative.end() - 1,
-                                                          random.uniform() * cumulative.back()) -
-                                             cumulative.begin();
-                copy(points_->view().columns(j, 1), drawn.view().columns(t, 1));
-            }
-            points_->for_each_block(
-                drawn.view(), [&](Index first, Index size, Input<double> found) {
-                    for (Index t = 0; t < found.cols; ++t) {
-                        std::transform(found.column(t), found.column(t) + size, &distances_[first],
-                                       after.view().column(t) + first,
-                                       [](double a, double b) { return std::min(a, b); });
-                    }
-                });
-            std::vector<double> totals;
-            for (Index t = 0; t < drawn.cols(); ++t) {
-                totals.push_back(
-                    std::reduce(after.view().column(t), after.view().column(t) + count));
-            }
-            const Index best = std::ranges::min_element(totals) - totals.begin();
-            copy(drawn.view().columns(best, 1), centres_.view().columns(c, 1));
-            std::copy_n(after.view().column(best), count, distances_.begin());
+    const Team& team() const { return points_->team(); }
+    MatrixView<double> sum_of(Index c) {
+        return tallies_.view().block(0, c, points_->dimension(), 1);
+    }
+    double& size_of(Index c) { return tallies_.view()(points_->dimension(), c); }
+
+    /// Tells the team of the moves since the last call, and returns how many all members made.
+    double share_moves(Index moved) {
+        if (team().size > 1) {
+            add_to(tallies_.view(), agreed_.view(), -1);
+            team().add_up(tallies_.values());
+            add_to(tallies_.view(), agreed_.view());
+            agreed_ = tallies_;
         }
+        return team().sum(static_cast<double>(moved));
     }
 
     void settle(Index most_steps) {
@@ -123,38 +105,42 @@ private:
 
     /// A point pulls its own centre towards it, which in many dimensions holds it in place. So
     /// this tries the next centre, and counts how the move shifts both. Returns how many moved.
-    Index move_single_points() {
+    double move_single_points() {
         move_centres();
         const std::vector<int> others = nearest_centres(true);
+        double moved = 0;
+        for (Index turn = 0; turn < team().size; ++turn) {
+            moved += share_moves(turn == team().member ? move_if_better(others) : 0);
+        }
+        return moved;
+    }
+
+    Index move_if_better(const std::vector<int>& others) {
         // What a cluster with a sum of this squared length takes off the error.
-        const auto worth = [&](double square, Index size) {
-            return points_->on_sphere() ? 2 * std::sqrt(std::max(square, 0.0))
-                                        : square / static_cast<double>(size);
+        const auto worth = [&](double square, double size) {
+            return points_->on_sphere() ? 2 * std::sqrt(std::max(square, 0.0)) : square / size;
         };
-        const auto sum_square = [&](int c) { return squared_norm(sums_.view().columns(c, 1)); };
-        std::vector<double> squares(centres_.cols());
-        for (int c = 0; c < centres_.cols(); ++c) {
-            squares[c] = sum_square(c);
+        std::vector<double> squares;
+        for (Index c = 0; c < centres_.cols(); ++c) {
+            squares.push_back(squared_norm(sum_of(c)));
         }
         Index moved = 0;
         for (Index j = 0; j < points_->count(); ++j) {
             const int from = labels_[j];
             const int to = others[j];
-            if (from == to || sizes_[from] < 2 || sizes_[to] == 0) {
+            if (from == to || size_of(from) < 2 || size_of(to) == 0) {
                 continue;
             }
-            const auto apart = [&](int c) {
-                return squared_distance(sums_.view().column(c), points_->view().column(j),
-                                        sums_.rows());
-            };
             const double before =
-                worth(squares[from], sizes_[from]) + worth(squares[to], sizes_[to]);
-            const double joined = (2 * (squares[to] + points_->square(j))) - apart(to);
-            if (worth(apart(from), sizes_[from] - 1) + worth(joined, sizes_[to] + 1) >
+                worth(squares[from], size_of(from)) + worth(squares[to], size_of(to));
+            const double left = apart(sum_of(from).data, j);
+            const double joined =
+                (2 * (squares[to] + points_->square(j))) - apart(sum_of(to).data, j);
+            if (worth(left, size_of(from) - 1) + worth(joined, size_of(to) + 1) >
                 before * (1 + 1e-12)) {
                 move_point(j, to);
-                squares[from] = sum_square(from);
-                squares[to] = sum_square(to);
+                squares[from] = squared_norm(sum_of(from));
+                squares[to] = squared_norm(sum_of(to));
                 ++moved;
             }
         }
@@ -162,77 +148,92 @@ private:
     }
 
     /// Gives each point to its nearest centre, and returns how many moved.
-    Index assign() {
+    double assign() {
         const std::vector<int> nearest = nearest_centres(false);
-        Index moved = 0;
+        Index changes = 0;
         for (Index j = 0; j < points_->count(); ++j) {
             if (nearest[j] != labels_[j]) {
                 move_point(j, nearest[j]);
-                ++moved;
+                ++changes;
             }
         }
-        return moved + fill_empty_clusters();
+        double moved = share_moves(changes);
+        for (int c = 0; c < centres_.cols(); ++c) {
+            moved += size_of(c) == 0 ? fill_empty(c) : 0;
+        }
+        return moved;
     }
 
     /// An empty cluster takes the point that lies furthest from its centre and is not alone. Equal
     /// points are never parted, so a cluster stays empty if there are too few distinct ones.
-    Index fill_empty_clusters() {
+    double fill_empty(int c) {
         constexpr double rounding = 1e-13;
-        Index moved = 0;
-        for (Index c = 0; c < centres_.cols(); ++c) {
-            Index furthest = -1;
-            double to_beat = rounding;
-            for (Index j = 0; sizes_[c] == 0 && j < points_->count(); ++j) {
-                if (distances_[j] > to_beat && sizes_[labels_[j]] > 1 && !is_directionless(j)) {
-                    furthest = j;
-                    to_beat = distances_[j];
-                }
-            }
-            for (Index j = 0; furthest >= 0 && j < points_->count(); ++j) {
-                if (squared_distance(points_->view().column(j), points_->view().column(furthest),
-                                     points_->dimension()) == 0) {
-                    move_point(j, static_cast<int>(c));
-                    distances_[j] = 0;
-                    ++moved;
-                }
+        Index furthest = -1;
+        double to_beat = rounding;
+        for (Index j = 0; j < points_->count(); ++j) {
+            if (distances_[j] > to_beat && size_of(labels_[j]) > 1 && !is_directionless(j)) {
+                furthest = j;
+                to_beat = distances_[j];
             }
         }
-        return moved;
+        const std::vector<double> bids = team().gather(to_beat);
+        const auto winner = std::ranges::max_element(bids);
+        if (*winner == rounding) {
+            return 0;
+        }
+        std::vector<double> point(points_->dimension());
+        if (winner - bids.begin() == team().member) {
+            std::copy_n(points_->view().column(furthest), point.size(), point.begin());
+        }
+        team().add_up(point);
+        Index moved = 0;
+        for (Index j = 0; j < points_->count(); ++j) {
+            if (apart(point.data(), j) == 0) {
+                move_point(j, c);
+                distances_[j] = 0;
+                ++moved;
+            }
+        }
+        return share_moves(moved);
+    }
+
+    double apart(const double* place, Index j) const {
+        return squared_distance(place, points_->view().column(j), points_->dimension());
     }
 
     bool is_directionless(Index j) const { return points_->on_sphere() && points_->square(j) == 0; }
 
     void move_point(Index j, int to) {
         if (const int from = std::exchange(labels_[j], to); from >= 0) {
-            add_to(sums_.view().column(from), points_->view().column(j), sums_.rows(), -1.0);
-            --sizes_[from];
+            add_to(sum_of(from), points_->view().columns(j, 1), -1);
+            size_of(from) -= 1;
         }
-        add_to(sums_.view().column(to), points_->view().column(j), sums_.rows());
-        ++sizes_[to];
+        add_to(sum_of(to), points_->view().columns(j, 1));
+        size_of(to) += 1;
     }
 
     /// Returns whether they moved next to nothing, beside a point's distance from its centre.
     bool move_centres() {
         Dense<double> before = centres_;
         for (Index c = 0; c < centres_.cols(); ++c) {
-            if (sizes_[c] > 0) {
-                copy(sums_.view().columns(c, 1), centres_.view().columns(c, 1),
-                     1 / static_cast<double>(sizes_[c]));
+            if (size_of(c) > 0) {
+                copy(sum_of(c), centres_.view().columns(c, 1), 1 / size_of(c));
             }
         }
         if (points_->on_sphere()) {
             normalise_columns(centres_.view());
         }
         add_to(before.view(), centres_.view(), -1);
-        const double typical = std::reduce(distances_.begin(), distances_.end()) /
-                               static_cast<double>(points_->count());
+        const double typical =
+            team().sum(std::reduce(distances_.begin(), distances_.end())) / total_;
         return squared_norm(before.view()) <= 1e-6 * typical;
     }
 
     const LloydPoints* points_;
+    double total_; ///< the points of the whole team
     Dense<double> centres_;
-    Dense<double> sums_;
-    std::vector<Index> sizes_;
+    Dense<double> tallies_; ///< each cluster's sum, and below it its size
+    Dense<double> agreed_;  ///< the tallies when they were last shared
     std::vector<int> labels_;
     std::vector<double> distances_; ///< squared, to the nearest centre
 };

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tubal/core/team.hpp>
 #include <tubal/kernel/magnitude.hpp>
 #include <tubal/kernel/multiply.hpp>
 
@@ -8,12 +9,12 @@
 
 namespace tubal::detail {
 
-/// The points, of size near 1, and what every run of k-means needs of them.
+/// This member's points, of size near 1, and what every run of k-means needs of them.
 class LloydPoints {
 public:
     /// On a sphere the points have length 1 or 0, and the centres are kept at length 1.
-    LloydPoints(Dense<double> points, bool on_sphere)
-        : points_(std::move(points)), on_sphere_(on_sphere) {
+    LloydPoints(Dense<double> points, bool on_sphere, const Team& team)
+        : points_(std::move(points)), on_sphere_(on_sphere), team_(&team) {
         const Index blocks = divide_up(count(), block);
         by_rows_ = Dense<double>(block, dimension() * blocks, false, Fill::zeros);
         squares_.resize(blocks * block);
@@ -28,6 +29,7 @@ public:
     MatrixView<const double> view() const { return points_.view(); }
     Index dimension() const { return points_.rows(); }
     Index count() const { return points_.cols(); }
+    const Team& team() const { return *team_; }
     bool on_sphere() const { return on_sphere_; }
     double square(Index j) const { return squares_[j]; }
 
@@ -62,6 +64,7 @@ public:
 private:
     Dense<double> points_;
     bool on_sphere_;
+    const Team* team_;
     Dense<double> by_rows_; ///< each block of points, transposed
     std::vector<double> squares_;
 };

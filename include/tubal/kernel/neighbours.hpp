@@ -19,12 +19,26 @@ class NeighbourIndex {
 public:
     /// One point in each column. Searches are tuned for `usual_count` neighbours.
     explicit NeighbourIndex(Dense<double> points, Index usual_count = 1)
-        : points_(std::move(points)), usual_count_(usual_count) {}
+        : points_(std::move(points)), count_(points_.cols()), usual_count_(usual_count) {}
 
     /// Makes the sketches now. Otherwise the first few queries go by brute force, which is cheaper.
     void prepare() const { screen_for(Lazy::patience + 1); }
 
-    MatrixView<const double> points() const { return points_.view(); }
+    MatrixView<const double> points() const { return points_.view().columns(0, count_); }
+
+    /// Changes nothing if it throws. Room grows by halves, so many small steps cost no more than
+    /// one.
+    void append(Input<double> more) {
+        auto fresh = std::make_shared<Lazy>();
+        if (count_ + more.cols > points_.cols()) {
+            Dense<double> larger(more.rows, std::max(count_ + more.cols, count_ * 3 / 2));
+            copy(points(), larger.view().columns(0, count_));
+            points_ = std::move(larger);
+        }
+        copy(more, points_.view().columns(count_, more.cols));
+        count_ += more.cols;
+        lazy_ = std::move(fresh);
+    }
 
     /// The `count` nearest points of each query in turn, nearest first; `count` is at most the
     /// number of points. `stage` advances by one for each query.
@@ -44,7 +58,7 @@ public:
             }
         };
         parallel_ranges(queries.cols, std::min(share, tile_rows<float>),
-                        Work::product(points_.cols(), screen->sketch.width(), 1), search_batch);
+                        Work::product(count_, screen->sketch.width(), 1), search_batch);
         return found;
     }
 
@@ -237,6 +251,7 @@ private:
     };
 
     Dense<double> points_;
+    Index count_;
     Index usual_count_;
     std::shared_ptr<Lazy> lazy_ = std::make_shared<Lazy>(); ///< copies have the same points
 };

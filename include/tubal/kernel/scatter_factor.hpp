@@ -3,11 +3,12 @@
 // Factors R with R^H R = X^H X, for an X with too many rows to keep.
 
 #include <tubal/kernel/householder.hpp>
-#include <tubal/kernel/matrix_svd.hpp>
+#include <tubal/kernel/singular_values.hpp>
 
 #include <algorithm>
 #include <cmath>
 #include <initializer_list>
+#include <optional>
 #include <vector>
 
 namespace tubal::detail {
@@ -58,15 +59,101 @@ inline Dense<double> stacked(std::initializer_list<MatrixView<const double>> blo
     return result;
 }
 
-/// A factor with the same R^H R and no more rows than columns.
-inline Dense<double> shortened(Dense<double> r) {
-    if (r.rows() > r.cols()) {
-        HouseholderQr qr;
-        qr.factor(r.view());
-        r = Dense<double>(r.cols(), r.cols(), r.is_complex());
-        qr.write_r(r.view());
+/// The Cholesky factor of a Gram matrix, unless the matrix is ill conditioned even with ones on its
+/// diagonal: it then holds too few digits of the small singular values.
+inline std::optional<Dense<double>> trusted_cholesky(Input<double> gram) {
+    const Index n = gram.rows;
+    Dense<double> lower = copy_of(gram.adjoint());
+    const MatrixView<double> l = lower.view();
+    Dense<double> inverse(n, n, gram.is_complex(), Fill::zeros);
+    std::vector<Index> unused; // coordinates that are zero in every row of X
+    for (Index j = 0; j < n; ++j) {
+        set_zero(l.block(0, j, j, 1));
+        const MatrixView<double> below = l.row_range(j, n - j);
+        with_field(l.is_complex(), [&]<bool IsComplex> {
+            for (Index k = 0; k < j; ++k) {
+                add_column<IsComplex>(below, j, k, -std::conj(element(l, j, k)));
+            }
+        });
+        const double pivot = l(j, j);
+        if (gram(j, j) == 0) {
+            unused.push_back(j);
+        } else if (pivot > least_gram_ratio * least_gram_ratio * gram(j, j) && pivot > 1e-200) {
+            scale_column(below, j, 1 / std::sqrt(pivot));
+        } else {
+            return std::nullopt;
+        }
+        set_element(l, j, j, gram(j, j) == 0 ? 1 : std::sqrt(pivot));
+        inverse.view()(j, j) = 1;
     }
-    return r;
+    Dense<double> r = copy_of(l.adjoint());
+    solve_triangle(r.view(), Triangle::upper, inverse.view());
+    std::vector<double> lengths;
+    for (Index j = 0; j < n; ++j) {
+        lengths.push_back(std::sqrt(gram(j, j)));
+    }
+    for_each_part(inverse.view(),
+                  [&](const MatrixView<double>& part) { scale_rows(part, lengths); });
+    for (const Index j : unused) {
+        r.view()(j, j) = 0;
+    }
+    return squared_norm(inverse.view()) < 1 / (least_gram_ratio * least_gram_ratio)
+               ? std::optional(std::move(r))
+               : std::nullopt;
+}
+
+inline bool is_upper_triangle(Input<double> r) {
+    bool is_upper = r.rows == r.cols;
+    for (Index j = 0; is_upper && j < r.cols; ++j) {
+        is_upper = largest_magnitude(r.block(j + 1, j, r.rows - j - 1, 1)) == 0;
+    }
+    return is_upper;
+}
+
+/// Rotates rows into an upper triangle, so that R^H R grows by rows^H rows. It works on adjoints,
+/// whose columns are contiguous.
+template <bool IsComplex>
+Dense<double> rotated_into(Input<double> triangle, Input<double> rows) {
+    using Packed = ComplexPack<IsComplex>;
+    const Index n = triangle.cols;
+    Dense<double> both = joined(triangle.adjoint(), rows.adjoint());
+    const MatrixView<double> l = both.view();
+    for (Index j = 0; j < n; ++j) {
+        for (Index i = n; i < l.cols; ++i) {
+            const Complex a = element(l, j, j);
+            const Complex b = element(l, j, i);
+            const double length = std::sqrt(std::norm(a) + std::norm(b));
+            if (length < 1e-140) {
+                continue;
+            }
+            const Packed c = Packed::broadcast(a / length);
+            const Packed s = Packed::broadcast(b / length);
+            for_each_pack<double>(
+                n - j, [&, x = &l(j, j), y = &l(j, i), gap = gap_of(l)](Index k, Index count) {
+                    const Packed p = Packed::load(x + k, gap, count);
+                    const Packed q = Packed::load(y + k, gap, count);
+                    ((c.conj() * p) + (s.conj() * q)).store(x + k, gap, count);
+                    ((c * q) + (-s * p)).store(y + k, gap, count);
+                });
+        }
+    }
+    return copy_of(l.columns(0, n).adjoint());
+}
+
+/// A factor of at most as many rows as columns, whose R^H R is the sum of the two's.
+inline Dense<double> merged_factor(Input<double> r, Input<double> rows) {
+    if (8 * rows.rows <= r.cols + 8 && is_upper_triangle(r)) {
+        return with_field(r.is_complex(),
+                          [&]<bool IsComplex> { return rotated_into<IsComplex>(r, rows); });
+    }
+    Dense<double> all = stacked({r, rows});
+    if (all.rows() > all.cols()) {
+        HouseholderQr qr;
+        qr.factor(all.view());
+        all = Dense<double>(all.cols(), all.cols(), all.is_complex());
+        qr.write_r(all.view());
+    }
+    return all;
 }
 
 } // namespace tubal::detail

@@ -1,8 +1,7 @@
 #pragma once
 
-#include <tubal/learn/scatter.hpp>
+#include <tubal/learn/merge.hpp>
 
-#include <algorithm>
 #include <cmath>
 #include <utility>
 
@@ -34,7 +33,12 @@ public:
     Accumulator(Index height, Index width, Transform transform = {})
         : transform_(std::move(transform)), scatter_(empty(height, width, transform_)) {}
 
+    Accumulator(detail::Scatter scatter, Transform transform)
+        : transform_(std::move(transform)), scatter_(std::move(scatter)) {}
+
     Index count() const { return scatter_.count; }
+    /// The count, less what has been forgotten.
+    double weight() const { return scatter_.weight; }
     Index height() const { return scatter_.height; }
     Index width() const { return scatter_.layout.depth(); }
     const Transform& transform() const { return transform_; }
@@ -42,17 +46,25 @@ public:
 
     /// height x 1 x width.
     Tensor<Scalar, Transform> mean() const {
-        if (count() == 0) {
-            detail::refuse("Accumulator::mean", "there are no samples, but must be at least 1");
-        }
+        detail::require_some("Accumulator::mean", count());
         return detail::mean_tensor<Scalar>(scatter_.centre, height(), transform_);
     }
 
-    void add(const Samples& batch, const ProgressCallback& progress = nullptr) {
+    void add(const Batches& batch, const ProgressCallback& progress = nullptr) {
         constexpr std::string_view caller = "Accumulator::add";
         detail::require_image_size(caller, batch, height(), width());
-        absorb(detail::ScatterBuilder<Transform>::build(batch, transform_, {}, progress, caller),
-               caller);
+        scatter_ = merged(scatter_, detail::scatter_of(batch, transform_, {}, progress, caller),
+                          transform_, caller);
+    }
+
+    /// Every image so far counts `factor` times as much from now on. Called before each batch, it
+    /// makes a fit follow data that drifts.
+    void forget(double factor) {
+        if (std::isnan(factor) || factor <= 0 || factor > 1) {
+            detail::refuse("Accumulator::forget", "the factor is ", factor,
+                           ", but must be above 0 and at most 1");
+        }
+        fade(scatter_, factor);
     }
 
     /// Takes in the images that `other` has seen.
@@ -63,50 +75,13 @@ public:
                            ", but must be ", height(), " x ", width());
         }
         detail::require_same_transform(caller, transform_, other.transform_);
-        absorb(other.scatter_, caller);
+        scatter_ = merged(scatter_, other.scatter_, transform_, caller);
     }
 
 private:
-    friend struct detail::Archivist;
-
     static detail::Scatter empty(Index height, Index width, const Transform& transform) {
         detail::checked_size("Accumulator", {height, 1, width});
         return {detail::Layout(transform, width), height};
-    }
-
-    /// The joint scatter is the sum of the two, and n1 n2 / n times the square of the means' gap.
-    void absorb(detail::Scatter other, std::string_view caller) {
-        using namespace detail;
-        if (other.count == 0 || count() == 0) {
-            if (other.count > 0) {
-                scatter_ = std::move(other);
-            }
-            return;
-        }
-        const Centre& own = scatter_.centre;
-        const Pixels gap = other.centre.mean_less(own, caller);
-        const Index total = count() + other.count;
-        const double share = static_cast<double>(other.count) / static_cast<double>(total);
-        const double spread =
-            std::max({own.spread, other.centre.spread, largest_magnitude(view_of(gap))});
-        Scatter joint{scatter_.layout, height(), total, {own.origin, own.offset, spread}};
-        add_to(joint.centre.offset.data(), gap.data(), own.pixels(), share);
-
-        const Slices<double> gap_slices = spectrum_of_image(gap, height(), spread, transform_);
-        const auto rescaled = [&](const Scatter& part, Index f) {
-            const double ratio =
-                part.centre.spread > 0 ? joint.centre.scale() / part.centre.scale() : 0;
-            return copy_of(part.factors[f].view(), ratio);
-        };
-        joint.factors.resize(scatter_.factors.size());
-        parallel_for(
-            gap_slices.count(), Work::product(height(), height(), 16 * height()), [&](Index f) {
-                const Dense<double> gap_row = copy_of(
-                    gap_slices[f].adjoint(), std::sqrt(share * static_cast<double>(count())));
-                joint.factors[f] = shortened(stacked(
-                    {rescaled(scatter_, f).view(), rescaled(other, f).view(), gap_row.view()}));
-            });
-        scatter_ = std::move(joint);
     }
 
     [[no_unique_address]] Transform transform_;

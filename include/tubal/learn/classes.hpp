@@ -3,7 +3,7 @@
 // What the per-class classifiers share.
 
 #include <tubal/core/parallel.hpp>
-#include <tubal/learn/samples.hpp>
+#include <tubal/learn/batches.hpp>
 
 #include <algorithm>
 #include <map>
@@ -17,9 +17,7 @@ struct Classes {
     std::vector<std::vector<Index>> members;
 };
 
-inline Classes group_by_label(std::string_view caller, const Samples& samples,
-                              std::span<const int> labels) {
-    require_label_count(caller, samples, labels);
+inline Classes group_by_label(std::span<const int> labels) {
     std::map<int, std::vector<Index>> groups;
     for (Index j = 0; j < std::ssize(labels); ++j) {
         groups[labels[j]].push_back(j);
@@ -30,6 +28,23 @@ inline Classes group_by_label(std::string_view caller, const Samples& samples,
         classes.members.push_back(std::move(members));
     }
     return classes;
+}
+
+/// Calls action(label, members) for the classes in each batch in turn, several classes at once.
+template <class Action>
+void for_each_class(const Batches& samples, std::span<const int> labels,
+                    const ProgressCallback& progress, std::string_view caller, Action action) {
+    require_label_count(caller, samples, labels);
+    Stage stage(progress, "fitting classes", samples.count());
+    samples.for_each([&](Index first, const Samples& batch) {
+        const Classes groups = group_by_label(labels.subspan(first, batch.count()));
+        parallel_if_many(std::ssize(groups.labels), Work::pass(batch.pixels() * batch.height()),
+                         [&](Index c) {
+                             action(groups.labels[c], batch.subset(groups.members[c]));
+                             stage.advance(std::ssize(groups.members[c]));
+                         });
+    });
+    stage.finish();
 }
 
 /// Where a new class goes among the ascending `labels`.

@@ -120,7 +120,7 @@ inline std::vector<int> renumbered(std::vector<int> labels) {
 /// A group for each image, numbered from 0 in order of appearance. Equal images share a group, so
 /// there are fewer groups than asked only if there are too few distinct images.
 template <OrthogonalTransform Transform = Dct>
-std::vector<int> cluster(const Samples& samples, const ClusterOptions& options,
+std::vector<int> cluster(const Batches& samples, const ClusterOptions& options,
                          const Transform& transform = {}, const Transform& second_transform = {}) {
     using namespace detail;
     const Index clusters = checked_clusters("cluster", options.clusters, samples.count());

@@ -18,7 +18,7 @@ struct EmbeddingRecipe {
 template <OrthogonalTransform Transform>
 class Embedding {
 public:
-    Embedding(const Samples& samples, const EmbeddingRecipe& recipe, const Transform& transform,
+    Embedding(const Batches& samples, const EmbeddingRecipe& recipe, const Transform& transform,
               const ProgressCallback& progress, std::string_view caller)
         : tone_(ToneCurve::fit(samples, caller)),
           subspace_(Subspace<Transform>::fit(samples.through(tone_),
@@ -44,12 +44,12 @@ public:
     Index dimension() const { return std::max<Index>(1, subspace_.dimension()); }
 
     /// One column for each image.
-    Dense<double> points(const Samples& samples, const ProgressCallback& progress,
+    Dense<double> points(const Batches& samples, const ProgressCallback& progress,
                          std::string_view caller) const {
         return points_of_toned(samples.through(tone_), progress, caller);
     }
 
-    Dense<double> points_of_toned(const Samples& samples, const ProgressCallback& progress,
+    Dense<double> points_of_toned(const Batches& samples, const ProgressCallback& progress,
                                   std::string_view caller) const {
         Dense<double> result(dimension(), samples.count(), false, Fill::zeros);
         subspace_.for_each_tile(samples, progress, caller,

@@ -78,14 +78,26 @@ private:
     Dense<double> scratch_;
 };
 
+/// Where the images are. An algorithm that is written against this also runs on several machines.
+struct OneProcess {
+    static Index total(const Batches& samples) { return samples.count(); }
+
+    template <class Transform>
+    static Subspace<Transform> fit(const Batches& samples, const Truncation& rule,
+                                   const Transform& transform, const ProgressCallback& progress,
+                                   std::string_view caller) {
+        return Subspace<Transform>::fit(samples, rule, transform, progress, caller);
+    }
+};
+
 /// Decomposes the images and writes their one-sided features; weighted ones in the images' units
 /// if `to_scale`.
-template <Real Scalar, class Transform>
-void write_features(const Samples& samples, Index rank, const FeatureOptions& options,
-                    const Transform& transform, std::string_view caller,
-                    const MatrixView<Scalar>& out, bool to_scale) {
-    const auto subspace =
-        Subspace<Transform>::fit(samples, {.rank = rank}, transform, options.progress, caller);
+template <Real Scalar, class Transform, class Place>
+void write_features(const Place& place, const Batches& samples, Index rank,
+                    const FeatureOptions& options, const Transform& transform,
+                    std::string_view caller, const MatrixView<Scalar>& out, bool to_scale) {
+    const Subspace<Transform> subspace =
+        place.fit(samples, {.rank = rank}, transform, options.progress, caller);
     const double factor = options.weighted && to_scale ? 1 / subspace.centre().scale() : 1;
     subspace.for_each_tile(samples, options.progress, caller,
                            [&, features = LateralFeatures(subspace, rank, options.weighted)](
@@ -99,54 +111,71 @@ void write_features(const Samples& samples, Index rank, const FeatureOptions& op
 
 /// A flattened rank x width feature, read row after row, is the width x rank image that swapping
 /// the first and third axes gives. Its mean is zero already.
-template <Real Scalar, class Transform>
-Matrix<Scalar> second_side(Input<double> first_side, Index rank, Index second_rank,
-                           const ProgressCallback& progress, const Transform& transform,
-                           std::string_view caller) {
+template <Real Scalar, class Transform, class Place>
+Matrix<Scalar> second_side(const Place& place, Input<double> first_side, Index rank,
+                           Index second_rank, const ProgressCallback& progress,
+                           const Transform& transform, std::string_view caller) {
+    const Index height = first_side.rows / rank;
+    const Batches swapped = first_side.cols > 0
+                                ? images(first_side.data, first_side.cols, height, rank)
+                                : Batches(height, rank);
     Matrix<Scalar> result(second_rank * rank, first_side.cols);
-    write_features(images(first_side.data, first_side.cols, first_side.rows / rank, rank),
-                   second_rank, {.progress = progress}, transform, caller, view_of(result), false);
+    write_features(place, swapped, second_rank, {.progress = progress}, transform, caller,
+                   view_of(result), false);
     return result;
+}
+
+template <Real Scalar, class Transform, class Place>
+Matrix<Scalar> one_sided(const Place& place, const Batches& samples, const FeatureOptions& options,
+                         const Transform& transform) {
+    constexpr std::string_view caller = "one_sided_features";
+    const Index rank = required(caller, "the rank", options.rank,
+                                std::min(samples.height(), place.total(samples)));
+    require_one_side(caller, options);
+    Matrix<Scalar> result(rank * samples.width(), samples.count());
+    write_features(place, samples, rank, options, transform, caller, view_of(result), true);
+    return result;
+}
+
+template <Real Scalar, class Transform, class Place>
+Matrix<Scalar> two_sided(const Place& place, const Batches& samples, const FeatureOptions& options,
+                         const Transform& transform, const Transform& second_transform) {
+    constexpr std::string_view caller = "two_sided_features";
+    const Index count = place.total(samples);
+    const Index rank =
+        required(caller, "the rank", options.rank, std::min(samples.height(), count));
+    const Index second_rank =
+        required(caller, "the second rank", options.second_rank, std::min(samples.width(), count));
+    Dense<double> first_side(rank * samples.width(), samples.count());
+    write_features(place, samples, rank, options, transform, caller, first_side.view(), false);
+    return second_side<Scalar>(place, first_side.view(), rank, second_rank, options.progress,
+                               second_transform, caller);
 }
 
 } // namespace detail
 
 /// Lateral slice j of V^T, from the rank-k SVD of the centred images: k * width numbers.
 template <Real Scalar = double, OrthogonalTransform Transform = Dct>
-Matrix<Scalar> one_sided_features(const Samples& samples, const FeatureOptions& options,
+Matrix<Scalar> one_sided_features(const Batches& samples, const FeatureOptions& options,
                                   const Transform& transform = {}) {
-    constexpr std::string_view caller = "one_sided_features";
-    const Index rank = detail::required(caller, "the rank", options.rank,
-                                        std::min(samples.height(), samples.count()));
-    detail::require_one_side(caller, options);
-    Matrix<Scalar> result(rank * samples.width(), samples.count());
-    detail::write_features(samples, rank, options, transform, caller, detail::view_of(result),
-                           true);
-    return result;
+    return detail::one_sided<Scalar>(detail::OneProcess(), samples, options, transform);
 }
 
 /// Swaps the first and third axes of V^T, and takes lateral slice j of the V^T of that tensor's
 /// rank-k2 SVD: k2 * k numbers. `second_transform` acts on tubes of length k.
 template <Real Scalar = double, OrthogonalTransform Transform = Dct>
-Matrix<Scalar> two_sided_features(const Samples& samples, const FeatureOptions& options,
+Matrix<Scalar> two_sided_features(const Batches& samples, const FeatureOptions& options,
                                   const Transform& transform = {},
                                   const Transform& second_transform = {}) {
-    constexpr std::string_view caller = "two_sided_features";
-    const Index rank = detail::required(caller, "the rank", options.rank,
-                                        std::min(samples.height(), samples.count()));
-    const Index second_rank = detail::required(caller, "the second rank", options.second_rank,
-                                               std::min(samples.width(), samples.count()));
-    detail::Dense<double> first_side(rank * samples.width(), samples.count());
-    detail::write_features(samples, rank, options, transform, caller, first_side.view(), false);
-    return detail::second_side<Scalar>(first_side.view(), rank, second_rank, options.progress,
-                                       second_transform, caller);
+    return detail::two_sided<Scalar>(detail::OneProcess(), samples, options, transform,
+                                     second_transform);
 }
 
 /// The features of one set of images at many ranks, from one decomposition of the images.
 template <Real Scalar = double, OrthogonalTransform Transform = Dct>
 class FeatureSweep {
 public:
-    FeatureSweep(const Samples& samples, Index highest_rank,
+    FeatureSweep(const Batches& samples, Index highest_rank,
                  const ProgressCallback& progress = nullptr, const Transform& transform = {})
         : subspace_(detail::Subspace<Transform>::fit(
               samples,
@@ -168,8 +197,9 @@ public:
             detail::required(caller, "the second rank", options.second_rank,
                              std::min(subspace_.width(), coordinates_.cols()));
         const detail::Dense<double> first = first_side(options);
-        return detail::second_side<Scalar>(first.view(), first.rows() / subspace_.width(),
-                                           second_rank, options.progress, second_transform, caller);
+        return detail::second_side<Scalar>(detail::OneProcess(), first.view(),
+                                           first.rows() / subspace_.width(), second_rank,
+                                           options.progress, second_transform, caller);
     }
 
 private:

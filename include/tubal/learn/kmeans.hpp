@@ -48,8 +48,12 @@ inline Partition best_partition(const LloydPoints& points, Index clusters,
     Partition best{.labels = {}, .centres = {}, .squared_error = HUGE_VAL};
     Index best_run = 0;
     Stage stage(options.progress, "k-means", options.restarts);
+    // A team's runs go one after another, since they talk.
     parallel_if_many(
-        options.restarts, Work::product(points.count(), points.dimension() + 16, 16 * clusters),
+        options.restarts,
+        points.team().size > 1
+            ? Work{0}
+            : Work::product(points.count(), points.dimension() + 16, 16 * clusters),
         [&](Index run) {
             const std::uint64_t seed =
                 (options.seed * 0x9E3779B97F4A7C15U) + static_cast<std::uint64_t>(run);
@@ -66,8 +70,10 @@ inline Partition best_partition(const LloydPoints& points, Index clusters,
 }
 
 /// Takes finite points.
-inline KMeans run_kmeans(Dense<double> points, const KMeansOptions& options) {
-    const Index clusters = checked_clusters("kmeans", options.clusters, points.cols());
+inline KMeans run_kmeans(Dense<double> points, const KMeansOptions& options,
+                         const Team& team = {}) {
+    const double total = team.sum(static_cast<double>(points.cols()));
+    const Index clusters = checked_clusters("kmeans", options.clusters, static_cast<Index>(total));
     require_range("kmeans", "the number of restarts", options.restarts, 1, 1'000'000);
     require_range("kmeans", "max_iterations", options.max_iterations, 1, 1'000'000'000);
     const MatrixView<double> x = points.view();
@@ -77,24 +83,26 @@ inline KMeans run_kmeans(Dense<double> points, const KMeansOptions& options) {
     double zero_points = 0;
     if (on_sphere) {
         normalise_columns(x);
-        zero_points = std::round(static_cast<double>(x.cols) - squared_norm(x));
+        zero_points = std::round(total - team.sum(squared_norm(x)));
     } else { // distances come from dot products, which are accurate only near the origin
-        add_to(repeated_column(mean.view(), 0, x.cols), x, 1 / static_cast<double>(x.cols));
+        add_to(repeated_column(mean.view(), 0, x.cols), x, 1 / total);
+        team.add_up(mean.values());
         add_to(x, repeated_column(mean.view(), 0, x.cols), -1);
-        scale = unit_scale(largest_magnitude(x));
+        scale = unit_scale(std::ranges::max(team.gather(largest_magnitude(x))));
         copy(x, x, scale);
         if (!all_finite(x)) {
             overflow<double>("kmeans");
         }
     }
-    Partition best = best_partition(LloydPoints(std::move(points), on_sphere), clusters, options);
+    Partition best =
+        best_partition(LloydPoints(std::move(points), on_sphere, team), clusters, options);
 
     KMeans result{std::move(best.labels),
                   to_matrix<double>(best.centres.view(), 1 / scale, "kmeans"),
                   best.squared_error / scale / scale};
     add_to(view_of(result.centres), repeated_column(mean.view(), 0, clusters));
     if (on_sphere) { // |x - c|^2 = 2 (1 - cosine), and a zero point has cosine 0
-        const bool has_direction = zero_points < static_cast<double>(x.cols);
+        const bool has_direction = zero_points < total;
         result.inertia = has_direction ? (result.inertia + zero_points) / 2 : zero_points;
     }
     if (!std::isfinite(result.inertia)) {
@@ -103,20 +111,24 @@ inline KMeans run_kmeans(Dense<double> points, const KMeansOptions& options) {
     return result;
 }
 
+template <class Derived>
+Dense<double> finite_points(const Eigen::MatrixBase<Derived>& points) {
+    Dense<double> own(points.rows(), points.cols());
+    as_eigen(own.view()) = points.template cast<double>();
+    if (!all_finite(own.view())) {
+        require_finite("kmeans", "the matrix of points",
+                       View(own.view().data, own.rows(), own.cols(), 1, {1, own.rows(), 0}));
+    }
+    return own;
+}
+
 } // namespace detail
 
 /// Clusters the columns of `points`. A seed gives the same result for every number of threads.
 template <class Derived>
 KMeans kmeans(const Eigen::MatrixBase<Derived>& points, const KMeansOptions& options) {
     detail::checked_size("kmeans", {points.rows(), points.cols(), 1});
-    detail::Dense<double> own(points.rows(), points.cols());
-    detail::as_eigen(own.view()) = points.template cast<double>();
-    if (!detail::all_finite(own.view())) {
-        detail::require_finite(
-            "kmeans", "the matrix of points",
-            View(own.view().data, own.rows(), own.cols(), 1, {1, own.rows(), 0}));
-    }
-    return detail::run_kmeans(std::move(own), options);
+    return detail::run_kmeans(detail::finite_points(points), options);
 }
 
 } // namespace tubal

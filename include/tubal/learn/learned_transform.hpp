@@ -1,21 +1,21 @@
 #pragma once
 
 #include <tubal/kernel/hermitian_eigen.hpp>
+#include <tubal/learn/batches.hpp>
 #include <tubal/learn/centre.hpp>
 #include <tubal/transform/matrix_transform.hpp>
 
 #include <algorithm>
+#include <cmath>
+#include <utility>
 #include <vector>
 
 namespace tubal {
 
-/// The orthonormal transform that packs these tubes' energy into the fewest slices. Its rows are
-/// the singular vectors of the tube mode, as in the HOSVD, by falling energy.
-inline OrthogonalMatrixTransform learned_transform(const Samples& samples) {
-    using namespace detail;
-    const Centre centre = centre_of(samples, "learned_transform");
-    const double scale =
-        unit_scale(std::max(centre.spread, largest_magnitude(view_of(centre.origin))));
+namespace detail {
+
+/// The upper triangle of the Gram matrix of the scaled tubes.
+inline Dense<double> gram_of_tubes(const Samples& samples, double scale) {
     const Index width = samples.width();
     const Index share =
         divide_up(samples.count(), std::clamp<Index>((Index{1} << 22) / (width * width), 1, 32));
@@ -40,8 +40,29 @@ inline OrthogonalMatrixTransform learned_transform(const Samples& samples) {
     for (std::size_t i = 1; i < sums.size(); ++i) {
         add_to(sums[0].view(), sums[i].view());
     }
-    Dense<double> vectors = HermitianEigen(sums[0].view()).vectors(width);
-    for (Index j = 0; j < width; ++j) {
+    return std::move(sums[0]);
+}
+
+} // namespace detail
+
+/// The orthonormal transform that packs these tubes' energy into the fewest slices. Its rows are
+/// the singular vectors of the tube mode, as in the HOSVD, by falling energy.
+inline OrthogonalMatrixTransform learned_transform(const Batches& samples) {
+    using namespace detail;
+    require_some("learned_transform", samples.count());
+    double size = 0;
+    Dense<double> gram(samples.width(), samples.width(), false, Fill::zeros);
+    samples.for_each([&](Index /*first*/, const Samples& batch) {
+        const Centre centre = centre_of(batch, "learned_transform");
+        const double before = std::exchange(
+            size, std::max({size, centre.spread, largest_magnitude(view_of(centre.origin))}));
+        if (before > 0) {
+            copy(gram.view(), gram.view(), std::pow(unit_scale(size) / unit_scale(before), 2));
+        }
+        add_to(gram.view(), gram_of_tubes(batch, unit_scale(size)).view());
+    });
+    Dense<double> vectors = HermitianEigen(gram.view()).vectors(gram.cols());
+    for (Index j = 0; j < vectors.cols(); ++j) {
         fix_phase(vectors.view(), j);
     }
     return OrthogonalMatrixTransform(as_eigen(vectors.view()).transpose());

@@ -27,7 +27,7 @@ struct LocalOptions {
 template <Real Scalar = double, OrthogonalTransform Transform = Dct>
 class LocalClassifier {
 public:
-    LocalClassifier(const Samples& samples, std::span<const int> labels,
+    LocalClassifier(const Batches& samples, std::span<const int> labels,
                     const LocalOptions& options = {}, const Transform& transform = {})
         : neighbours_(checked_neighbours(samples, labels, options)),
           embedding_(samples, {.coefficients = options.coefficients, .whitening = 0.3}, transform,
@@ -44,26 +44,26 @@ public:
     const std::vector<int>& classes() const { return labels_; }
 
     /// Takes more images, of old classes or new, under the present basis.
-    void add(const Samples& samples, std::span<const int> labels,
+    void add(const Batches& samples, std::span<const int> labels,
              const ProgressCallback& progress = nullptr) {
         absorb(samples, labels, progress, "LocalClassifier::add");
     }
 
-    void add_class(const Samples& samples, int label, const ProgressCallback& progress = nullptr) {
+    void add_class(const Batches& samples, int label, const ProgressCallback& progress = nullptr) {
         constexpr std::string_view caller = "LocalClassifier::add_class";
         detail::place_of_new_class(caller, labels_, label);
         absorb(samples, std::vector<int>(samples.count(), label), progress, caller);
     }
 
     /// The scores: a row for each class and a column for each image, in which the least wins.
-    Matrix<Scalar> residuals(const Samples& samples,
+    Matrix<Scalar> residuals(const Batches& samples,
                              const ProgressCallback& progress = nullptr) const {
         constexpr std::string_view caller = "LocalClassifier::residuals";
         return detail::to_matrix<Scalar>(measure(samples, progress, caller).view(), 1, caller);
     }
 
     /// A tie goes to the least label.
-    std::vector<int> predict(const Samples& samples,
+    std::vector<int> predict(const Batches& samples,
                              const ProgressCallback& progress = nullptr) const {
         return detail::labels_of_least(
             measure(samples, progress, "LocalClassifier::predict").view(), labels_);
@@ -76,7 +76,7 @@ private:
     LocalClassifier(Index neighbours, detail::Embedding<Transform> embedding)
         : neighbours_(neighbours), embedding_(std::move(embedding)) {}
 
-    static Index checked_neighbours(const Samples& samples, std::span<const int> labels,
+    static Index checked_neighbours(const Batches& samples, std::span<const int> labels,
                                     const LocalOptions& options) {
         constexpr std::string_view caller = "LocalClassifier";
         detail::require_label_count(caller, samples, labels);
@@ -87,10 +87,11 @@ private:
     }
 
     /// Changes nothing if it throws.
-    void absorb(const Samples& samples, std::span<const int> labels,
+    void absorb(const Batches& samples, std::span<const int> labels,
                 const ProgressCallback& progress, std::string_view caller) {
         using namespace detail;
-        const Classes groups = group_by_label(caller, samples, labels);
+        require_label_count(caller, samples, labels);
+        const Classes groups = group_by_label(labels);
         Dense<double> points = embedding_.points(samples, progress, caller);
         // The last digits are noise, and without them a saved model is half the size.
         as_eigen(points.view()) =
@@ -134,36 +135,43 @@ private:
         return factors;
     }
 
-    detail::Dense<double> measure(const Samples& samples, const ProgressCallback& progress,
+    detail::Dense<double> measure(const Batches& samples, const ProgressCallback& progress,
                                   std::string_view caller) const {
         using namespace detail;
         Dense<double> result(std::ssize(classes_), samples.count());
         Stage stage(progress, "searching", samples.count());
-        const auto measure_batch = [&, hull = LocalHull()](Index first, Index count) mutable {
-            const Samples batch = samples.range(first, count);
-            const Dense<double> queries = embedding_.points(batch, nullptr, caller);
-            const Dense<double> tangents = tangents_of(embedding_, batch, caller);
-            const Index each = tangents.cols() / count;
-            for (Index c = 0; c < result.rows(); ++c) {
-                const auto points = classes_[c]->points();
-                const Index k = std::min(neighbours_, points.cols);
-                const std::vector<Neighbour> found = classes_[c]->search(queries.view(), k);
-                for (Index j = 0; j < count; ++j) {
-                    result.view()(c, first + j) =
-                        factors_[c] * hull.residual(queries.view().column(j),
-                                                    tangents.view().columns(j * each, each), points,
-                                                    std::span(found).subspan(j * k, k));
-                }
-            }
-            if (!all_finite(result.view().columns(first, count))) {
-                overflow<double>(caller);
-            }
-            stage.advance(count);
-        };
-        const Index step = std::min<Index>(256, divide_up(samples.count(), available_threads()));
-        parallel_ranges(samples.count(), step, Work::pass(64 * samples.pixels()), measure_batch);
+        samples.for_each([&](Index before, const Samples& batch) {
+            const Index step = std::min<Index>(256, divide_up(batch.count(), available_threads()));
+            parallel_ranges(batch.count(), step, Work::pass(64 * batch.pixels()),
+                            [&, hull = LocalHull()](Index first, Index count) mutable {
+                                measure_few(batch.range(first, count), hull,
+                                            result.view().columns(before + first, count), caller);
+                                stage.advance(count);
+                            });
+        });
         stage.finish();
         return result;
+    }
+
+    void measure_few(const Samples& batch, detail::LocalHull& hull,
+                     const detail::MatrixView<double>& out, std::string_view caller) const {
+        using namespace detail;
+        const Dense<double> queries = embedding_.points(batch, nullptr, caller);
+        const Dense<double> tangents = tangents_of(embedding_, batch, caller);
+        const Index each = tangents.cols() / out.cols;
+        for (Index c = 0; c < out.rows; ++c) {
+            const auto points = classes_[c]->points();
+            const Index k = std::min(neighbours_, points.cols);
+            const std::vector<Neighbour> found = classes_[c]->search(queries.view(), k);
+            for (Index j = 0; j < out.cols; ++j) {
+                out(c, j) = factors_[c] * hull.residual(queries.view().column(j),
+                                                        tangents.view().columns(j * each, each),
+                                                        points, std::span(found).subspan(j * k, k));
+            }
+        }
+        if (!all_finite(out)) {
+            overflow<double>(caller);
+        }
     }
 
     Index neighbours_;

@@ -1,9 +1,11 @@
 #pragma once
 
 #include <tubal/kernel/neighbours.hpp>
+#include <tubal/learn/classes.hpp>
 #include <tubal/learn/projection.hpp>
 
 #include <algorithm>
+#include <bit>
 #include <span>
 #include <vector>
 
@@ -14,7 +16,7 @@ namespace tubal {
 template <Real Scalar = double, OrthogonalTransform Transform = Dct>
 class NearestClassifier {
 public:
-    NearestClassifier(const Samples& samples, std::span<const int> labels,
+    NearestClassifier(const Batches& samples, std::span<const int> labels,
                       const ProjectionOptions& options = {}, const Transform& transform = {})
         : labels_(checked_labels(samples, labels)),
           subspace_(detail::fit_subspace(samples, options, transform, "NearestClassifier")),
@@ -23,7 +25,7 @@ public:
     }
 
     /// Under a projection that is fitted already.
-    NearestClassifier(const Projection<Scalar, Transform>& projection, const Samples& samples,
+    NearestClassifier(const Projection<Scalar, Transform>& projection, const Batches& samples,
                       std::span<const int> labels, const ProgressCallback& progress = nullptr)
         : labels_(checked_labels(samples, labels)), subspace_(projection.subspace()),
           index_(subspace_.coordinates(samples, progress, "NearestClassifier")) {
@@ -37,19 +39,35 @@ public:
         return Projection<Scalar, Transform>(subspace_);
     }
 
-    std::vector<int> predict(const Samples& samples,
+    /// The labels, ascending.
+    std::vector<int> classes() const { return detail::group_by_label(labels_).labels; }
+
+    /// Takes more images, under the present basis. Changes nothing if it throws.
+    void add(const Batches& samples, std::span<const int> labels,
+             const ProgressCallback& progress = nullptr) {
+        constexpr std::string_view caller = "NearestClassifier::add";
+        detail::require_label_count(caller, samples, labels);
+        const detail::Dense<double> points = subspace_.coordinates(samples, progress, caller);
+        labels_.reserve(std::bit_ceil(labels_.size() + labels.size()));
+        index_.append(points.view());
+        labels_.insert(labels_.end(), labels.begin(), labels.end());
+    }
+
+    std::vector<int> predict(const Batches& samples,
                              const ProgressCallback& progress = nullptr) const {
-        constexpr Index batch = 16384; // bounds the memory for any number of queries
+        constexpr Index step = 16384; // bounds the memory for any number of queries
         std::vector<int> result;
         detail::Stage stage(progress, "searching", samples.count());
-        for (Index first = 0; first < samples.count(); first += batch) {
-            const detail::Dense<double> queries = subspace_.coordinates(
-                samples.range(first, std::min(batch, samples.count() - first)), nullptr,
-                "NearestClassifier::predict");
-            for (const detail::Neighbour& nearest : index_.search(queries.view(), 1, &stage)) {
-                result.push_back(labels_[nearest.index]);
+        samples.for_each([&](Index /*before*/, const Samples& batch) {
+            for (Index first = 0; first < batch.count(); first += step) {
+                const detail::Dense<double> queries =
+                    subspace_.coordinates(batch.range(first, std::min(step, batch.count() - first)),
+                                          nullptr, "NearestClassifier::predict");
+                for (const detail::Neighbour& nearest : index_.search(queries.view(), 1, &stage)) {
+                    result.push_back(labels_[nearest.index]);
+                }
             }
-        }
+        });
         stage.finish();
         return result;
     }
@@ -61,7 +79,8 @@ private:
                       detail::Dense<double> points)
         : labels_(std::move(labels)), subspace_(std::move(subspace)), index_(std::move(points)) {}
 
-    static std::vector<int> checked_labels(const Samples& samples, std::span<const int> labels) {
+    static std::vector<int> checked_labels(const Batches& samples, std::span<const int> labels) {
+        detail::require_some("NearestClassifier", samples.count());
         detail::require_label_count("NearestClassifier", samples, labels);
         return {labels.begin(), labels.end()};
     }

@@ -25,9 +25,7 @@ namespace detail {
 
 inline Truncation checked_rule(std::string_view caller, const ProjectionOptions& options,
                                const Shape& images) {
-    if (images.cols == 0) {
-        refuse(caller, "the accumulator has no samples, but must have at least 1");
-    }
+    require_some(caller, images.cols);
     const Truncation rule{options.rank, options.energy, options.coefficients,
                           options.energy ? rounding_level<double> : 0};
     rule.check(caller, std::min(images.rows, images.cols), images.depth);
@@ -35,7 +33,7 @@ inline Truncation checked_rule(std::string_view caller, const ProjectionOptions&
 }
 
 template <class Transform>
-Subspace<Transform> fit_subspace(const Samples& samples, const ProjectionOptions& options,
+Subspace<Transform> fit_subspace(const Batches& samples, const ProjectionOptions& options,
                                  const Transform& transform, std::string_view caller) {
     const Truncation rule =
         checked_rule(caller, options, {samples.height(), samples.count(), samples.width()});
@@ -49,7 +47,7 @@ Subspace<Transform> fit_subspace(const Samples& samples, const ProjectionOptions
 template <Real Scalar = double, OrthogonalTransform Transform = Dct>
 class Projection {
 public:
-    explicit Projection(const Samples& samples, const ProjectionOptions& options = {},
+    explicit Projection(const Batches& samples, const ProjectionOptions& options = {},
                         const Transform& transform = {})
         : subspace_(detail::fit_subspace(samples, options, transform, "Projection")) {}
 
@@ -90,7 +88,7 @@ public:
     }
 
     /// U^T * (images - mean), rank x count x width.
-    Tensor<Scalar, Transform> project(const Samples& samples,
+    Tensor<Scalar, Transform> project(const Batches& samples,
                                       const ProgressCallback& progress = nullptr) const {
         constexpr std::string_view caller = "Projection::project";
         detail::Slices<Scalar> slices(subspace_.layout(), rank(), samples.count(),
@@ -131,7 +129,7 @@ public:
     /// The images' coefficients in the spectrum, by falling energy (TCAM), one column for each
     /// image. Distances between columns are those between the projections. A complex coefficient
     /// takes two rows.
-    Matrix<Scalar> coefficients(const Samples& samples,
+    Matrix<Scalar> coefficients(const Batches& samples,
                                 const ProgressCallback& progress = nullptr) const {
         constexpr std::string_view caller = "Projection::coefficients";
         std::vector<Index> order;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <tubal/learn/classes.hpp>
+#include <tubal/learn/class_accumulator.hpp>
 #include <tubal/learn/projection.hpp>
 
 #include <algorithm>
@@ -8,6 +8,7 @@
 #include <memory>
 #include <optional>
 #include <span>
+#include <utility>
 #include <vector>
 
 namespace tubal {
@@ -24,28 +25,39 @@ struct ResidualOptions {
 template <Real Scalar = double, OrthogonalTransform Transform = Dct>
 class ResidualClassifier {
 public:
-    ResidualClassifier(const Samples& samples, std::span<const int> labels,
+    /// A class that spans several batches is accumulated until its last image has come.
+    ResidualClassifier(const Batches& samples, std::span<const int> labels,
                        const ResidualOptions& options = {}, const Transform& transform = {})
-        : rank_(options.rank.value_or(std::clamp<Index>(samples.height() - 1, 1, 3))) {
+        : rank_(checked_rank(options, samples.height(), samples.count())) {
         constexpr std::string_view caller = "ResidualClassifier";
-        detail::require_range(caller, "the rank", rank_, 1, samples.height());
-        const detail::Classes groups = detail::group_by_label(caller, samples, labels);
+        const detail::Classes groups = detail::group_by_label(labels);
         labels_ = groups.labels;
         classes_.resize(labels_.size());
-        detail::Stage stage(options.progress, "fitting classes", samples.count());
-        detail::parallel_if_many(std::ssize(labels_),
-                                 detail::Work::pass(samples.pixels() * samples.height()),
-                                 [&](Index c) {
-                                     classes_[c].subspace = fit(samples.subset(groups.members[c]),
-                                                                transform, nullptr, caller);
-                                     stage.advance(std::ssize(groups.members[c]));
-                                 });
-        reference_ = classes_.front().subspace->centre();
-        reference_.spread = 0;
-        for (Class& each : classes_) {
-            place(each, caller);
+        const Accumulator<Scalar, Transform> empty(samples.height(), samples.width(), transform);
+        std::vector seen(labels_.size(), empty);
+        detail::for_each_class(
+            samples, labels, options.progress, caller, [&](int label, const Samples& members) {
+                const Index c = std::ranges::lower_bound(labels_, label) - labels_.begin();
+                if (members.count() == std::ssize(groups.members[c])) {
+                    classes_[c].subspace = fit(members, transform, nullptr, caller);
+                    return;
+                }
+                seen[c].add(members);
+                if (seen[c].count() == std::ssize(groups.members[c])) {
+                    classes_[c].subspace = fit(std::exchange(seen[c], empty));
+                }
+            });
+        place_all();
+    }
+
+    explicit ResidualClassifier(const ClassAccumulator<Scalar, Transform>& seen,
+                                const ResidualOptions& options = {})
+        : rank_(checked_rank(options, seen.height(), seen.count())) {
+        for (const auto& [label, each] : seen.classes()) {
+            labels_.push_back(label);
+            classes_.push_back({fit(each)});
         }
-        stage.finish();
+        place_all();
     }
 
     Index height() const { return first().height(); }
@@ -67,15 +79,13 @@ public:
     }
 
     /// Fits one more class. The others stay exactly as they are.
-    void add_class(const Samples& samples, int label, const ProgressCallback& progress = nullptr) {
-        constexpr std::string_view caller = "ResidualClassifier::add_class";
-        detail::require_image_size(caller, samples, height(), width());
-        const Index index = detail::place_of_new_class(caller, labels_, label);
-        Class added{fit(samples, first().transform(), progress, caller)};
-        place(added, caller);
-        labels_.reserve(labels_.size() + 1); // so that the last step cannot fail
-        classes_.insert(classes_.begin() + index, std::move(added));
-        labels_.insert(labels_.begin() + index, label);
+    void add_class(const Batches& samples, int label, const ProgressCallback& progress = nullptr) {
+        insert(samples, label, [&] { return fit(samples, first().transform(), progress, adding); });
+    }
+
+    void add_class(const Accumulator<Scalar, Transform>& seen, int label) {
+        detail::require_same_transform(adding, seen.transform(), first().transform());
+        insert(seen, label, [&] { return fit(seen); });
     }
 
     /// The same model at a lower rank, without fitting again.
@@ -87,7 +97,7 @@ public:
     }
 
     /// |B' - U * U^T * B'| with B' = image - mean: a row for each class, a column for each image.
-    Matrix<Scalar> residuals(const Samples& samples,
+    Matrix<Scalar> residuals(const Batches& samples,
                              const ProgressCallback& progress = nullptr) const {
         constexpr std::string_view caller = "ResidualClassifier::residuals";
         return detail::to_matrix<Scalar>(scaled_residuals(samples, progress, caller).view(),
@@ -95,7 +105,7 @@ public:
     }
 
     /// A tie goes to the least label.
-    std::vector<int> predict(const Samples& samples,
+    std::vector<int> predict(const Batches& samples,
                              const ProgressCallback& progress = nullptr) const {
         return detail::labels_of_least(
             scaled_residuals(samples, progress, "ResidualClassifier::predict").view(), labels_);
@@ -106,6 +116,8 @@ private:
     using Subspace = detail::Subspace<Transform>;
     using View = detail::MatrixView<double>;
 
+    static constexpr std::string_view adding = "ResidualClassifier::add_class";
+
     struct Class {
         std::shared_ptr<const Subspace> subspace;
         std::shared_ptr<const detail::Slices<double>> mean = nullptr; ///< less the reference image
@@ -114,17 +126,50 @@ private:
 
     explicit ResidualClassifier(Index rank) : rank_(rank) {}
 
+    static Index checked_rank(const ResidualOptions& options, Index height, Index count) {
+        detail::require_some("ResidualClassifier", count);
+        const Index rank = options.rank.value_or(std::clamp<Index>(height - 1, 1, 3));
+        detail::require_range("ResidualClassifier", "the rank", rank, 1, height);
+        return rank;
+    }
+
+    detail::Truncation rule() const {
+        return {.rank = rank_, .noise = detail::rank_tolerance<double>};
+    }
     const Subspace& first() const { return *classes_.front().subspace; }
     double scale() const {
         return detail::unit_scale(std::ranges::max(classes_, {}, &Class::reach).reach);
     }
 
-    std::shared_ptr<const Subspace> fit(const Samples& samples, const Transform& transform,
+    std::shared_ptr<const Subspace> fit(const Batches& samples, const Transform& transform,
                                         const ProgressCallback& progress,
                                         std::string_view caller) const {
-        const detail::Truncation rule{.rank = rank_, .noise = detail::rank_tolerance<double>};
         return std::make_shared<const Subspace>(
-            Subspace::fit(samples, rule, transform, progress, caller));
+            Subspace::fit(samples, rule(), transform, progress, caller));
+    }
+
+    std::shared_ptr<const Subspace> fit(const Accumulator<Scalar, Transform>& seen) const {
+        return std::make_shared<const Subspace>(seen.scatter(), rule(), seen.transform());
+    }
+
+    template <class Images, class Fit>
+    void insert(const Images& images, int label, Fit fit_class) {
+        detail::require_some(adding, images.count());
+        detail::require_image_size(adding, images, height(), width());
+        const Index index = detail::place_of_new_class(adding, labels_, label);
+        Class added{fit_class()};
+        place(added, adding);
+        labels_.reserve(labels_.size() + 1); // so that the last step cannot fail
+        classes_.insert(classes_.begin() + index, std::move(added));
+        labels_.insert(labels_.begin() + index, label);
+    }
+
+    void place_all() {
+        reference_ = first().centre();
+        reference_.spread = 0;
+        for (Class& each : classes_) {
+            place(each, "ResidualClassifier");
+        }
     }
 
     /// Images are transformed once for all classes, about one reference image.
@@ -136,24 +181,26 @@ private:
         added.reach = std::max(centre.spread, detail::largest_magnitude(detail::view_of(gap)));
     }
 
-    detail::Dense<double> scaled_residuals(const Samples& samples, const ProgressCallback& progress,
+    detail::Dense<double> scaled_residuals(const Batches& samples, const ProgressCallback& progress,
                                            std::string_view caller) const {
         detail::require_image_size(caller, samples, height(), width());
         detail::Dense<double> result(std::ssize(classes_), samples.count());
         detail::Stage stage(progress, "measuring residuals", samples.count());
-        const detail::TileReader<Transform> tiles(samples, reference_, first().transform());
-        const auto measure = [&, reader = tiles, scratch = Scratch(),
-                              factor = scale()](Index start, Index count) mutable {
-            const View out = result.view().columns(start, count);
-            measure_tile(reader.read(start, count), factor, out, scratch);
-            if (!detail::all_finite(out)) {
-                detail::refuse_not_finite(caller, samples.range(start, count));
-            }
-            stage.advance(count);
-        };
-        detail::parallel_ranges(
-            samples.count(), detail::round_up(tiles.tile_size(32), 32),
-            detail::Work::product(samples.pixels(), result.rows(), 16 + (2 * rank_)), measure);
+        samples.for_each([&](Index before, const Samples& batch) {
+            const detail::TileReader<Transform> tiles(batch, reference_, first().transform());
+            const auto measure = [&, reader = tiles, scratch = Scratch(),
+                                  factor = scale()](Index start, Index count) mutable {
+                const View out = result.view().columns(before + start, count);
+                measure_tile(reader.read(start, count), factor, out, scratch);
+                if (!detail::all_finite(out)) {
+                    detail::refuse_not_finite(caller, batch.range(start, count));
+                }
+                stage.advance(count);
+            };
+            detail::parallel_ranges(
+                batch.count(), detail::round_up(tiles.tile_size(32), 32),
+                detail::Work::product(batch.pixels(), result.rows(), 16 + (2 * rank_)), measure);
+        });
         stage.finish();
         return result;
     }

@@ -37,11 +37,6 @@ public:
     /// The same, as the caller stored it.
     void read_raw(Index j, double* pixels) const { read_(*this, j, pixels); }
 
-    /// Where image j stands among the caller's samples.
-    Index position(Index j) const {
-        return positions_ != nullptr ? shift_ + positions_[first_ + j] : first_ + j;
-    }
-
     /// `count` images from `first` on.
     Samples range(Index first, Index count) const {
         detail::require_range("Samples::range", "first", first, 0, count_ - 1);
@@ -62,6 +57,16 @@ public:
         return result;
     }
 
+    /// The same images, as a batch that messages should count from `first`.
+    Samples numbered_from(Index first) const {
+        Samples result = *this;
+        result.numbering_ += first;
+        return result;
+    }
+
+    /// What messages call image j.
+    Index number(Index j) const { return numbering_ + position(j); }
+
     /// The images after curve(pixels, count), which must outlive the result.
     template <class Curve>
     Samples through(const Curve& curve) const {
@@ -74,6 +79,11 @@ public:
     }
 
 private:
+    /// Where image j stands in the caller's memory.
+    Index position(Index j) const {
+        return positions_ != nullptr ? shift_ + positions_[first_ + j] : first_ + j;
+    }
+
     template <class T>
     static void read_as(const Samples& samples, Index j, double* pixels) {
         const auto [row_step, image_step, col_step] = samples.strides_;
@@ -96,6 +106,7 @@ private:
 
     const void* data_;
     const Index* positions_ = nullptr;
+    Index numbering_ = 0;
     Index shift_ = 0;
     Index first_ = 0;
     Index count_;
@@ -117,9 +128,9 @@ namespace detail {
         samples.read_raw(j, image.data());
         for (Index pixel = 0; pixel < image.size(); ++pixel) {
             if (!std::isfinite(image[pixel])) {
-                refuse(caller, "sample ", samples.position(j), " holds ",
+                refuse(caller, "sample ", samples.number(j), " holds ",
                        std::isnan(image[pixel]) ? "NaN" : "infinity", " at (",
-                       pixel / samples.width(), ", ", samples.position(j), ", ",
+                       pixel / samples.width(), ", ", samples.number(j), ", ",
                        pixel % samples.width(), "), but every value must be finite");
             }
         }
@@ -127,16 +138,18 @@ namespace detail {
     overflow<double>(caller);
 }
 
-inline void require_image_size(std::string_view caller, const Samples& samples, Index height,
-                               Index width) {
+/// For Samples or Batches.
+template <class Images>
+void require_image_size(std::string_view caller, const Images& samples, Index height, Index width) {
     if (samples.height() != height || samples.width() != width) {
         refuse(caller, "the images are ", samples.height(), " x ", samples.width(),
                ", but must be ", height, " x ", width);
     }
 }
 
-inline void require_label_count(std::string_view caller, const Samples& samples,
-                                std::span<const int> labels) {
+template <class Images>
+void require_label_count(std::string_view caller, const Images& samples,
+                         std::span<const int> labels) {
     if (std::ssize(labels) != samples.count()) {
         refuse(caller, "there are ", labels.size(), " labels, but must be one for each of the ",
                samples.count(), " samples");

@@ -5,7 +5,6 @@
 #include <tubal/algebra/truncation.hpp>
 #include <tubal/core/progress.hpp>
 #include <tubal/kernel/scatter_factor.hpp>
-#include <tubal/kernel/singular_values.hpp>
 #include <tubal/learn/tile_reader.hpp>
 
 #include <algorithm>
@@ -25,7 +24,8 @@ struct Scatter {
     Index count = 0;
     Centre centre = {};
     std::vector<Dense<double>> factors = {};
-    double unlisted_energy = 0; ///< what factors made for one truncation leave out
+    double weight = static_cast<double>(count); ///< the count, less what has been forgotten
+    double unlisted_energy = 0;                 ///< what factors made for one truncation leave out
 };
 
 template <TransformPolicy Transform>
@@ -112,6 +112,12 @@ private:
         std::vector<double> unlisted(slices());
         parallel_for(slices(), eigen_work(), [&](Index f) {
             if (!eigens[f]) {
+                // A whole factor needs no eigenvectors.
+                if (auto r =
+                        wanted[f] == height ? trusted_cholesky(grams[f].view()) : std::nullopt) {
+                    scatter_->factors[f] = std::move(*r);
+                    return;
+                }
                 solve(f);
             }
             const std::unique_ptr<const HermitianEigen> eigen = std::move(eigens[f]);
@@ -139,8 +145,8 @@ private:
         const Index count = scatter_->count;
         const Index entries = height * height * scatter_->layout.depth();
         const Index tile = reader_.tile_size(std::min<Index>(height, 128));
-        const Index share =
-            entries > (1 << 17) ? count : tile * std::max<Index>(4, divide_up(count, 64 * tile));
+        const Index share = divide_up(
+            count, entries > (1 << 17) ? 1 : std::clamp<Index>(count / (8 * tile) * 2, 2, 64));
         std::vector<Matrices> sums(divide_up(count, share));
         Stage stage(*progress_, name, count);
         const auto sum_share = [&, reader = reader_](Index first, Index size) mutable {
@@ -167,6 +173,9 @@ private:
 
     static void add_grams(const Slices<double>& x, const Matrices* rotations, Matrices& sum) {
         const auto add = [&, scratch = Dense<double>()](Index f) mutable {
+            if (sum[f].rows() == 0) {
+                return;
+            }
             MatrixView<const double> y = x[f];
             if (rotations != nullptr) {
                 const auto rotated = scratch.reshape(sum[f].rows(), y.cols, y.is_complex());

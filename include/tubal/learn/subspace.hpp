@@ -1,6 +1,6 @@
 #pragma once
 
-#include <tubal/learn/scatter.hpp>
+#include <tubal/learn/merge.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -54,10 +54,10 @@ public:
         : transform_(std::move(transform)), centre_(std::move(centre)), basis_(std::move(basis)),
           sigma_(std::move(sigma)), energy_(energy) {}
 
-    static Subspace fit(const Samples& samples, const Truncation& rule, const Transform& transform,
+    static Subspace fit(const Batches& samples, const Truncation& rule, const Transform& transform,
                         const ProgressCallback& progress, std::string_view caller) {
-        return {ScatterBuilder<Transform>::build(samples, transform, rule, progress, caller), rule,
-                transform};
+        require_some(caller, samples.count());
+        return {scatter_of(samples, transform, rule, progress, caller), rule, transform};
     }
 
     /// With at most `rank` vectors in each slice.
@@ -112,27 +112,29 @@ public:
 
     /// Calls take(first, coordinates) for tiles of the images, a column for each, on all threads.
     template <class Take>
-    void for_each_tile(const Samples& samples, const ProgressCallback& progress,
+    void for_each_tile(const Batches& samples, const ProgressCallback& progress,
                        std::string_view caller, Take take) const {
         require_image_size(caller, samples, height(), width());
         Stage stage(progress, "projecting", samples.count());
-        const TileReader<Transform> tiles(samples, centre_, transform_);
-        const auto project = [&, take, reader = tiles,
-                              scratch = Dense<double>()](Index first, Index count) mutable {
-            const MatrixView<double> out = scratch.reshape(dimension(), count);
-            if (!project_tile(reader.read(first, count), out)) {
-                refuse_not_finite(caller, samples.range(first, count));
-            }
-            take(first, out);
-            stage.advance(count);
-        };
-        parallel_ranges(samples.count(), tiles.tile_size(24), Work::pass(4 * samples.pixels()),
-                        project);
+        samples.for_each([&](Index before, const Samples& batch) {
+            const TileReader<Transform> tiles(batch, centre_, transform_);
+            const auto project = [&, take, reader = tiles,
+                                  scratch = Dense<double>()](Index first, Index count) mutable {
+                const MatrixView<double> out = scratch.reshape(dimension(), count);
+                if (!project_tile(reader.read(first, count), out)) {
+                    refuse_not_finite(caller, batch.range(first, count));
+                }
+                take(before + first, out);
+                stage.advance(count);
+            };
+            parallel_ranges(batch.count(), tiles.tile_size(24), Work::pass(4 * batch.pixels()),
+                            project);
+        });
         stage.finish();
     }
 
     /// One column for each image.
-    Dense<double> coordinates(const Samples& samples, const ProgressCallback& progress,
+    Dense<double> coordinates(const Batches& samples, const ProgressCallback& progress,
                               std::string_view caller) const {
         Dense<double> result(dimension(), samples.count());
         for_each_tile(samples, progress, caller, [&](Index first, const MatrixView<double>& tile) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <tubal/learn/samples.hpp>
+#include <tubal/learn/batches.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -17,11 +17,15 @@ struct ToneCurve {
     double root_share = 0;
 
     /// Refuses NaN and infinity in the name of `caller`.
-    static ToneCurve fit(const Samples& samples, std::string_view caller) {
-        const Summary all = summarise(samples);
-        if (!std::isfinite(all.mean) || !std::isfinite(all.highest - all.lowest)) {
-            refuse_not_finite(caller, samples);
-        }
+    static ToneCurve fit(const Batches& samples, std::string_view caller) {
+        require_some(caller, samples.count());
+        Summary all{HUGE_VAL, -HUGE_VAL, 0};
+        samples.for_each([&](Index /*first*/, const Samples& batch) {
+            all = summarise(batch, 1 / static_cast<double>(samples.count() * batch.pixels()), all);
+            if (!std::isfinite(all.mean) || !std::isfinite(all.highest - all.lowest)) {
+                refuse_not_finite(caller, batch);
+            }
+        });
         const double gain = 1 / (all.highest - all.lowest);
         if (!std::isfinite(gain)) {
             return {all.lowest};
@@ -47,9 +51,9 @@ private:
         double mean;
     };
 
-    static Summary summarise(const Samples& samples) {
+    /// Adds to `all`, in whose mean each pixel has this share.
+    static Summary summarise(const Samples& samples, double share, Summary all) {
         constexpr Index step = 64;
-        const double share = 1 / static_cast<double>(samples.count() * samples.pixels());
         std::vector<Summary> parts(divide_up(samples.count(), step), {HUGE_VAL, -HUGE_VAL, 0});
         parallel_ranges(samples.count(), step, Work::pass(samples.pixels()),
                         [&](Index first, Index size) {
@@ -63,7 +67,6 @@ private:
                             }
                             parts[first / step] = part;
                         });
-        Summary all{HUGE_VAL, -HUGE_VAL, 0};
         for (const Summary& part : parts) {
             all = {std::min(all.lowest, part.lowest), std::max(all.highest, part.highest),
                    all.mean + part.mean};

@@ -65,6 +65,20 @@ concept OrthogonalTransform = TransformPolicy<T> && T::orthogonal_rows;
 
 namespace detail {
 
+/// The spectrum of a fixed tube, by which a transform is known again.
+template <class Transform>
+Vector<double> fingerprint(const Transform& transform, Index depth) {
+    Vector<double> tube(depth);
+    for (Index k = 0; k < depth; ++k) {
+        tube[k] = 1 / static_cast<double>(k + 1);
+    }
+    Vector<double> spectrum(depth);
+    const Eigen::OuterStride<> next(1);
+    transform.forward(ConstTubes<double>(tube.data(), 1, depth, next),
+                      Tubes<double>(spectrum.data(), 1, depth, next));
+    return spectrum;
+}
+
 /// The values of one pixel. A policy's optional `shape()` lists the axes of a tube, the fastest
 /// first; the last of them is the width of an image.
 template <TransformPolicy Transform>

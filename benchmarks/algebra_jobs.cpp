@@ -1,0 +1,100 @@
+#include "case.hpp"
+
+#include <tubal/algebra/inverse.hpp>
+#include <tubal/algebra/least_squares.hpp>
+#include <tubal/algebra/qr.hpp>
+#include <tubal/algebra/randomized_svd.hpp>
+#include <tubal/algebra/symmetric_eigen.hpp>
+#include <tubal/restore/complete.hpp>
+#include <tubal/restore/robust_pca.hpp>
+
+#include <map>
+
+namespace benchmarks {
+namespace {
+
+template <class Factors>
+void keep_vectors(const Factors& factors) {
+    const auto u = factors.u();
+    keep(u);
+    keep(factors.v());
+}
+
+/// The tasks that need one tensor and nothing else.
+template <class T>
+Job unary_job(const Case& c) {
+    using Number = std::optional<Index>;
+    static const std::map<std::string, void (*)(const T&, Number)> tasks{
+        {"transpose", [](const T& a, Number) { keep(transpose(a)); }},
+        {"add", [](const T& a, Number) { keep(a + a); }},
+        {"norm", [](const T& a, Number) { keep(norm(a)); }},
+        {"spectrum", [](const T& a, Number) { keep(tubal::Spectrum(a).tensor()); }},
+        {"gram", [](const T& a, Number) { keep(transpose_times(a, a)); }},
+        {"svd", [](const T& a, Number) { keep_vectors(svd(a)); }},
+        {"rank", [](const T& a, Number k) { keep_vectors(svd(a, {.rank = k})); }},
+        {"decompose", [](const T& a, Number k) { keep(svd(a, {.rank = k})); }},
+        {"energy", [](const T& a, Number) { keep_vectors(svd(a, {.energy = 0.9})); }},
+        {"randomized", [](const T& a, Number k) { keep_vectors(randomized_svd(a, {.rank = k})); }},
+        {"values", [](const T& a, Number) { keep(singular_values(a)); }},
+        {"qr", [](const T& a, Number) { keep(qr(a)); }},
+        {"pinv", [](const T& a, Number) { keep(pinv(a)); }},
+    };
+    if (!tasks.contains(c.task)) {
+        return nullptr;
+    }
+    return [task = tasks.at(c.task), a = c.tensor<T>(), number = c.number] { task(a, number); };
+}
+
+template <class T>
+Job prepared_job(const Case& c) {
+    if (c.task == "product") {
+        T a = c.tensor<T>();
+        T b = Case::seeded<T>(a.cols(), c.sizes().size() > 3 ? c.sizes()[3] : a.rows(), a.depth());
+        return [a = std::move(a), b = std::move(b)] { keep(a * b); };
+    }
+    if (c.task == "inverse" || c.task == "solve") { // moved away from singular
+        T a = c.tensor<T>();
+        a += spectral_norm(a) * 2 * T::identity(a.rows(), a.depth());
+        return c.task == "solve" ? Job([a, b = c.tensor<T>()] { keep(solve(a, b)); })
+                                 : [a] { keep(inverse(a)); };
+    }
+    if (c.task == "eigen") {
+        const T a = c.tensor<T>();
+        return [symmetric = a + transpose(a)] { keep(symmetric_eigen(symmetric)); };
+    }
+    if (c.task == "shrink") { // by the median singular value
+        T a = c.tensor<T>();
+        auto sigma = singular_values(a);
+        std::nth_element(sigma.data(), sigma.data() + (sigma.size() / 2),
+                         sigma.data() + sigma.size());
+        return [a = std::move(a), by = sigma(sigma.size() / 2)] { keep(shrink(a, by)); };
+    }
+    if (c.task == "append") { // the last hundredth
+        const T a = c.tensor<T>();
+        const Index first = a.cols() - (a.cols() / 101);
+        return [before = svd(T(a.view().laterals(0, first)), {.rank = c.number}),
+                more = T(a.view().laterals(first, a.cols() - first))] {
+            auto factors = before;
+            factors.append(more);
+            keep(factors);
+        };
+    }
+    if (c.task == "robust" || c.task == "complete") { // the NumPy side wrote the problem
+        T a = tubal::io::read_npy(c.data / "problem.npy")
+                  .tensor<typename T::scalar_type, typename T::transform_type>();
+        return [a = std::move(a), is_robust = c.task == "robust"] {
+            is_robust ? keep(robust_pca(a)) : keep(tubal::complete(a));
+        };
+    }
+    return unary_job<T>(c);
+}
+
+} // namespace
+
+Job algebra_job(const Case& c) {
+    return c.in_algebra([&]<class Scalar, class Transform> {
+        return prepared_job<tubal::Tensor<Scalar, Transform>>(c);
+    });
+}
+
+} // namespace benchmarks

@@ -1,0 +1,172 @@
+#include "../support/terminal.hpp"
+#include "models.hpp"
+
+#include <iostream>
+
+namespace cli {
+namespace {
+
+using examples::progress_line;
+using tubal::io::ModelFile;
+using tubal::io::ModelNotes;
+using tubal::io::SampleSource;
+
+void refuse_unless(bool applies, const std::string& option, const std::string& method) {
+    if (!applies) {
+        throw std::invalid_argument(option + " does not apply to --method " + method);
+    }
+}
+
+void check_options(const Arguments& arguments, const std::string& method) {
+    refuse_unless(!arguments.rank || method != "local", "--rank",
+                  method + ", which takes --coefficients. Try --method nearest");
+    refuse_unless(!arguments.energy || method == "nearest" || method == "projection", "--energy",
+                  method);
+    refuse_unless(!arguments.coefficients || method != "residual", "--coefficients", method);
+    refuse_unless(arguments.checkpoint.empty() || method == "projection" || method == "residual",
+                  "--checkpoint", method);
+    if (!arguments.checkpoint.empty() &&
+        std::filesystem::weakly_canonical(std::filesystem::absolute(arguments.checkpoint)) ==
+            std::filesystem::weakly_canonical(std::filesystem::absolute(arguments.output))) {
+        throw std::invalid_argument("--checkpoint and --output must be two files");
+    }
+}
+
+/// With no rule given, the thesis's rank, as far as the data allows.
+template <class Images>
+tubal::ProjectionOptions projection_options(const Arguments& arguments, const Images& images) {
+    tubal::ProjectionOptions options{arguments.rank, arguments.energy, arguments.coefficients,
+                                     progress_line("fit")};
+    if (!options.rank && !options.energy && !options.coefficients) {
+        options.rank = std::min({Index{7}, images.height(), images.count()});
+    }
+    return options;
+}
+
+void save_fit(const Arguments& arguments, const Accumulator& seen, const ModelNotes& notes) {
+    tubal::io::save(arguments.output, Projection(seen, projection_options(arguments, seen)),
+                    {{}, notes.channels});
+}
+
+void save_fit(const Arguments& arguments, const ClassAccumulator& seen, const ModelNotes& notes) {
+    tubal::io::save(arguments.output, Residual(seen, {.rank = arguments.rank}),
+                    {notes.label_names, notes.channels});
+}
+
+/// Changes if the files, their labels or the way that they are read do.
+std::string signature(const Arguments& arguments, const SampleSource& data) {
+    std::string text =
+        tubal::detail::join(arguments.array, ' ', arguments.transform, ' ', data.count(), ' ',
+                            data.size().height, ' ', data.size().width, ' ', data.channels());
+    const bool is_folder = is_directory(data.path());
+    for (Index j = 0; j < (is_folder ? data.count() : 1); ++j) {
+        const std::filesystem::path file = is_folder ? data.path() / data.name(j) : data.path();
+        text += tubal::detail::join(file.filename(), file_size(file), ' ',
+                                    last_write_time(file).time_since_epoch().count());
+    }
+    for (const int label : data.has_labels() ? data.labels() : std::vector<int>()) {
+        text += ' ' + std::to_string(label);
+    }
+    return std::to_string(crc32_z(0, std::bit_cast<const Bytef*>(text.data()), text.size()));
+}
+
+template <class Seen>
+Seen resumed(const Arguments& arguments, const SampleSource& data, const ModelNotes& notes) {
+    if (!std::filesystem::exists(arguments.checkpoint)) {
+        const tubal::Batches samples = data.batches();
+        return Seen(samples.height(), samples.width(),
+                    chosen_transform(arguments, {3, data.size().width}, samples));
+    }
+    const ModelFile file(arguments.checkpoint);
+    if (file.notes().source != notes.source) {
+        throw tubal::io::FileError(
+            file.path(),
+            "is not a checkpoint of this data with these options. Remove it, or name another");
+    }
+    Seen seen = file.load<Seen>();
+    std::cerr << "Resuming after " << seen.count() << " images\n";
+    return seen;
+}
+
+/// Saves as often as keeps that to a tenth of the time.
+template <class Seen>
+void fit_with_checkpoints(const Arguments& arguments, const SampleSource& data, ModelNotes notes) {
+    notes.source = signature(arguments, data);
+    Seen seen = resumed<Seen>(arguments, data, notes);
+    const tubal::ProgressCallback progress = progress_line("fit");
+    examples::Stopwatch watch;
+    double credit = 0;
+    data.batches(seen.count()).for_each([&](Index /*first*/, const tubal::Samples& batch) {
+        const auto part = tubal::detail::progress_within(progress, seen.count(), data.count());
+        if constexpr (std::same_as<Seen, Accumulator>) {
+            seen.add(batch, part);
+        } else {
+            seen.add(batch, std::span(data.labels()).subspan(seen.count(), batch.count()), part);
+        }
+        credit += watch.lap() / 9;
+        if (credit > 0 || seen.count() == data.count()) {
+            tubal::io::save(arguments.checkpoint, seen, notes);
+            credit -= watch.lap();
+        }
+    });
+    save_fit(arguments, seen, notes);
+}
+
+void fit_from_accumulator(const Arguments& arguments) {
+    const ModelFile file(arguments.data);
+    const std::string method = file.kind() == "accumulator" ? "projection" : "residual";
+    check_options(arguments, method);
+    if (!file.kind().ends_with("accumulator") ||
+        (!arguments.method.empty() && arguments.method != method)) {
+        throw tubal::io::FileError(file.path(), "holds a model of the kind ", file.kind(),
+                                   ", to which that cannot be fitted");
+    }
+    if (method == "projection") {
+        save_fit(arguments, file.load<Accumulator>(), file.notes());
+    } else {
+        save_fit(arguments, file.load<ClassAccumulator>(), file.notes());
+    }
+}
+
+void fit_in_one_go(const Arguments& arguments, const std::string& method, const SampleSource& data,
+                   const ModelNotes& notes) {
+    const auto save = [&](const auto& model) { tubal::io::save(arguments.output, model, notes); };
+    const tubal::Batches samples = data.batches();
+    const Transform transform = chosen_transform(arguments, {3, data.size().width}, samples);
+    if (method == "projection") {
+        save(Projection(samples, projection_options(arguments, samples), transform));
+    } else if (method == "nearest") {
+        save(Nearest(samples, data.labels(), projection_options(arguments, samples), transform));
+    } else if (method == "residual") {
+        save(Residual(samples, data.labels(),
+                      {.rank = arguments.rank, .progress = progress_line("fit")}, transform));
+    } else {
+        const Index coefficients =
+            arguments.coefficients.value_or(tubal::LocalOptions().coefficients);
+        save(Local(samples, data.labels(),
+                   {.coefficients = coefficients, .progress = progress_line("fit")}, transform));
+    }
+}
+
+} // namespace
+
+void fit(const Arguments& arguments) {
+    if (is_model(arguments.data)) {
+        return fit_from_accumulator(arguments);
+    }
+    const std::string method = arguments.method.empty() ? "local" : arguments.method;
+    check_options(arguments, method);
+    const SampleSource data = open_data(arguments, tubal::io::Split::train);
+    const ModelNotes notes{method == "projection" ? tubal::io::LabelNames() : data.label_names(),
+                           data.channels()};
+    if (arguments.checkpoint.empty()) {
+        fit_in_one_go(arguments, method, data, notes);
+    } else if (method == "projection") {
+        fit_with_checkpoints<Accumulator>(arguments, data, notes);
+    } else {
+        fit_with_checkpoints<ClassAccumulator>(arguments, data, notes);
+    }
+    std::cerr << description(data);
+}
+
+} // namespace cli

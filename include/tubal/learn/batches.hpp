@@ -1,0 +1,95 @@
+#pragma once
+
+#include <tubal/core/progress.hpp>
+#include <tubal/learn/samples.hpp>
+
+#include <concepts>
+#include <functional>
+#include <utility>
+
+namespace tubal {
+
+/// Images that may be too many for memory: a way to pass over them, one batch at a time and as
+/// often as a fit needs. A Tensor, a View or Samples is one batch, and is not copied.
+class Batches {
+public:
+    using Take = std::function<void(const Samples&)>;
+
+    /// `pass` calls its argument on each batch in turn, with the same images every time.
+    Batches(Index count, Index height, Index width, std::function<void(const Take&)> pass)
+        : count_(count), height_(height), width_(width), pass_(std::move(pass)) {
+        detail::checked_size("Batches", {height, 1, width});
+        detail::require_range("Batches", "the count", count, 0, Index{1} << 52);
+    }
+
+    /// No images.
+    Batches(Index height, Index width) : Batches(0, height, width, [](const Take& /*take*/) {}) {}
+
+    template <std::convertible_to<Samples> Images>
+    Batches(const Images& images) // NOLINT(*-explicit-*)
+        : Batches(Samples(images).count(), Samples(images).height(), Samples(images).width(),
+                  [samples = Samples(images)](const Take& take) { take(samples); }) {}
+
+    Index count() const { return count_; }
+    Index height() const { return height_; }
+    Index width() const { return width_; }
+
+    /// These images, and then the other's.
+    Batches followed_by(const Batches& other) const {
+        detail::require_image_size("Batches::followed_by", other, height_, width_);
+        return {count_ + other.count_, height_, width_,
+                [first = pass_, second = other.pass_](const Take& take) {
+                    first(take);
+                    second(take);
+                }};
+    }
+
+    /// The images after curve(pixels, count), which must outlive the result.
+    template <class Curve>
+    Batches through(const Curve& curve) const {
+        return {count_, height_, width_, [pass = pass_, &curve](const Take& take) {
+                    pass([&](const Samples& batch) { take(batch.through(curve)); });
+                }};
+    }
+
+    /// Calls action(first, batch), where `first` is the number of images before the batch.
+    void for_each(const std::function<void(Index, const Samples&)>& action) const {
+        Index first = 0;
+        pass_([&](const Samples& batch) {
+            detail::require_image_size("Batches", batch, height_, width_);
+            detail::require_range("Batches", "the number of images in a pass",
+                                  first + batch.count(), 0, count_);
+            action(first, batch.numbered_from(first));
+            first += batch.count();
+        });
+        detail::require_range("Batches", "the number of images in a pass", first, count_, count_);
+    }
+
+private:
+    Index count_;
+    Index height_;
+    Index width_;
+    std::function<void(const Take&)> pass_;
+};
+
+namespace detail {
+
+/// Reports the progress of work on one batch as part of that on `total` images.
+inline ProgressCallback progress_within(const ProgressCallback& progress, Index first,
+                                        Index total) {
+    if (!progress) {
+        return nullptr;
+    }
+    return [&progress, first, total](const Progress& part) {
+        return progress({part.stage, first + part.done, total});
+    };
+}
+
+inline void require_some(std::string_view caller, Index count) {
+    if (count == 0) {
+        refuse(caller, "there are no samples, but must be at least 1");
+    }
+}
+
+} // namespace detail
+} // namespace tubal

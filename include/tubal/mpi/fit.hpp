@@ -1,0 +1,117 @@
+#pragma once
+
+// Fits to samples that are spread over the ranks of a communicator. Every rank makes the same call
+// with the same options, and with its own samples: Batches(height, width) if it has none.
+
+#include <tubal/learn/features.hpp>
+#include <tubal/learn/kmeans.hpp>
+#include <tubal/learn/residual_classifier.hpp>
+#include <tubal/mpi/reduce.hpp>
+
+#include <span>
+
+namespace tubal {
+namespace detail {
+
+/// As OneProcess.
+struct ManyProcesses {
+    const Ranks* ranks;
+
+    Index total(const Batches& samples) const {
+        return static_cast<Index>(ranks->team().sum(static_cast<double>(samples.count())));
+    }
+
+    template <class Transform>
+    Subspace<Transform> fit(const Batches& samples, const Truncation& rule,
+                            const Transform& transform, const ProgressCallback& progress,
+                            std::string_view caller) const {
+        require_agreed(
+            *ranks, caller, "the options",
+            numbers(rule.rank.value_or(0), rule.energy.value_or(0), rule.coefficients.value_or(0)));
+        const Accumulator<double, Transform> own(
+            scatter_of(samples, transform, {}, progress, caller), transform);
+        return {reduced(*ranks, own, caller).scatter(), rule, transform};
+    }
+
+    template <class Transform>
+    Subspace<Transform> fit(const Batches& samples, const ProjectionOptions& options,
+                            const Transform& transform, std::string_view caller) const {
+        const Truncation rule =
+            checked_rule(caller, options, {samples.height(), total(samples), samples.width()});
+        return fit(samples, rule, transform, options.progress, caller);
+    }
+};
+
+} // namespace detail
+
+namespace mpi {
+
+/// The same model on every rank.
+template <Real Scalar = double, OrthogonalTransform Transform = Dct>
+Projection<Scalar, Transform> projection(MPI_Comm communicator, const Batches& samples,
+                                         const ProjectionOptions& options = {},
+                                         const Transform& transform = {}) {
+    const detail::Ranks ranks(communicator);
+    return ranks.run([&] {
+        return Projection<Scalar, Transform>(
+            detail::ManyProcesses{&ranks}.fit(samples, options, transform, "mpi::projection"));
+    });
+}
+
+/// The same model on every rank.
+template <Real Scalar = double, OrthogonalTransform Transform = Dct>
+ResidualClassifier<Scalar, Transform>
+residual_classifier(MPI_Comm communicator, const Batches& samples, std::span<const int> labels,
+                    const ResidualOptions& options = {}, const Transform& transform = {}) {
+    constexpr std::string_view caller = "mpi::residual_classifier";
+    const detail::Ranks ranks(communicator);
+    return ranks.run([&] {
+        detail::require_agreed(ranks, caller, "the options",
+                               detail::numbers(options.rank.value_or(0)));
+        ClassAccumulator<Scalar, Transform> seen(samples.height(), samples.width(), transform);
+        seen.add(samples, labels, options.progress);
+        return ResidualClassifier<Scalar, Transform>(
+            detail::reduced(ranks, std::move(seen), caller), options);
+    });
+}
+
+/// The columns of this rank's samples.
+template <Real Scalar = double, OrthogonalTransform Transform = Dct>
+Matrix<Scalar> one_sided_features(MPI_Comm communicator, const Batches& samples,
+                                  const FeatureOptions& options, const Transform& transform = {}) {
+    const detail::Ranks ranks(communicator);
+    return ranks.run([&] {
+        return detail::one_sided<Scalar>(detail::ManyProcesses{&ranks}, samples, options,
+                                         transform);
+    });
+}
+
+template <Real Scalar = double, OrthogonalTransform Transform = Dct>
+Matrix<Scalar> two_sided_features(MPI_Comm communicator, const Batches& samples,
+                                  const FeatureOptions& options, const Transform& transform = {},
+                                  const Transform& second_transform = {}) {
+    const detail::Ranks ranks(communicator);
+    return ranks.run([&] {
+        return detail::two_sided<Scalar>(detail::ManyProcesses{&ranks}, samples, options, transform,
+                                         second_transform);
+    });
+}
+
+/// The labels of this rank's points, and the centres and the inertia of all.
+template <class Derived>
+KMeans kmeans(MPI_Comm communicator, const Eigen::MatrixBase<Derived>& points,
+              const KMeansOptions& options) {
+    using namespace detail;
+    const Ranks ranks(communicator);
+    return ranks.run([&] {
+        checked_size("mpi::kmeans", {points.rows(), 1, 1});
+        require_agreed(ranks, "mpi::kmeans", "the options and the points' dimension",
+                       numbers(points.rows(), options.clusters.value_or(0),
+                               options.distance == Distance::cosine, options.restarts, options.seed,
+                               options.max_iterations));
+        return run_kmeans(finite_points(points), options, ranks.team());
+    });
+}
+
+} // namespace mpi
+} // namespace tubal
