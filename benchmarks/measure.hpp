@@ -1,5 +1,7 @@
 #pragma once
 
+#include <tubal/core/buffer.hpp>
+
 #include <algorithm>
 #include <chrono>
 #include <fstream>
@@ -48,6 +50,9 @@ inline double resident_megabytes(const std::string& field) {
 
 /// The most memory that one run holds beyond what was resident before it.
 inline double extra_megabytes(const Job& job) {
+    // A request that finds no spare block of its size frees them all.
+    keep(
+        tubal::detail::Buffer<char>(tubal::detail::Memory::least_kept, tubal::detail::Fill::zeros));
 #ifdef __GLIBC__
     malloc_trim(0);
 #endif

@@ -77,3 +77,12 @@ TEMPLATE_TEST_CASE("products and SVDs have the same bits for every thread count"
     const auto threaded = with_threads(3, job);
     CHECK(std::ranges::equal(serial, threaded, same_bits<Tensor<double, TestType>>));
 }
+
+TEST_CASE("a product in an operand's memory has the same bits") {
+    using T = tubal::Tensor<double, tubal::Fft>;
+    const T square = random_tensor<T>(40, 40, 20);
+    const T tall = random_tensor<T>(400, 40, 20, 2);
+    const T wide = transpose(tall);
+    CHECK(same_bits(tall * square, (tubal::Spectrum(tall) * tubal::Spectrum(square)).tensor()));
+    CHECK(same_bits(square * wide, (tubal::Spectrum(square) * tubal::Spectrum(wide)).tensor()));
+}

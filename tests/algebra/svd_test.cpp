@@ -134,3 +134,23 @@ TEST_CASE("svd refuses a bad rank, reports overflow, and can be cancelled") {
     CHECK_FAILS(tubal::Cancelled, "factoring",
                 svd(a, {.progress = [](const tubal::Progress& p) { return p.done == 0; }}));
 }
+
+TEMPLATE_TEST_CASE("a small rank of very wide slices is the same without a spectrum", "",
+                   (tubal::Tensor<double, tubal::Fft>), (tubal::Tensor<float, tubal::Dct>)) {
+    TestType a = random_tensor<TestType>(10, 70001, 6);
+    const auto check = [&](bool is_in_tiles) {
+        CHECK(tubal::detail::factor_in_tiles(a, 3, nullptr).has_value() == is_in_tiles);
+        const auto found = svd(a, {.rank = 3});
+        const auto expected = svd(tubal::Spectrum(a), {.rank = 3});
+        CHECK(norm(found.v() - expected.v()) < 100 * tolerance<typename TestType::scalar_type>);
+        CHECK(found.singular_values().isApprox(expected.singular_values()));
+        CHECK(found.relative_error() == Approx(expected.relative_error()));
+    };
+    check(true);
+    for (Index k = 0; k < a.depth(); ++k) {
+        a.frontal(k).row(0) *= 1000;
+    }
+    check(false);
+    a(1, 69999, 2) = NAN;
+    CHECK_REFUSED("NaN at (1, 69999, 2)", svd(a, {.rank = 3}));
+}

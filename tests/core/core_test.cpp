@@ -75,3 +75,15 @@ TEST_CASE("a seed gives the numbers that the C++ standard fixes") {
     }
     CHECK(random.uniform() == static_cast<double>(9981545732273789042ULL >> 11U) / 0x1p53);
 }
+
+TEST_CASE("a freed block serves the next request of its size, but never one for zeros") {
+    using tubal::detail::Buffer;
+    constexpr tubal::Index size = 100'001;
+    std::optional<Buffer<double>> first(size);
+    std::fill_n(first->data(), size, 1.0);
+    const auto place = std::bit_cast<std::uintptr_t>(first->data());
+    first.reset();
+    CHECK(std::bit_cast<std::uintptr_t>(Buffer<double>(size).data()) == place);
+    const Buffer<double> zeros(size, tubal::detail::Fill::zeros);
+    CHECK(std::count(zeros.data(), zeros.data() + size, 0.0) == size);
+}

@@ -67,3 +67,22 @@ TEMPLATE_TEST_CASE("copy transposes any shape and touches nothing else", "", flo
         }
     }
 }
+
+TEST_CASE("three real products give a large complex one") {
+    using namespace tubal::detail;
+    Random random(1);
+    const MatrixXcd a = random_matrix(530, 150, true, random);
+    const MatrixXcd b = random_matrix(150, 147, true, random);
+    const MatrixXcd expected = times(a, b);
+    const Dense<double> left = to_dense(a, true);
+    const Dense<double> right_adjoint = to_dense(b.adjoint(), true);
+    Dense<double> c = product_of(left.view(), right_adjoint.view().adjoint());
+    CHECK(relative_error({to_eigen(c.view())}, {expected}) < 1e-14);
+    multiply(right_adjoint.view(), left.view().adjoint(), c.view().adjoint(), Update::subtract);
+    CHECK(largest_magnitude(c.view()) < 1e-12);
+    const MatrixXcd gram = to_eigen(gram_of(left.view()).view()).triangularView<Eigen::Upper>();
+    CHECK(
+        relative_error(
+            {gram}, {MatrixXcd(times(MatrixXcd(a.adjoint()), a).triangularView<Eigen::Upper>())}) <
+        1e-14);
+}

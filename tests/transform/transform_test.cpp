@@ -18,7 +18,7 @@ static_assert(!tubal::TransformPolicy<int>);
 TEMPLATE_TEST_CASE("a spectrum is M times each tube, by matrix and by FFTW", "",
                    (Tensor<double, Dct>), (Tensor<double, Fft>), (Tensor<double, OrthoDct>),
                    (Tensor<float, Dct>), (Tensor<float, Fft>)) {
-    const Index depth = GENERATE(1, 2, 3, 4, 19, 28, 64, 131, 400, 1031);
+    const Index depth = GENERATE(1, 2, 3, 4, 19, 28, 64, 131, 400, 525, 1031);
     CAPTURE(depth);
     const auto a = random_tensor<TestType>(depth > 200 ? 7 : 23, 11, depth);
     using Scalar = std::remove_cvref_t<decltype(*a.data())>;

@@ -19,10 +19,13 @@ template <Real Scalar, class Operation, class... In>
 bool map_elements(Index size, Scalar* out, Operation operation, const In*... in) {
     std::atomic<bool> is_finite = true;
     parallel_ranges(size, elements_per_task, Work::pass(1), [&](Index first, Index length) {
-        for_each_pack<Scalar>(length, [=](Index i, Index count) {
-            store(out + first + i, operation(load(in + first + i, count)...), count);
+        FiniteCheck<Scalar> check;
+        for_each_pack<Scalar>(length, [=, &check](Index i, Index count) {
+            const Pack<Scalar> x = operation(load(in + first + i, count)...);
+            store(out + first + i, x, count);
+            check.take(x);
         });
-        if (!all_finite(MatrixView<Scalar>{out + first, length, 1})) {
+        if (!check.passed()) {
             is_finite = false;
         }
     });

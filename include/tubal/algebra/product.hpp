@@ -29,6 +29,27 @@ Slices<Scalar> multiply_slices(const Slices<Scalar>& a, const Slices<Scalar>& b,
     return c;
 }
 
+/// The same, written over an operand that has the shape of the result: each slice moves to scratch
+/// space first, which is cheaper than fresh pages.
+template <class Scalar>
+Slices<Scalar> multiply_slices(Slices<Scalar>&& a, Slices<Scalar>&& b) {
+    const bool over_left = b.rows() == b.cols();
+    if ((!over_left && a.rows() != a.cols()) || a.count() < 8 ||
+        (over_left ? a : b).values().size() < (1 << 18)) {
+        return multiply_slices(a, b);
+    }
+    Slices<Scalar> c = over_left ? std::move(a) : std::move(b);
+    const Slices<Scalar>& other =
+        over_left ? b : a; // NOLINT(*-use-after-move): the one that stayed
+    parallel_if_many(c.count(), Work::product(c.rows(), c.cols(), other.rows() + 16),
+                     [&, room = Dense<Scalar>()](Index f) mutable {
+                         copy(c[f], room.reshape(c.rows(), c.cols(), c[f].is_complex()));
+                         const MatrixView<const Scalar> own = room.view();
+                         multiply(over_left ? own : other[f], over_left ? other[f] : own, c[f]);
+                     });
+    return c;
+}
+
 } // namespace detail
 
 /// The c-product under Dct, the t-product under Fft.
@@ -36,9 +57,10 @@ template <Operand A>
 A operator*(const A& a, const A& b) {
     detail::require_conforming(a.shape(), b.shape());
     detail::require_same_transform("operator*", a.transform(), b.transform());
-    const auto& left = detail::to_slices(a, "operator*", "the left tensor");
-    const auto& right = detail::to_slices(b, "operator*", "the right tensor");
-    return detail::like(a, detail::multiply_slices(left, right), "operator*");
+    auto&& left = detail::to_slices(a, "operator*", "the left tensor");
+    auto product = detail::multiply_slices(std::forward<decltype(left)>(left),
+                                           detail::to_slices(b, "operator*", "the right tensor"));
+    return detail::like(a, std::move(product), "operator*");
 }
 
 /// A^T * B, without forming the transpose.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <tubal/algebra/factor_slices.hpp>
+#include <tubal/algebra/factor_in_tiles.hpp>
 #include <tubal/algebra/right_vectors.hpp>
 
 #include <algorithm>
@@ -188,6 +188,11 @@ detail::SvdOf<A> svd(const A& a,
     const Index most = std::min(a.rows(), a.cols());
     const Truncation rule = svd_rule<Scalar>(options.rank, options.energy);
     rule.check("svd", most, a.depth());
+    if constexpr (requires { a.view(); }) {
+        if (auto factors = factor_in_tiles(a, rule.rank.value_or(most), options.progress)) {
+            return SvdOf<A>(std::move(*factors), rule, a.transform());
+        }
+    }
     return SvdOf<A>(factor_slices<Scalar>(to_slices(a, "svd"), rule.rank.value_or(most),
                                           MatrixSvd(), options.progress, "svd"),
                     rule, a.transform());

@@ -1,12 +1,11 @@
 #pragma once
 
+#include <tubal/core/memory.hpp>
 #include <tubal/core/types.hpp>
 
 #include <algorithm>
 #include <cstddef>
-#include <cstdlib>
 #include <memory>
-#include <new>
 #include <utility>
 
 #ifdef __linux__
@@ -14,8 +13,6 @@
 #endif
 
 namespace tubal::detail {
-
-enum class Fill : bool { none, zeros };
 
 /// An array aligned to a cache line. Unlike a vector it leaves its pages untouched, so that the
 /// threads which fill it also share the cost of faulting them in.
@@ -30,12 +27,8 @@ public:
         const std::size_t bytes = static_cast<std::size_t>(size) * sizeof(T);
         const std::size_t alignment = bytes >= 2 * huge_page ? huge_page : cache_line;
         std::size_t space = bytes + alignment;
-        // NOLINTNEXTLINE(*-no-malloc): only calloc gives zeros without touching the pages
-        memory_.reset(fill == Fill::zeros ? std::calloc(space, 1) : std::malloc(space));
-        void* start = memory_.get();
-        if (start == nullptr) {
-            throw std::bad_alloc();
-        }
+        void* start = Memory::take(space, fill);
+        memory_ = {start, Free{space}};
         data_ = static_cast<T*>(std::align(alignment, bytes, start, space));
 #ifdef MADV_HUGEPAGE
         if (alignment == huge_page) {
@@ -89,10 +82,11 @@ public:
 
 private:
     struct Free {
-        void operator()(void* memory) const { std::free(memory); } // NOLINT(*-no-malloc)
+        std::size_t bytes;
+        void operator()(void* memory) const { Memory::give_back(memory, bytes); }
     };
 
-    std::unique_ptr<void, Free> memory_;
+    std::unique_ptr<void, Free> memory_{nullptr, Free{0}};
     T* data_ = nullptr;
     Index size_ = 0;
 };

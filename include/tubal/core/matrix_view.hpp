@@ -20,6 +20,7 @@ struct MatrixView {
     bool conjugated = false; ///< the imaginary part is minus what `imag` holds
 
     bool is_complex() const { return imag != nullptr; }
+    bool has_unit_stride() const { return row_stride == 1 || col_stride == 1; }
     T& operator()(Index i, Index j) const { return data[(i * row_stride) + (j * col_stride)]; }
     T* column(Index j) const { return data + (j * col_stride); }
 

@@ -112,6 +112,14 @@ void set_zero(const MatrixView<T>& matrix) {
     });
 }
 
+/// out = alpha * a + beta * b.
+template <Real T>
+void combine(const T* a, T alpha, const T* b, T beta, T* out, Index size) {
+    for_each_pack<T>(size, [=](Index i, Index count) {
+        store(out + i, (alpha * load(a + i, count)) + (beta * load(b + i, count)), count);
+    });
+}
+
 /// sum += factor * term.
 template <Real T>
 void add_to(T* sum, const T* term, Index size, T factor = 1) {

@@ -27,15 +27,26 @@ template <Real T, class Action>
     }
 }
 
+/// x - x is +0, with no bit set, unless x is NaN or infinite.
+template <Real T>
+class FiniteCheck {
+public:
+    void take(Pack<T> x) {
+        bits_ |= __builtin_bit_cast(Bits, x - x);
+    } // NOLINT(*-redundant-expression)
+    bool passed() const { return !std::isnan(sum_lanes<T>(__builtin_bit_cast(Pack<T>, bits_))); }
+
+private:
+    using Bits = decltype(Pack<T>{} < 0);
+    Bits bits_{};
+};
+
 template <class T>
 bool all_finite(const MatrixView<T>& matrix) {
     using Scalar = std::remove_const_t<T>;
-    // x - x is +0, with no bit set, unless x is NaN or infinite.
-    decltype(Pack<Scalar>{} < 0) bits{};
-    for_each_pack_of<Scalar>(matrix, [&](Pack<Scalar> x) {
-        bits |= __builtin_bit_cast(decltype(bits), x - x); // NOLINT(*-redundant-expression)
-    });
-    return !std::isnan(sum_lanes<Scalar>(__builtin_bit_cast(Pack<Scalar>, bits)));
+    FiniteCheck<Scalar> check;
+    for_each_pack_of<Scalar>(matrix, [&](Pack<Scalar> x) { check.take(x); });
+    return check.passed();
 }
 
 /// The largest magnitude of a real or an imaginary part.

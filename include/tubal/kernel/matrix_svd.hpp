@@ -28,6 +28,23 @@ inline Index trusted_count(const HermitianEigen& gram, Index wanted, double leas
     return count;
 }
 
+inline double tail_sum(const HermitianEigen& eigen, Index first) {
+    double sum = 0;
+    for (Index i = eigen.size() - 1; i >= first; --i) {
+        sum += eigen.value(i);
+    }
+    return sum;
+}
+
+inline constexpr double least_triplet_ratio = 0.03;
+
+/// Whether the Gram matrix gives `wanted` triplets, and also the norm of the rest: a tail that is
+/// lost in its rounding must be measured on the remainder.
+inline bool settles_in_one_round(const HermitianEigen& gram, Index wanted) {
+    return trusted_count(gram, wanted, least_triplet_ratio) == wanted &&
+           (wanted == gram.size() || tail_sum(gram, wanted) > 1e-8 * gram.value(0));
+}
+
 inline double trace_of(Input<double> gram) {
     double sum = 0;
     for (Index i = 0; i < gram.rows; ++i) {
@@ -111,11 +128,9 @@ private:
                 gram = gram_of(x);
                 continue;
             }
-            const Index count = trusted_count(eigen, rank - done, 0.03);
+            const Index count = trusted_count(eigen, rank - done, least_triplet_ratio);
             discarded = tail_sum(eigen, count);
-            // A tail that is lost in the Gram matrix's rounding is measured on the remainder.
-            const bool is_last =
-                done + count == rank && (count == x.cols || discarded > 1e-8 * eigen.value(0));
+            const bool is_last = settles_in_one_round(eigen, rank - done);
             Dense<double> vectors = eigen.vectors(is_last ? count : x.cols);
             const Factor accepted = vectors.view().columns(0, count);
             const Factor others = vectors.view().columns(count, vectors.cols() - count);
@@ -141,14 +156,6 @@ private:
             }
         }
         return {std::move(sigma), is_null ? 0 : std::sqrt(discarded)};
-    }
-
-    static double tail_sum(const HermitianEigen& eigen, Index first) {
-        double sum = 0;
-        for (Index i = eigen.size() - 1; i >= first; --i) {
-            sum += eigen.value(i);
-        }
-        return sum;
     }
 
     /// Of basis * rotation, the first columns go to `accepted` and the others are the new basis.

@@ -1,147 +1,26 @@
 #pragma once
 
-// The matrix product, blocked for the caches as in Goto and van de Geijn (2008).
+// Products of real or complex matrices.
 
-#include <tubal/core/parallel.hpp>
-#include <tubal/kernel/copy.hpp>
-#include <tubal/kernel/tile_product.hpp>
+#include <tubal/kernel/real_product.hpp>
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 
 namespace tubal::detail {
 
 enum class Update : std::uint8_t { assign, add, subtract };
 
-/// `upper` promises only the upper triangle of the result, at about half the cost.
-enum class Region : bool { whole, upper };
-
-template <Real T>
-struct TileTarget {
-    T* c;
-    Index col_stride;
-    Index rows;
-    T sign;
-    bool accumulate;
-};
-
-template <Real T, Index Packs, Index Cols>
-[[gnu::noinline]] void update_tile(const TileOperands<T>& operands, const TileTarget<T>& target) {
-    const auto tile = tile_product<T, Packs, Cols>(operands);
-    const auto [c, col_stride, rows, sign, accumulate] = target;
-#pragma GCC unroll 8
-    for (Index j = 0; j < Cols; ++j) {
-#pragma GCC unroll 8
-        for (Index i = 0; i < Packs; ++i) {
-            T* const place = c + (j * col_stride) + (i * lanes<T>);
-            const Index count = i + 1 < Packs ? lanes<T> : rows - (i * lanes<T>);
-            const Pack<T> before = accumulate ? load(place, count) : Pack<T>{};
-            store(place, before + (sign * tile[j][i]), count);
-        }
-    }
-}
-
-/// c = sign * a * b, or c += that, on real matrices. The columns of c are contiguous.
-template <Real T>
-struct RealProduct {
-    MatrixView<const T> a;
-    MatrixView<const T> b;
-    MatrixView<T> c;
-    T sign;
-    bool accumulate;
-    Region region;
-
-    // A block of `a` fills part of the level 2 cache, and a strip of `b` part of level 1.
-    static constexpr Index block_inner = 256;
-    static constexpr Index block_rows = 2048 / bytes_of<T>;
-    static constexpr Index block_cols = 128 * tile_cols;
-
-    [[gnu::noinline]] void run() const {
-        if (c.rows <= block_rows && c.cols <= block_cols) {
-            return run_block(0, 0);
-        }
-        const Index down = divide_up(c.rows, block_rows);
-        const Work each =
-            Work::product(std::min(c.rows, block_rows), std::min(c.cols, block_cols), a.cols + 16);
-        parallel_for(down * divide_up(c.cols, block_cols), each, [&](Index task) {
-            run_block(task % down * block_rows, task / down * block_cols);
-        });
-    }
-
-private:
-    /// Rows of `a` in panels of one tile's height; panel p starts at data + p * panel_stride.
-    struct Panels {
-        const T* data;
-        Index panel_stride;
-        Index col_stride;
-    };
-
-    /// Copying pays unless the block is small and compact, or is read only a few times.
-    static Panels panels_of(const MatrixView<const T>& block, Index cols) {
-        const bool is_compact = block.cols * block.col_stride * bytes_of<T> <= 32768;
-        if (block.row_stride == 1 && block.rows % lanes<T> == 0 &&
-            (is_compact || cols <= 3 * tile_cols)) {
-            return {block.data, tile_rows<T>, block.col_stride};
-        }
-        thread_local Buffer<T> scratch;
-        T* const packed = scratch.at_least(round_up(block.rows, tile_rows<T>) * block.cols);
-        for (Index i = 0; i < block.rows; i += tile_rows<T>) {
-            const Index rows = std::min(tile_rows<T>, block.rows - i);
-            const MatrixView<T> panel{packed + (i * block.cols), rows, block.cols, 1, tile_rows<T>};
-            if (rows % lanes<T> != 0) { // the lanes past the end must not hold slow subnormals
-                for (Index k = 0; k < block.cols; ++k) {
-                    store(panel.column(k) + (rows / lanes<T> * lanes<T>), Pack<T>{});
-                }
-            }
-            copy_real<T, T>(block.row_range(i, rows), panel, 1);
-        }
-        return {packed, tile_rows<T> * block.cols, tile_rows<T>};
-    }
-
-    void run_block(Index top, Index left) const {
-        const Index right = std::min(left + block_cols, c.cols);
-        const Index bottom = std::min(top + block_rows, c.rows);
-        if (region == Region::upper) {
-            left = std::max(left, top);
-        }
-        for (Index k = 0; k < a.cols && left < right; k += block_inner) {
-            const Index inner = std::min(block_inner, a.cols - k);
-            const Panels panels = panels_of(a.block(top, k, bottom - top, inner), right - left);
-            for (Index j = left; j < right; j += tile_cols) {
-                const Index cols = std::min(tile_cols, right - j);
-                const Index end = region == Region::upper
-                                      ? std::min(bottom, round_up(j + cols, lanes<T>))
-                                      : bottom;
-                run_strip(panels, b.block(k, j, inner, cols), c.block(top, j, end - top, cols),
-                          accumulate || k > 0);
-            }
-        }
-    }
-
-    void run_strip(const Panels& panels, const MatrixView<const T>& strip,
-                   const MatrixView<T>& result, bool add) const {
-        TileOperands<T> operands{panels.data,      panels.col_stride, strip.data,
-                                 strip.row_stride, strip.col_stride,  strip.rows};
-        for (Index i = 0; i < result.rows; i += tile_rows<T>) {
-            operands.a = panels.data + (i / tile_rows<T> * panels.panel_stride);
-            const TileTarget<T> target{result.data + i, result.col_stride,
-                                       std::min(tile_rows<T>, result.rows - i), sign, add};
-            with_constant<tile_packs>(divide_up(target.rows, lanes<T>), [&]<Index Packs> {
-                with_constant<tile_cols>(result.cols, [&]<Index Cols> {
-                    update_tile<T, Packs, Cols>(operands, target);
-                });
-            });
-        }
-    }
-};
-
 /// c = a * b, c += a * b or c -= a * b. All three are real or all are complex, c is contiguous
-/// along one of its axes, and it overlaps neither operand.
+/// along one of its axes, and it overlaps neither operand. Equal columns of b give equal bits,
+/// whatever the shapes.
 template <Real T>
-[[gnu::noinline]] void multiply(Input<T> a, Input<T> b, MatrixView<T> c,
-                                Update update = Update::assign, Region region = Region::whole) {
+[[gnu::noinline]] void multiply_by_parts(Input<T> a, Input<T> b, MatrixView<T> c,
+                                         Update update = Update::assign,
+                                         Region region = Region::whole) {
     if (c.row_stride != 1) {
-        return multiply<T>(b.transposed(), a.transposed(), c.transposed(), update);
+        return multiply_by_parts<T>(b.transposed(), a.transposed(), c.transposed(), update);
     }
     if (a.cols == 0 && update == Update::assign) {
         return set_zero(c);
@@ -162,6 +41,85 @@ template <Real T>
         term(a.stored_imag(), b.real_part(), c.stored_imag(), a_sign * c.imag_sign(), true);
         term(a.stored_imag(), b.stored_imag(), c.real_part(), -a_sign * b_sign, true);
     }
+}
+
+/// alpha Re(a) + beta Im(a) in `room`, contiguous along the same axis as `a`.
+template <Real T>
+MatrixView<T> blend_parts(Input<T> a, T alpha, T beta, Dense<T>& room) {
+    if (a.row_stride != 1) {
+        return blend_parts<T>(a.transposed(), alpha, beta, room).transposed();
+    }
+    const MatrixView<T> out = room.reshape(a.rows, a.cols);
+    for (Index j = 0; j < a.cols; ++j) {
+        combine<T>(a.column(j), alpha, a.stored_imag().column(j),
+                   beta * static_cast<T>(a.imag_sign()), out.column(j), a.rows);
+    }
+    return out;
+}
+
+/// Gauss's three real products for four. With P = (Re a + Im a) Re b, the real part is
+/// P - Im a (Re b + Im b), and the imaginary one P + Re a (Im b - Re b).
+template <Real T>
+void multiply_by_three(Input<T> a, Input<T> b, const MatrixView<T>& c, Update update,
+                       Region region) {
+    thread_local std::array<Dense<T>, 3> room;
+    const T sign = update == Update::subtract ? -1 : 1;
+    const T imag_sign = sign * static_cast<T>(c.imag_sign());
+    const MatrixView<T> p =
+        update == Update::assign ? c.real_part() : room[2].reshape(c.rows, c.cols);
+    if (region == Region::upper && update != Update::assign) {
+        set_zero(p);
+    }
+    RealProduct<T>{blend_parts<T>(a, 1, 1, room[0]), b.real_part(), p, 1, false, region}.run();
+    if (update == Update::assign) {
+        copy(p, c.stored_imag(), imag_sign);
+    } else {
+        add_to(c.real_part(), p, sign);
+        add_to(c.stored_imag(), p, imag_sign);
+    }
+    RealProduct<T>{a.stored_imag(),
+                   blend_parts<T>(b, 1, 1, room[1]),
+                   c.real_part(),
+                   -sign * static_cast<T>(a.imag_sign()),
+                   true,
+                   region}
+        .run();
+    RealProduct<T>{
+        a.real_part(), blend_parts<T>(b, -1, 1, room[1]), c.stored_imag(), imag_sign, true, region}
+        .run();
+}
+
+/// The same, and faster for large complex matrices, which it takes in pieces that fit the cache.
+template <Real T>
+[[gnu::noinline]] void multiply(Input<T> a, Input<T> b, MatrixView<T> c,
+                                Update update = Update::assign, Region region = Region::whole) {
+    constexpr Index most = 512;
+    const bool is_upper = region == Region::upper;
+    if (!c.is_complex() || std::min({c.rows, c.cols, a.cols}) < (is_upper ? 18 : 12) * lanes<T> ||
+        (is_upper && c.rows > most) || !a.has_unit_stride() || !b.has_unit_stride()) {
+        return multiply_by_parts<T>(a, b, c, update, region);
+    }
+    if (c.row_stride != 1) {
+        return multiply<T>(b.transposed(), a.transposed(), c.transposed(), update);
+    }
+    const auto step_for = [](Index size) {
+        return round_up(divide_up(size, divide_up(size, most)), tile_rows<T>);
+    };
+    const Index down = divide_up(c.rows, step_for(c.rows));
+    const auto run_piece = [&](Index piece) {
+        const Index i = piece % down * step_for(c.rows);
+        const Index j = piece / down * step_for(c.cols);
+        const MatrixView<T> part = c.block(i, j, std::min(step_for(c.rows), c.rows - i),
+                                           std::min(step_for(c.cols), c.cols - j));
+        for (Index k = 0; k < a.cols; k += step_for(a.cols)) {
+            const Index inner = std::min(step_for(a.cols), a.cols - k);
+            multiply_by_three<T>(a.block(i, k, part.rows, inner), b.block(k, j, inner, part.cols),
+                                 part, k > 0 && update == Update::assign ? Update::add : update,
+                                 region);
+        }
+    };
+    parallel_for(down * divide_up(c.cols, step_for(c.cols)), Work::product(most, most, a.cols),
+                 run_piece);
 }
 
 inline Dense<double> product_of(Input<double> a, Input<double> b) {

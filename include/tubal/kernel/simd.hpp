@@ -31,9 +31,9 @@ inline constexpr int pack_registers = 32;
 inline constexpr int pack_registers = 16;
 #endif
 
-template <Real T>
+template <Real T, int Bytes = pack_bytes>
 struct PackOf {
-    using Type [[gnu::vector_size(pack_bytes)]] = T;
+    using Type [[gnu::vector_size(Bytes)]] = T;
 };
 
 /// One vector register of T.

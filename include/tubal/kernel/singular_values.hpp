@@ -39,7 +39,7 @@ public:
         request_.floor =
             std::max(request.floor * scale,
                      1e-16 * std::sqrt(trace_of(gram.view()) / static_cast<double>(x.cols)));
-        run_round(x, std::move(gram), {});
+        run_round(x, std::move(gram), x.columns(0, 0));
 
         copy(view_of(sigma_), view_of(sigma_), 1 / scale);
     }
@@ -52,29 +52,33 @@ public:
 
 private:
     /// `gram` is that of x * basis; an empty basis is the identity.
-    void run_round(Input<double> x, Dense<double> gram, const Dense<double>& basis) {
+    void run_round(Input<double> x, Dense<double> gram, Input<double> basis) {
         const double floor_square = request_.floor * request_.floor;
         if (trace_of(gram.view()) <= floor_square) {
             return;
         }
         const HermitianEigen eigen(std::exchange(gram, {}).view());
-        const auto directions = [&](Index count, Index skipped) {
-            Dense<double> found = eigen.vectors(count, skipped);
-            return basis.cols() > 0 ? product_of(basis.view(), found.view()) : std::move(found);
-        };
         const Index trusted = trusted_count(eigen, eigen.size(), request_.least_ratio);
         const Index done = std::ssize(sigma_);
         for (Index i = 0; i < trusted && eigen.value(i) > floor_square; ++i) {
             sigma_.push_back(
                 std::min(std::sqrt(eigen.value(i)), sigma_.empty() ? HUGE_VAL : sigma_.back()));
         }
-        if (const Index count = std::ssize(sigma_) - done; request_.wants_vectors && count > 0) {
-            copy(directions(count, 0).view(), vectors_.view().columns(done, count));
+        const Index kept = request_.wants_vectors ? std::ssize(sigma_) - done : 0;
+        const bool goes_on = trusted < eigen.size() && std::ssize(sigma_) == done + trusted &&
+                             eigen.value(trusted) + (1e-14 * eigen.value(0)) > floor_square;
+        const Index rest = goes_on ? eigen.size() - trusted : 0;
+        if (kept + rest == 0) {
+            return;
         }
-        if (trusted < eigen.size() &&
-            eigen.value(trusted) + (1e-14 * eigen.value(0)) > floor_square) {
-            const Dense<double> rest = directions(eigen.size() - trusted, trusted);
-            run_round(x, gram_along(x, rest.view()), rest);
+        Dense<double> found = eigen.vectors(kept + rest, kept > 0 ? 0 : trusted);
+        if (basis.cols > 0) {
+            found = product_of(basis, found.view());
+        }
+        copy(found.view().columns(0, kept), vectors_.view().columns(done, kept));
+        if (goes_on) {
+            const MatrixView<const double> others = found.view().columns(kept, rest);
+            run_round(x, gram_along(x, others), others);
         }
     }
 

@@ -5,6 +5,7 @@
 #include <tubal/kernel/simd.hpp>
 
 #include <array>
+#include <cstring>
 
 namespace tubal::detail {
 
@@ -26,22 +27,31 @@ struct TileOperands {
 
 /// The Packs * lanes x Cols product a * b, as tile[column][pack]. Every element is summed in the
 /// same order, so equal inputs give equal bits wherever they stand.
-template <Real T, Index Packs, Index Cols>
+template <Real T, Index Packs, Index Cols, int Bytes = pack_bytes>
 [[gnu::always_inline]] inline auto tile_product(const TileOperands<T>& operands) {
+    using Packed = typename PackOf<T, Bytes>::Type;
     auto [a, a_col_stride, b, b_row_stride, b_col_stride, inner] = operands;
-    std::array<std::array<Pack<T>, Packs>, Cols> tile;
+    std::array<std::array<Packed, Packs>, Cols> tile;
 #pragma GCC unroll 8
     for (Index j = 0; j < Cols; ++j) {
-        unrolled<Packs>([&](Index i) { tile[j][i] = Pack<T>{}; });
+        unrolled<Packs>([&](Index i) { tile[j][i] = Packed{}; });
     }
     for (Index k = 0; k < inner; ++k) {
         const T* const source = a + (k * a_col_stride);
-        std::array<Pack<T>, Packs> column;
-        unrolled<Packs>([&](Index i) { column[i] = load(source + (i * lanes<T>)); });
+        std::array<Packed, Packs> column;
+#pragma GCC unroll 8
+        for (Index i = 0; i < Packs; ++i) {
+            Packed loaded;
+            std::memcpy(&loaded, source + (i * Bytes / bytes_of<T>), Bytes);
+            column[i] = loaded;
+        }
 #pragma GCC unroll 8
         for (Index j = 0; j < Cols; ++j) {
             const T factor = b[(k * b_row_stride) + (j * b_col_stride)];
-            unrolled<Packs>([&](Index i) { tile[j][i] += column[i] * factor; });
+#pragma GCC unroll 8
+            for (Index i = 0; i < Packs; ++i) {
+                tile[j][i] += column[i] * factor;
+            }
         }
     }
     return tile;

@@ -15,20 +15,20 @@
 namespace tubal::detail {
 
 /// The eigenvalues of a real symmetric tridiagonal matrix of norm near 1, by the shifted QL
-/// iteration. The rotations are recorded, so an eigenvector costs time only if it is asked for,
-/// and any set of them is orthogonal however the eigenvalues cluster.
+/// iteration. If its rotations are recorded it also gives any set of eigenvectors, orthogonal
+/// however the eigenvalues cluster.
 class TridiagonalEigen {
 public:
     /// `beside` holds T(i, i + 1) and a last zero.
-    TridiagonalEigen(std::vector<double> diagonal, std::vector<double> beside)
-        : values_(std::move(diagonal)), beside_(std::move(beside)) {
+    TridiagonalEigen(std::vector<double> diagonal, std::vector<double> beside, bool records)
+        : values_(std::move(diagonal)), beside_(std::move(beside)), records_(records) {
         const Index size = std::ssize(values_);
         double largest = 0;
         for (Index i = 0; i < size; ++i) {
             largest = std::max({largest, std::abs(values_[i]), std::abs(beside_[i])});
         }
         const double negligible = std::numeric_limits<double>::epsilon() / 2 * largest;
-        rotations_.reserve(size * (size + 8) * 5 / 4);
+        rotations_.reserve(records ? size * (size + 8) * 5 / 4 : size);
         for (Index first = 0; first + 1 < size;) {
             Index last = first;
             while (std::abs(beside_[last]) > negligible) {
@@ -98,7 +98,7 @@ private:
         const double radius = std::sqrt((half_gap * half_gap) + square);
         const double shift = d[first] - (square / (half_gap + std::copysign(radius, half_gap)));
 
-        rotations_.resize(rotations_.size() + (last - first));
+        rotations_.resize((records_ ? rotations_.size() : 0) + (last - first));
         Rotation* rotation = rotations_.data() + rotations_.size() - (last - first);
         double pivot = d[last] - shift;
         double cosine = 1;
@@ -126,6 +126,7 @@ private:
 
     std::vector<double> values_;
     std::vector<double> beside_;
+    bool records_;
     std::vector<Rotation> rotations_;
     std::vector<Sweep> sweeps_;
 };

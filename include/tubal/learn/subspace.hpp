@@ -146,8 +146,9 @@ public:
 private:
     /// Returns whether all was finite. The first slice shows that even if it has no vectors.
     bool project_tile(const Slices<double>& x, const MatrixView<double>& out) const {
-        parallel_for(x.count(), Work::product(basis_.cols() + 8, height(), x.cols()),
-                     [&](Index f) { multiply(basis_[f].adjoint(), x[f], rows_of_slice(out, f)); });
+        parallel_for(x.count(), Work::product(basis_.cols() + 8, height(), x.cols()), [&](Index f) {
+            multiply_by_parts(basis_[f].adjoint(), x[f], rows_of_slice(out, f));
+        });
         std::vector<double> weights;
         for (Index plane = 0; plane < width(); ++plane) {
             weights.insert(weights.end(), basis_.width(plane),

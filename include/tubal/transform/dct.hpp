@@ -103,8 +103,13 @@ template <RowScale Scale>
 struct DctRoutes {
     template <Real Scalar>
     static FoldedMatrix<Scalar> matrix(Index n) {
+        const Cosines cosine(2 * n);
+        std::vector<double> scales;
+        for (Index f = 0; f < n; ++f) {
+            scales.push_back(Scale(f, n));
+        }
         return {Folding{n, n - 1, 1, 2},
-                [=](Index f, Index k) { return Scale(f, n) * cos_pi(f * ((2 * k) + 1), 2 * n); }};
+                [&](Index f, Index k) { return scales[f] * cosine(f * ((2 * k) + 1)); }};
     }
 
     template <Real Scalar>

@@ -51,9 +51,10 @@ struct FftRoutes {
     template <Real Scalar>
     static FoldedMatrix<Scalar> matrix(Index n) {
         const Index last_real = n / 2;
-        return {Folding{n, n, last_real + 1, 1}, [=](Index plane, Index k) {
-                    return plane <= last_real ? cos_pi(2 * plane * k, n)
-                                              : -sin_pi(2 * (plane - last_real) * k, n);
+        const Cosines cosine(2 * n); // -sin(x) is cos(x + pi / 2)
+        return {Folding{n, n, last_real + 1, 1}, [&](Index plane, Index k) {
+                    return cosine(plane <= last_real ? 4 * plane * k
+                                                     : (4 * (plane - last_real) * k) + n);
                 }};
     }
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <vector>
 
 namespace tubal::detail {
 
@@ -20,6 +21,21 @@ inline double sin_pi(Index numerator, Index denominator) {
     return cos_pi(denominator - (2 * numerator), 2 * denominator);
 }
 
+/// cos_pi(j, denominator) for any j, looked up: a matrix has far more entries than angles.
+class Cosines {
+public:
+    explicit Cosines(Index denominator) {
+        for (Index j = 0; j < 2 * denominator; ++j) {
+            values_.push_back(cos_pi(j, denominator));
+        }
+    }
+
+    double operator()(Index j) const { return values_[std::abs(j) % std::ssize(values_)]; }
+
+private:
+    std::vector<double> values_;
+};
+
 /// Whether a matrix product transforms tubes of this depth faster than FFTW does. FFTW is several
 /// times slower at a depth with a large prime factor.
 template <Real Scalar>
@@ -30,8 +46,11 @@ bool prefers_matrix(Index depth) {
             rest /= prime;
         }
     }
-    const bool suits_fftw = rest == 1 && depth % 2 == 0;
-    return depth <= lanes<Scalar> * (suits_fftw ? 24 : 64);
+    if (rest == 1) {
+        return depth <= lanes<Scalar> * (depth % 2 == 0 ? 24 : 64);
+    }
+    return depth <=
+           std::min<Index>(lanes<Scalar> * (rest > 100 && depth % 2 == 1 ? 192 : 64), 2048);
 }
 
 /// The symmetry of a transform: entry k of a tube pairs with entry `reflection` - k, and each
@@ -53,7 +72,7 @@ class FoldedMatrix {
 public:
     /// entry(output, k) is the real matrix that takes a tube to its planes.
     template <class Entry>
-    FoldedMatrix(const Folding& folding, Entry entry)
+    FoldedMatrix(const Folding& folding, const Entry& entry)
         : folding_(folding), even_(half(entry, 0, 0, folding.evens())),
           odd_(half(entry, folding.first_odd, folding.first_pair(), folding.pairs())) {}
 
@@ -96,7 +115,7 @@ private:
     };
 
     template <class Entry>
-    Half half(Entry entry, Index first_output, Index first_k, Index size) const {
+    Half half(const Entry& entry, Index first_output, Index first_k, Index size) const {
         Half result{Dense<Scalar>(size, size), Dense<Scalar>(size, size)};
         Vector<double> row(folding_.depth);
         for (Index i = 0; i < size; ++i) {

@@ -85,14 +85,6 @@ private:
         float sign = 0;
     };
 
-    template <Real Scalar>
-    static void combine(const Scalar* a, Scalar alpha, const Scalar* b, Scalar beta, Scalar* out,
-                        Index size) {
-        for_each_pack<Scalar>(size, [=](Index i, Index count) {
-            store(out + i, (alpha * load(a + i, count)) + (beta * load(b + i, count)), count);
-        });
-    }
-
     bool is_identity_;
     std::vector<Frequency> frequencies_;
     std::vector<Term> terms_;

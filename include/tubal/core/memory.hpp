@@ -1,0 +1,85 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdlib>
+#include <mutex>
+#include <new>
+#include <utility>
+
+namespace tubal::detail {
+
+enum class Fill : bool { none, zeros };
+
+/// Memory from malloc, with the last few large blocks kept for the next call.
+///
+/// A fresh page costs about as much as transforming it, and malloc gives large blocks straight
+/// back to the system. What is kept is limited to 64 MiB, as malloc's own spare memory is, and is
+/// freed as soon as a large request finds no block of its size: so it never adds to the library's
+/// peak.
+class Memory {
+public:
+    static constexpr std::size_t least_kept = std::size_t{128} << 10U;
+    static constexpr std::size_t most_kept = std::size_t{64} << 20U;
+
+    [[gnu::noinline]] static void* take(std::size_t bytes, Fill fill) {
+        if (bytes >= least_kept) {
+            Shelf& spare = shelf();
+            const std::scoped_lock lock(spare.guard);
+            for (Block& block : spare.blocks) {
+                if (block.bytes == bytes && fill == Fill::none) {
+                    return std::exchange(block, {}).start;
+                }
+            }
+            for (Block& block : spare.blocks) {
+                release(block);
+            }
+        }
+        // NOLINTNEXTLINE(*-no-malloc): only calloc gives zeros without touching the pages
+        void* const start = fill == Fill::zeros ? std::calloc(bytes, 1) : std::malloc(bytes);
+        if (start == nullptr) {
+            throw std::bad_alloc();
+        }
+        return start;
+    }
+
+    [[gnu::noinline]] static void give_back(void* start, std::size_t bytes) noexcept {
+        Block given{start, bytes};
+        if (bytes >= least_kept && bytes <= most_kept) {
+            Shelf& spare = shelf();
+            const std::scoped_lock lock(spare.guard);
+            std::size_t total = bytes;
+            for (Block& block : spare.blocks) { // the newest first
+                total += block.bytes;
+                std::swap(block, given);
+                if (total > most_kept) {
+                    release(given);
+                }
+            }
+        }
+        release(given);
+    }
+
+private:
+    struct Block {
+        void* start;
+        std::size_t bytes;
+    };
+
+    struct Shelf {
+        std::mutex guard;
+        std::array<Block, 16> blocks{};
+    };
+
+    static void release(Block& block) {
+        std::free(std::exchange(block, {}).start);
+    } // NOLINT(*-no-malloc)
+
+    /// Never destroyed, since other threads' buffers may outlive the statics.
+    static Shelf& shelf() {
+        static auto* const only = new Shelf; // NOLINT(*-non-const-global-variables)
+        return *only;
+    }
+};
+
+} // namespace tubal::detail
