@@ -87,3 +87,19 @@ TEST_CASE("the search finds several neighbours, nearest first") {
         }
     }
 }
+
+TEST_CASE("the search stays exact when sketches have only 8 digits") {
+    using namespace tubal::detail;
+    Random random(5);
+    MatrixXd points = random_matrix(40, 1500, random);
+    points.bottomRows(28) *= 1e-3; // so that the bound is tight
+    MatrixXd queries = points.leftCols(300) + (1e-3 * random_matrix(40, 300, random));
+    points.rightCols(200) = points.leftCols(200) + (1e-3 * random_matrix(40, 200, random));
+    CHECK(Sketch(view_of(points), 2).is_in_pairs() == has_short_floats);
+    const NeighbourIndex index(copy_of(view_of(points)), 2);
+    std::vector<Index> found;
+    for (const Neighbour& nearest : index.search(view_of(queries), 1)) {
+        found.push_back(nearest.index);
+    }
+    CHECK(found == brute_force_nearest(points, queries));
+}

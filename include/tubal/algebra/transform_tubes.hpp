@@ -44,6 +44,7 @@ template <class Scalar, class Transform>
 Slices<Scalar> to_slices(const Tensor<Scalar, Transform>& a, std::string_view caller,
                          std::string_view name = "the tensor") {
     Slices<Scalar> slices(Layout(a.transform(), a.depth()), a.rows(), a.cols());
+    slices.values().share_out_pages(a.depth());
     const MatrixView<const Scalar> in{a.data(), a.rows() * a.cols(), a.depth()};
     const MatrixView<Scalar> out = slices.tubes();
     const auto forward = [&](Index first, Index count) {
@@ -87,9 +88,10 @@ void transform_back(const Slices<Scalar>& slices, const Transform& transform, Sc
 template <class Scalar, class Transform>
 Tensor<Scalar, Transform> to_tensor(const Slices<Scalar>& slices, const Transform& transform,
                                     std::string_view caller) {
-    Tensor<Scalar, Transform> result(slices.shape(), Fill::none, transform);
-    transform_back(slices, transform, result.data(), caller);
-    return result;
+    Buffer<Scalar> values(checked_size(caller, slices.shape()));
+    values.share_out_pages(slices.layout().depth());
+    transform_back(slices, transform, values.data(), caller);
+    return {slices.shape(), std::move(values), transform};
 }
 
 /// The same in the slices' own memory.

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <tubal/core/memory.hpp>
-#include <tubal/core/types.hpp>
+#include <tubal/core/parallel.hpp>
 
 #include <algorithm>
 #include <cstddef>
@@ -65,6 +65,16 @@ public:
     Index size() const { return size_; }
     T* data() { return data_; }
     const T* data() const { return data_; }
+
+    /// For a buffer that holds nothing yet, and whose `planes` threads are about to fill side by
+    /// side. In short planes they would meet on every fresh page, and all clear it.
+    void share_out_pages(Index planes) {
+        constexpr Index page = (Index{2} << 20) / bytes_of<T>;
+        if (size_ >= 4 * page && size_ / planes <= 2 * page) {
+            parallel_for(size_ / page, Work::pass(page),
+                         [values = data_](Index i) { values[i * page] = T{}; });
+        }
+    }
 
     /// Raw bytes as values of another type.
     template <class U>

@@ -58,7 +58,7 @@ public:
             }
         };
         parallel_ranges(queries.cols, std::min(share, tile_rows<float>),
-                        Work::product(count_, screen->sketch.width(), 1), search_batch);
+                        Work::product(count_, screen->sketch.stored_width(), 1), search_batch);
         return found;
     }
 
@@ -93,7 +93,7 @@ private:
 
         void search(Input<double> queries, Index count, Neighbour* found) {
             const MatrixView<float> panel =
-                panel_.reshape(tile_rows<float>, screen_->sketch.width());
+                panel_.reshape(tile_rows<float>, screen_->sketch.stored_width());
             set_zero(panel);
             bases_ =
                 screen_->sketch.of_queries(queries, panel.row_range(0, queries.cols).transposed());
@@ -107,8 +107,13 @@ private:
             }
             with_constant<tile_packs>(divide_up(queries.cols, lanes<float>), [&]<Index Packs> {
                 const Index whole = points_.cols / tile_cols * tile_cols;
-                scan<Packs, tile_cols>(0, whole);
-                scan<Packs, 1>(whole, points_.cols);
+                if (screen_->sketch.is_in_pairs()) {
+                    scan<Packs, tile_cols, has_short_floats>(0, whole);
+                    scan<Packs, 1, has_short_floats>(whole, points_.cols);
+                } else {
+                    scan<Packs, tile_cols, false>(0, whole);
+                    scan<Packs, 1, false>(whole, points_.cols);
+                }
             });
             for (Index q = 0; q < queries.cols; ++q) {
                 measure_likeliest(q);
@@ -128,14 +133,14 @@ private:
             Index few() const { return nearest.wanted() + 1; }
         };
 
-        template <Index Packs, Index Cols>
+        template <Index Packs, Index Cols, bool InPairs>
         [[gnu::noinline]] void scan(Index first, Index end) {
             const MatrixView<const float> sketches = screen_->sketches.view();
             TileOperands<float> operands{panel_.view().data, tile_rows<float>, nullptr, 1,
                                          sketches.rows,      sketches.rows};
             for (Index j = first; j < end; j += Cols) {
                 operands.b = sketches.column(j);
-                const auto tile = tile_product<float, Packs, Cols>(operands);
+                const auto tile = tile_product<float, Packs, Cols, pack_bytes, InPairs>(operands);
                 std::array<std::array<float, Packs * lanes<float>>, Cols> scores;
                 std::array<std::uint64_t, Cols> passed{};
                 std::uint64_t any = 0;

@@ -1,13 +1,14 @@
 #pragma once
 
-// Portable vectors, on the vector extension of GCC and Clang. Only the masked moves, the root and
-// the comparison, which it cannot express, name an instruction set.
+// Portable vectors, on the vector extension of GCC and Clang. Only what it cannot express
+// names an instruction set.
 
 #include <tubal/core/types.hpp>
 
 #include <algorithm>
 #include <array>
 #include <cstddef>
+#include <cstdint>
 #include <cstring>
 #include <utility>
 
@@ -163,6 +164,31 @@ Packed larger_magnitude(Packed largest, Packed x) {
 template <Real T>
 T largest_lane(Pack<T> pack) {
     return std::ranges::max(__builtin_bit_cast(std::array<T, lanes<T>>, pack));
+}
+
+#ifdef __AVX512BF16__
+inline constexpr bool has_short_floats = true;
+#else
+inline constexpr bool has_short_floats = false;
+#endif
+
+/// Two values, rounded to the 8 digits of bfloat16, in the room of one float.
+inline float pair_of_shorts(float low, float high) {
+    const auto rounded = [](float x) {
+        return (__builtin_bit_cast(std::uint32_t, x) + 0x8000U) >> 16U;
+    };
+    return __builtin_bit_cast(float, rounded(low) | (rounded(high) << 16U));
+}
+
+/// sum + the dot product of each pair in `a` with that in `b`, in the time of one multiply-add.
+inline Pack<float> plus_pair_products(Pack<float> sum, [[maybe_unused]] Pack<float> a,
+                                      [[maybe_unused]] Pack<float> b) {
+#ifdef __AVX512BF16__
+    asm("vdpbf16ps %2, %1, %0"
+        : "+v"(sum)
+        : "v"(a), "v"(b)); // through the intrinsic, g++ 12 spills the sums
+#endif
+    return sum;
 }
 
 /// Bit i is set where a[i] >= b[i].

@@ -40,22 +40,20 @@ public:
         }
     }
 
-    /// The floats in one sketch.
-    Index width() const { return kept() + 2; }
+    /// Whether sketches are stored as pair_of_shorts(), which halves the cost of a product.
+    bool is_in_pairs() const { return is_in_pairs_; }
+
+    /// The floats that hold one sketch.
+    Index stored_width() const { return is_in_pairs_ ? divide_up(width(), 2) : width(); }
 
     /// One column for each point.
     Dense<float> of_points(Input<double> points) const {
         constexpr Index step = 96;
-        Dense<float> result(width(), points.cols);
+        Dense<float> result(stored_width(), points.cols);
         parallel_ranges(points.cols, step, Work::product(dimension_, width() + 32, 1),
                         [&](Index first, Index count) {
-                            const auto out = result.view().columns(first, count);
-                            const std::vector<double> bases =
-                                of_queries(points.columns(first, count), out);
-                            for (Index j = 0; j < count; ++j) {
-                                out(width() - 1, j) =
-                                    static_cast<float>(std::min(-bases[j] / 2, 0x1p120));
-                            }
+                            write(points.columns(first, count), result.view().columns(first, count),
+                                  true);
                         });
         return result;
     }
@@ -63,27 +61,7 @@ public:
     /// Writes one column for each query, and returns each one's (1 - m) |b|^2. A query too far out
     /// for float gets a sketch of zeros and minus infinity: nothing is ruled out for it.
     std::vector<double> of_queries(Input<double> queries, const MatrixView<float>& out) const {
-        Dense<double> whole = centred(queries);
-        Dense<double> rotated;
-        if (directions_.rows() > 0) {
-            rotated = product_of(directions_.view(), whole.view());
-        }
-        const MatrixView<double> leading = directions_.rows() > 0 ? rotated.view() : whole.view();
-        std::vector<double> bases(queries.cols);
-        for (Index j = 0; j < queries.cols; ++j) {
-            const double square = squared_norm(whole.view().columns(j, 1));
-            double left_over = std::max(0.0, square - squared_norm(leading.columns(j, 1)));
-            bases[j] = (1 - margin()) * square;
-            if (!(square < 0x1p80)) {
-                set_zero(leading.columns(j, 1));
-                left_over = 0;
-                bases[j] = -std::numeric_limits<double>::infinity();
-            }
-            out(kept(), j) = static_cast<float>(std::sqrt(left_over));
-            out(kept() + 1, j) = 1;
-        }
-        copy(leading, out.row_range(0, kept()));
-        return bases;
+        return write(queries, out, false);
     }
 
     /// A point within this squared distance of the query has at least this score.
@@ -97,13 +75,50 @@ public:
 private:
     static constexpr Index probe_count = 16;
 
+    /// A short is off by at most 2^-8 of itself. So twice the score is off by 2^-7 of
+    /// |a|^2 + |b|^2 through the sketches, and by 2^-8 of |a|^2 through the last coordinate.
+    static constexpr double short_margin = 3 * 0x1p-8 * 1.01;
+
     Index kept() const { return directions_.rows() > 0 ? directions_.rows() : dimension_; }
+
+    Index width() const { return kept() + 2; }
+
+    std::vector<double> write(Input<double> queries, const MatrixView<float>& out,
+                              bool as_points) const {
+        Dense<double> whole = centred(queries);
+        Dense<double> rotated;
+        if (directions_.rows() > 0) {
+            rotated = product_of(directions_.view(), whole.view());
+        }
+        const MatrixView<double> leading = directions_.rows() > 0 ? rotated.view() : whole.view();
+        std::vector<double> bases(queries.cols);
+        std::vector<float> sketch(width() + 1);
+        for (Index j = 0; j < queries.cols; ++j) {
+            const double square = squared_norm(whole.view().columns(j, 1));
+            double left_over = std::max(0.0, square - squared_norm(leading.columns(j, 1)));
+            bases[j] = (1 - margin()) * square;
+            if (!(square < 0x1p80)) {
+                set_zero(leading.columns(j, 1));
+                left_over = 0;
+                bases[j] = -std::numeric_limits<double>::infinity();
+            }
+            std::copy_n(leading.column(j), kept(), sketch.begin());
+            sketch[kept()] = static_cast<float>(std::sqrt(left_over));
+            sketch[kept() + 1] =
+                as_points ? static_cast<float>(std::min(-bases[j] / 2, 0x1p120)) : 1;
+            for (Index i = 0; i < out.rows; ++i) {
+                out(i, j) =
+                    is_in_pairs_ ? pair_of_shorts(sketch[2 * i], sketch[(2 * i) + 1]) : sketch[i];
+            }
+        }
+        return bases;
+    }
 
     /// Relative to |a|^2 + |b|^2: the rounding of a float dot product and of its inputs, and 2^-17
     /// for the cancellation in t(x) and all rounding in double.
     double margin() const {
         return (2 * static_cast<double>(width() + 8) * 0x1p-24 * 1.01) + 0x1p-17 +
-               (width() > (1 << 16) ? 1 : 0);
+               (is_in_pairs_ ? short_margin : 0) + (width() > (1 << 16) ? 1 : 0);
     }
 
     Dense<double> centred(Input<double> points) const {
@@ -162,12 +177,22 @@ private:
                 best = kept;
             }
         }
+        // Shorts pay if their margin is small beside the distance to a neighbour.
+        double radii = 0;
+        for (Index probe = 1; probe <= probe_count; ++probe) {
+            radii += nearest[(probe * std::ssize(nearest) / probe_count) - 1].squared_distance *
+                     scale_ * scale_;
+        }
+        is_in_pairs_ = has_short_floats &&
+                       2 * short_margin * squared_norm(sample) / static_cast<double>(x.rows) <
+                           0.1 * radii / probe_count;
         directions_ = copy_of(axes.view().columns(0, best).transposed());
     }
 
     Index dimension_;
     std::vector<double> centre_;
     double scale_ = 1;
+    bool is_in_pairs_ = false;
     Dense<double> directions_; ///< as rows; none means that every coordinate is kept
 };
 

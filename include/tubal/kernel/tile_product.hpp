@@ -26,8 +26,9 @@ struct TileOperands {
 };
 
 /// The Packs * lanes x Cols product a * b, as tile[column][pack]. Every element is summed in the
-/// same order, so equal inputs give equal bits wherever they stand.
-template <Real T, Index Packs, Index Cols, int Bytes = pack_bytes>
+/// same order, so equal inputs give equal bits wherever they stand. With `InPairs`, each
+/// element is a pair_of_shorts().
+template <Real T, Index Packs, Index Cols, int Bytes = pack_bytes, bool InPairs = false>
 [[gnu::always_inline]] inline auto tile_product(const TileOperands<T>& operands) {
     using Packed = typename PackOf<T, Bytes>::Type;
     auto [a, a_col_stride, b, b_row_stride, b_col_stride, inner] = operands;
@@ -50,7 +51,11 @@ template <Real T, Index Packs, Index Cols, int Bytes = pack_bytes>
             const T factor = b[(k * b_row_stride) + (j * b_col_stride)];
 #pragma GCC unroll 8
             for (Index i = 0; i < Packs; ++i) {
-                tile[j][i] += column[i] * factor;
+                if constexpr (InPairs) {
+                    tile[j][i] = plus_pair_products(tile[j][i], column[i], broadcast(factor));
+                } else {
+                    tile[j][i] += column[i] * factor;
+                }
             }
         }
     }
