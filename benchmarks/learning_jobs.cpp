@@ -10,7 +10,7 @@ namespace benchmarks {
 namespace {
 
 template <class Model, class Options>
-Job fit_and_predict(const Case& c, Options options) {
+Job fit_and_predict(const Case& c, const Options& options) {
     return [set = examples::TrainAndTest(c.data / c.input), options] {
         keep(Model(set.train.samples(), set.train.labels(), options).predict(set.test.samples()));
     };

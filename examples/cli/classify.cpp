@@ -10,7 +10,6 @@ namespace cli {
 namespace {
 
 using examples::fixed;
-using examples::progress_line;
 
 std::vector<int> guesses_of(const tubal::io::ModelFile& file, const tubal::io::SampleSource& data) {
     return with_classifier(file, [&](const auto& model) {

@@ -1,15 +1,9 @@
-#include "../support/terminal.hpp"
 #include "models.hpp"
 
 #include <iostream>
 
 namespace cli {
 namespace {
-
-using examples::progress_line;
-using tubal::io::ModelFile;
-using tubal::io::ModelNotes;
-using tubal::io::SampleSource;
 
 void refuse_unless(bool applies, const std::string& option, const std::string& method) {
     if (!applies) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "../support/terminal.hpp"
 #include "files.hpp"
 
 #include <tubal/tubal.hpp>
@@ -8,6 +9,11 @@
 #include <vector>
 
 namespace cli {
+
+using examples::progress_line;
+using tubal::io::ModelFile;
+using tubal::io::ModelNotes;
+using tubal::io::SampleSource;
 
 using Projection = tubal::Projection<double, Transform>;
 using Nearest = tubal::NearestClassifier<double, Transform>;

@@ -1,4 +1,3 @@
-#include "../support/terminal.hpp"
 #include "models.hpp"
 
 #include <iostream>
@@ -7,11 +6,6 @@
 
 namespace cli {
 namespace {
-
-using examples::progress_line;
-using tubal::io::ModelFile;
-using tubal::io::ModelNotes;
-using tubal::io::SampleSource;
 
 /// The data's labels in the model's numbering. They are matched by name, and a new one keeps its
 /// number if that is free.

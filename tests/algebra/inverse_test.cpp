@@ -32,7 +32,7 @@ TEMPLATE_TEST_CASE("a singular slice is named", "", (Tensor<double, tubal::Fft>)
                    (Tensor<float, tubal::Dct>)) {
     for (const Index n : {1, 3, 40}) {
         CAPTURE(n);
-        TestType steady = random_tensor<TestType>(n, n, 7); // all slices but the first are rounding
+        auto steady = random_tensor<TestType>(n, n, 7); // all slices but the first are rounding
         for (Index k = 1; k < 7; ++k) {
             steady.frontal(k) = steady.frontal(0);
         }
@@ -68,7 +68,7 @@ TEMPLATE_TEST_CASE("pinv meets the four Penrose conditions below full rank", "",
         CHECK(relative_error(x * a * x, x) < bound);
         CHECK(relative_error(transpose(a * x), a * x) < bound);
         CHECK(relative_error(transpose(x * a), x * a) < bound);
-        const TestType b = random_tensor<TestType>(rows, 2, 6, 3);
+        const auto b = random_tensor<TestType>(rows, 2, 6, 3);
         CHECK(relative_error(least_squares(a, b), x * b) < bound);
     }
     CHECK(norm(pinv(TestType(2, 3, 4))) == 0);

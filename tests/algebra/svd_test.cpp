@@ -137,7 +137,7 @@ TEST_CASE("svd refuses a bad rank, reports overflow, and can be cancelled") {
 
 TEMPLATE_TEST_CASE("a small rank of very wide slices is the same without a spectrum", "",
                    (tubal::Tensor<double, tubal::Fft>), (tubal::Tensor<float, tubal::Dct>)) {
-    TestType a = random_tensor<TestType>(10, 70001, 6);
+    auto a = random_tensor<TestType>(10, 70001, 6);
     const auto check = [&](bool is_in_tiles) {
         CHECK(tubal::detail::factor_in_tiles(a, 3, nullptr).has_value() == is_in_tiles);
         const auto found = svd(a, {.rank = 3});

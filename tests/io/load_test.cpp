@@ -159,7 +159,8 @@ TEST_CASE("a source gives its images in batches, as often as asked") {
     const auto pixels = random_tensor(4, 3, 50);
     const Array array(pixels.data(), {50, 3, 4});
     tubal::io::write_npy(folder.path() / "a.npy", array);
-    const tubal::io::SampleSource source(folder.path() / "a.npy", {.batch_bytes = 7 * 12 * 8});
+    const tubal::io::SampleSource source(folder.path() / "a.npy",
+                                         {.batch_bytes = Index{7} * 12 * 8});
     for (const Index start : {0, 20, 45}) {
         std::vector<Index> firsts;
         source.batches(start).for_each([&](Index first, const tubal::Samples& batch) {

@@ -72,8 +72,8 @@ private:
     };
 
     static void release(Block& block) {
-        std::free(std::exchange(block, {}).start);
-    } // NOLINT(*-no-malloc)
+        std::free(std::exchange(block, {}).start); // NOLINT(*-no-malloc)
+    }
 
     /// Never destroyed, since other threads' buffers may outlive the statics.
     static Shelf& shelf() {

@@ -13,8 +13,14 @@ namespace tubal::detail {
 struct Team {
     Index member = 0;
     Index size = 1;
+    std::function<void(std::span<double>)> reduction = nullptr;
+
     /// Replaces each value by its sum over the members, with the same bits for all.
-    std::function<void(std::span<double>)> add_up = [](std::span<double> /*values*/) {};
+    void add_up(std::span<double> values) const {
+        if (size > 1) {
+            reduction(values);
+        }
+    }
 
     double sum(double value) const {
         add_up({&value, 1});

@@ -47,7 +47,8 @@ public:
             list(std::make_shared<const MatFile>(path));
         } else {
             detail::InputFile file(path);
-            headers_.emplace("", read_header(file));
+            file.require_room_for(
+                headers_.emplace("", read_header(file)).first->second.bytes(path));
             read_ = [path, is_idx = format_ == Format::idx](const std::string&) {
                 return is_idx ? read_idx(path) : read_npy(path);
             };

@@ -34,6 +34,20 @@ public:
         return static_cast<Index>(count);
     }
 
+    /// Refuses at once a file that is too small to hold so many more bytes.
+    void require_room_for(Index bytes) {
+        constexpr Index most_inflation = 1032;
+        const bool is_plain = gzdirect(file_.get()) != 0;
+        const Index left = size_on_disk() - (is_plain ? gztell(file_.get()) : 0);
+        if (left >= 0 && is_plain && left < bytes) {
+            fail_cut_short(bytes, left);
+        }
+        if (left > 0 && left < bytes / most_inflation) {
+            fail("is cut short: its header declares ", bytes,
+                 " bytes of data, which it is too small to hold");
+        }
+    }
+
     /// Past the end, it is the next read that fails.
     void skip(Index bytes) { gzseek(file_.get(), bytes, SEEK_CUR); }
 

@@ -32,8 +32,8 @@ template <Real T>
 class FiniteCheck {
 public:
     void take(Pack<T> x) {
-        bits_ |= __builtin_bit_cast(Bits, x - x);
-    } // NOLINT(*-redundant-expression)
+        bits_ |= __builtin_bit_cast(Bits, x - x); // NOLINT(*-redundant-expression)
+    }
     bool passed() const { return !std::isnan(sum_lanes<T>(__builtin_bit_cast(Pack<T>, bits_))); }
 
 private:

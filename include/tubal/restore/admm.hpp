@@ -94,7 +94,7 @@ private:
     void iterate(double tolerance, const RestoreOptions& options) {
         constexpr double usual_growth = 1.2;
         Stage stage(options.progress, "iterating", options.max_iterations);
-        const double size = std::sqrt(pass<true>().data);
+        const double size = std::sqrt(pass(std::nullopt).data);
         if (size == 0) {
             return stage.finish();
         }
@@ -112,7 +112,7 @@ private:
                                         " after ", done, " iterations, but must reach ",
                                         tolerance));
             }
-            const Sums sums = pass<false>(growth);
+            const Sums sums = pass(growth);
             residual = std::sqrt(std::max(sums.residual, sums.change)) / size;
             const double dual = sums.change > 0 ? std::sqrt(sums.change / sums.multiplier) : 0;
             growth = dual < std::max(0.01, 3 * std::sqrt(sums.residual) / size) ? usual_growth : 1;
@@ -121,9 +121,8 @@ private:
     }
 
     /// Takes L from the spectrum, steps Z, multiplies mu by `growth`, and leaves the spectrum of
-    /// the next A - E + U. The first pass leaves that of A.
-    template <bool IsFirst>
-    Sums pass(double growth = 1) {
+    /// the next A - E + U. The first pass has no growth, and leaves that of A.
+    Sums pass(std::optional<double> growth) {
         const MatrixView<double> planes = spectrum_.tubes();
         const MatrixView<const Scalar> data{a_->data(), planes.rows, planes.cols};
         const Index step = tubes_per_tile<double>(planes.cols);
@@ -132,17 +131,21 @@ private:
                            wide = Dense<double>()](Index first, Index count) mutable {
             const MatrixView<double> tile = padded_tile(scratch, count, planes.cols);
             const MatrixView<const double> a = in_double(data.row_range(first, count), wide);
-            if constexpr (!IsFirst) {
+            if (growth) {
                 a_->transform().inverse(as_eigen<const double>(planes.row_range(first, count)),
                                         as_eigen(tile));
+                parts[first / step] = step_tile(
+                    a, {z_.data() + first, count, planes.cols, 1, planes.rows}, tile, *growth);
+            } else {
+                as_eigen(tile) =
+                    as_eigen(a).unaryExpr([&](double x) { return or_zero(x) * scale_; });
+                parts[first / step].data = squared_norm(tile);
             }
-            const MatrixView<double> z{z_.data() + first, count, planes.cols, 1, planes.rows};
-            parts[first / step] = step_tile<IsFirst>(a, z, tile, growth);
             a_->transform().forward(as_eigen<const double>(tile),
                                     as_eigen(planes.row_range(first, count)));
         };
         parallel_ranges(planes.rows, step, Work::pass(6 * planes.cols), work);
-        mu_before_ = std::exchange(mu_, mu_ * growth);
+        mu_before_ = std::exchange(mu_, mu_ * growth.value_or(1));
         Sums all;
         for (const Sums& part : parts) {
             all = {all.data + part.data, all.residual + part.residual, all.change + part.change,
@@ -151,10 +154,9 @@ private:
         return all;
     }
 
-    template <bool IsFirst>
     Sums step_tile(Input<double> a, const MatrixView<double>& z, const MatrixView<double>& tile,
                    double growth) const {
-        std::array<Pack<double>, 4> sums{};
+        std::array<Pack<double>, 3> sums{};
         for (Index k = 0; k < tile.cols; ++k) {
             for_each_pack<double>(
                 tile.rows, [&, split = split_, mu = mu_, mu_before = mu_before_, scale = scale_,
@@ -162,27 +164,22 @@ private:
                                Index i, Index count) __attribute__((always_inline)) {
                     const Pack<double> raw = load(from + i, count);
                     const Pack<double> value = or_zero(raw) * scale;
-                    if constexpr (IsFirst) {
-                        sums[0] += value * value;
-                        store(to + i, value, count);
-                    } else {
-                        const Pack<double> z_before = load(state + i, count);
-                        const Pack<double> split_before = split(z_before, raw, mu_before);
-                        const Pack<double> u_before = split_before * (mu_before / mu);
-                        const Pack<double> z_now = value - load(to + i, count) + u_before;
-                        const Pack<double> u = split(z_now, raw, mu);
-                        const Pack<double> e = z_now - u;
-                        const Pack<double> change = e - (z_before - split_before);
-                        sums[1] += (u - u_before) * (u - u_before);
-                        sums[2] += change * change;
-                        sums[3] += u * u;
-                        store(state + i, z_now, count);
-                        store(to + i, value - e + (u * (1 / growth)), count);
-                    }
+                    const Pack<double> z_before = load(state + i, count);
+                    const Pack<double> split_before = split(z_before, raw, mu_before);
+                    const Pack<double> u_before = split_before * (mu_before / mu);
+                    const Pack<double> z_now = value - load(to + i, count) + u_before;
+                    const Pack<double> u = split(z_now, raw, mu);
+                    const Pack<double> e = z_now - u;
+                    const Pack<double> change = e - (z_before - split_before);
+                    sums[0] += (u - u_before) * (u - u_before);
+                    sums[1] += change * change;
+                    sums[2] += u * u;
+                    store(state + i, z_now, count);
+                    store(to + i, value - e + (u * (1 / growth)), count);
                 });
         }
-        return {sum_lanes<double>(sums[0]), sum_lanes<double>(sums[1]), sum_lanes<double>(sums[2]),
-                sum_lanes<double>(sums[3])};
+        return {0, sum_lanes<double>(sums[0]), sum_lanes<double>(sums[1]),
+                sum_lanes<double>(sums[2])};
     }
 
     Tensor<Scalar, Transform> unscaled(Buffer<double> values) const {
