@@ -27,7 +27,7 @@ def admm(a: np.ndarray, split: Callable, shrink: Callable) -> np.ndarray:
         z -= next_u
         e -= z
         u -= next_u
-        primal, change = np.linalg.norm(u) / size, np.linalg.norm(e) / size
+        primal, change = float(np.linalg.norm(u) / size), float(np.linalg.norm(e) / size)
         if max(primal, change) <= 1e-8:
             return found
         dual = change * size / np.linalg.norm(next_u)
