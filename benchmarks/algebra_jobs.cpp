@@ -7,6 +7,8 @@
 #include <tubal/algebra/symmetric_eigen.hpp>
 #include <tubal/restore/complete.hpp>
 #include <tubal/restore/robust_pca.hpp>
+#include <tubal/transform/matrix_transform.hpp>
+#include <tubal/transform/multi_axis.hpp>
 
 #include <map>
 
@@ -34,6 +36,7 @@ Job unary_job(const Case& c) {
         {"rank", [](const T& a, Number k) { keep_vectors(svd(a, {.rank = k})); }},
         {"decompose", [](const T& a, Number k) { keep(svd(a, {.rank = k})); }},
         {"energy", [](const T& a, Number) { keep_vectors(svd(a, {.energy = 0.9})); }},
+        {"approximate", [](const T& a, Number k) { keep(svd(a, {.rank = k}).reconstruct()); }},
         {"randomized", [](const T& a, Number k) { keep_vectors(randomized_svd(a, {.rank = k})); }},
         {"values", [](const T& a, Number) { keep(singular_values(a)); }},
         {"qr", [](const T& a, Number) { keep(qr(a)); }},
@@ -43,6 +46,13 @@ Job unary_job(const Case& c) {
         return nullptr;
     }
     return [task = tasks.at(c.task), a = c.tensor<T>(), number = c.number] { task(a, number); };
+}
+
+template <class T, class Transform>
+Job round_trip(const T& a, const Transform& transform) {
+    return [b = tubal::Tensor<typename T::scalar_type, Transform>(a.view(), transform)] {
+        keep(tubal::Spectrum(b).tensor());
+    };
 }
 
 template <class T>
@@ -57,6 +67,23 @@ Job prepared_job(const Case& c) {
         a += spectral_norm(a) * 2 * T::identity(a.rows(), a.depth());
         return c.task == "solve" ? Job([a, b = c.tensor<T>()] { keep(solve(a, b)); })
                                  : [a] { keep(inverse(a)); };
+    }
+    if (c.task == "lstsq") { // for three right-hand sides
+        T a = c.tensor<T>();
+        T b = Case::seeded<T>(a.rows(), 3, a.depth());
+        return [a = std::move(a), b = std::move(b)] { keep(least_squares(a, b)); };
+    }
+    if (c.task == "matrix") {
+        const T a = c.tensor<T>();
+        tubal::Matrix<double> m = tubal::Matrix<double>::Identity(a.depth(), a.depth());
+        m.array() += 1 / static_cast<double>(a.depth());
+        return round_trip(a, tubal::MatrixTransform(m));
+    }
+    if (c.task == "axes") { // so many values in the first axis of a tube
+        const T a = c.tensor<T>();
+        const Index first = c.number.value_or(1);
+        return round_trip(a,
+                          tubal::MultiAxis<typename T::transform_type>({first, a.depth() / first}));
     }
     if (c.task == "eigen") {
         const T a = c.tensor<T>();

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from baselines import algebra, classifiers, clustering, factorizations, files, restoration
 from baselines.common import Job
-from datasets import REPEATS, SHAPES, DataFolder
+from datasets import REPEATS, SHAPES, DataFolder, shape_of
 
 KINDS = ("dct", "fft")
 
@@ -39,12 +39,16 @@ OTHERS = [
         for kind in KINDS
         for shape in ("16x16x16", "256x256x32")
     ),
+    "randomized10/dct/1000x1000x8",
     "robust/fft/100x100x100",
     "complete/fft/hall",
     *(f"two-sided16/{kind}/{name}" for kind in KINDS for name in ("yale", "coil100")),
     *(f"kmeans{SHAPES[name][3]}/dct/{name}" for name in ("orl", "pie", "coil100", "mnist")),
     *(f"cluster{SHAPES[name][3]}/dct/{name}" for name in ("orl", "pie", "yale", "coil100")),
     "local/dct/mnist",
+    "nmf40/any/orl",
+    "hosvd40/any/pie",
+    "metrics/any/mnist",
     "projection7/dct/mnist",
     "stream7/dct/mnist",
     *(f"load/any/{name}" for name in ("cbcl", "png", "coil100")),
@@ -57,6 +61,7 @@ PAIRS = [
     ("stream7/dct/mnist", "projection7/dct/mnist"),
     ("append7/dct/mnist", "decompose7/dct/mnist"),
     ("capped500/dct/400MB", "capped500/dct/4GB"),
+    *((f"{task}/dct/set7000x28x28", f"{task}/dct/set70000x28x28") for task in ("svd", "residual")),
     ("ranks/dct/mnist@2", "ranks/dct/mnist@1"),
     *((f"product/{kind}-float/512x512x32", f"product/{kind}/512x512x32") for kind in KINDS),
     *(
@@ -72,10 +77,21 @@ PAIRS = [
 ]
 
 CORE_TASKS = ("product", "svd", "rank")
+LEARNING_TASKS = (
+    "projection5",
+    "rebuild5",
+    "nearest",
+    "residual",
+    "local",
+    "one-sided5",
+    "two-sided5",
+    "kmeans10",
+    "cluster10",
+)
 
 
 def fresh(seed: int) -> list[str]:
-    """Every function of the algebra on shapes of each family, in a random scalar type."""
+    """The algebra on shapes of each family, in a random scalar type, and then learning."""
     random = np.random.default_rng(seed)
 
     def draw(*ranges: tuple[int, int]) -> list[int]:
@@ -106,23 +122,35 @@ def fresh(seed: int) -> list[str]:
         "inverse",
         "solve",
         "eigen",
+        "lstsq",
+        "energy",
+        "approximate",
+        "matrix",
+        "axes",
     ):
         for rows, cols, depth in families:
             short = min(rows, cols)
             sizes = {
                 "product": [rows, cols, depth, short],
                 "gram": [max(rows, cols), short, depth],
+                "lstsq": [max(rows, cols), short, depth],
+                "axes": [rows, cols, 3 * -(-depth // 3)],
+                "matrix": [rows, cols, min(depth, 500)],
             }.get(
                 task,
                 [short, short, depth]
                 if task in ("inverse", "solve", "eigen")
                 else [rows, cols, depth],
             )
-            head = f"rank{max(1, short // 8)}" if task == "rank" else task
+            rank = max(1, short // 8)
+            head = task + str({"rank": rank, "approximate": rank, "axes": 3}.get(task, ""))
             for kind in KINDS if task in CORE_TASKS else [random.choice(KINDS)]:
                 names.append(
                     f"{head}/{kind}{random.choice(['', '-float'])}/{'x'.join(map(str, sizes))}"
                 )
+    for images in (draw((300, 900), (8, 16), (8, 16)), draw((3000, 9000), (20, 60), (20, 60))):
+        for head in LEARNING_TASKS:
+            names.append(f"{head}/{random.choice(KINDS)}/set{'x'.join(map(str, images))}")
     return names
 
 
@@ -138,7 +166,7 @@ class Case:
         self.number = int(head[len(self.task) :] or 0) or None
         self.kind, _, scalar = variant.partition("-")
         self.dtype = np.float32 if scalar == "float" else np.float64
-        self.is_set = self.input in SHAPES or self.input in REPEATS
+        self.is_set = bool(shape_of(self.input)) or self.input in REPEATS
         self.sizes = [] if self.is_set else [int(n) for n in self.input.split("x")]
 
     def required(self) -> int:
@@ -177,6 +205,8 @@ class Case:
                 return restoration.completion_jobs(self.shared(restoration.thinned(video)))
             case "projection":
                 return classifiers.projection_jobs(self.data.images(self.input), self.required())
+            case "rebuild":
+                return classifiers.rebuild_jobs(self.data.images(self.input), self.required())
             case "stream":
                 return classifiers.incremental_pca_jobs(
                     self.data.images(self.input), self.required()
@@ -187,13 +217,26 @@ class Case:
                 return algebra.product_jobs(self.kind, self.tensor(), right)
             case "svd" | "rank":
                 return algebra.svd_jobs(self.kind, self.tensor(), self.number)
+            case "energy" | "approximate" | "randomized":
+                return factorizations.low_rank_jobs(
+                    self.task, self.kind, self.tensor(), self.number or 0
+                )
+            case "matrix" | "axes":
+                return algebra.round_trip_jobs(self.kind, self.tensor(), self.number)
+            case "nmf" | "hosvd":
+                return clustering.flat_jobs(
+                    self.task, self.data.images(self.input), self.required()
+                )
+            case "metrics":
+                return clustering.metric_jobs(self.data.labels(self.input))
             case "nearest" | "local":  # the local rule is held to the time of plain Approach I
                 return classifiers.nearest_jobs(*self.train_and_test(), 7)
             case "residual":
                 return classifiers.residual_jobs(*self.train_and_test(), 3)
-            case "two-sided":
-                return clustering.two_sided_jobs(
-                    self.kind, self.data.images(self.input), self.required(), 4
+            case "one-sided" | "two-sided":
+                second_rank = 4 if self.task == "two-sided" else None
+                return clustering.feature_jobs(
+                    self.kind, self.data.images(self.input), self.required(), second_rank
                 )
             case "cluster":
                 return clustering.spectral_jobs(self.data.images(self.input), self.required())

@@ -61,7 +61,8 @@ def time_tubal(build: Path, case: Case) -> tuple[float, float]:
 
 def measure_machine(build: Path, data: DataFolder) -> Machine:
     peak, bandwidth = (
-        time_tubal(build, Case(f"{task}/any/1", data))[0] for task in ("peak", "bandwidth")
+        min(time_tubal(build, Case(f"{task}/any/1", data))[0] for _ in range(3))
+        for task in ("peak", "bandwidth")
     )
     machine = Machine(2**31 / peak, 2**29 / bandwidth)
     print(

@@ -24,6 +24,17 @@ SHAPES = {
 REPEATS = {"400MB": 510_000, "4GB": 5_100_000}
 
 
+def shape_of(name: str) -> tuple[int, ...] | None:
+    """A name such as set700x20x30 is a seeded set, whose last seventh is for testing."""
+    if name.startswith("set"):
+        return (*map(int, name[3:].split("x")), 10)
+    return SHAPES.get(name)
+
+
+def is_split(name: str) -> bool:
+    return name == "mnist" or name.startswith("set")
+
+
 def read_idx(path: Path) -> np.ndarray:
     data = path.read_bytes() if path.exists() else gzip.decompress(Path(f"{path}.gz").read_bytes())
     shape = np.frombuffer(data, ">i4", data[3], 4)
@@ -35,9 +46,8 @@ def write_idx(path: Path, values: np.ndarray) -> None:
     path.write_bytes(header + values.astype(np.uint8).tobytes())
 
 
-def stand_in(name: str) -> tuple[np.ndarray, np.ndarray]:
+def stand_in(count: int, height: int, width: int, classes: int) -> tuple[np.ndarray, np.ndarray]:
     """Classes of smooth random images, whose power falls with frequency as a photograph's does."""
-    count, height, width, classes = SHAPES[name]
     random = np.random.default_rng(count)
     envelope = (2 + np.hypot(*np.ogrid[:height, :width])).astype(np.float32) ** -1.5
 
@@ -80,11 +90,13 @@ class DataFolder:
         if self.source and (self.source / name).is_dir():
             folder.symlink_to((self.source / name).resolve())
             return folder
-        print(f"(no data set for {name}: using seeded images of its shape)")
+        if name in SHAPES:
+            print(f"(no data set for {name}: using seeded images of its shape)")
         folder.mkdir()
-        images, labels = stand_in(name)
-        if name == "mnist":
-            for split, part in (("train", slice(60000)), ("t10k", slice(60000, None))):
+        images, labels = stand_in(*shape_of(name) or ())
+        if is_split(name):
+            cut = len(images) * 6 // 7
+            for split, part in (("train", slice(cut)), ("t10k", slice(cut, None))):
                 write_idx(folder / f"{split}-images-idx3-ubyte", images[part])
                 write_idx(folder / f"{split}-labels-idx1-ubyte", labels[part])
         elif name in ("cbcl", "png"):
@@ -96,11 +108,11 @@ class DataFolder:
         return folder
 
     def images(self, name: str, split: str = "train") -> np.ndarray:
-        if name == "mnist":
+        if is_split(name):
             return read_idx(self.folder(name) / f"{split}-images-idx3-ubyte")
         return np.load(self.folder(name) / "images.npy")
 
     def labels(self, name: str) -> np.ndarray:
-        if name == "mnist":
+        if is_split(name):
             return read_idx(self.folder(name) / "train-labels-idx1-ubyte")
         return np.load(self.folder(name) / "labels.npy")

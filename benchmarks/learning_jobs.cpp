@@ -2,7 +2,10 @@
 #include "case.hpp"
 
 #include <tubal/io/model.hpp>
+#include <tubal/learn/baselines/hosvd.hpp>
+#include <tubal/learn/baselines/nmf.hpp>
 #include <tubal/learn/cluster.hpp>
+#include <tubal/learn/metrics.hpp>
 
 #include <sys/resource.h>
 
@@ -49,6 +52,17 @@ Job model_job(const Case& c) {
             keep(tubal::cluster<Transform>(set.images(), {.clusters = clusters}));
         };
     }
+    if (c.task == "rebuild") {
+        const tubal::io::Array set = c.images();
+        return [set, model = Projection(set.images(), {.rank = c.number})] {
+            keep(model.reconstruct(model.project(set.images())));
+        };
+    }
+    if (c.task == "one-sided") {
+        return [set = c.images(), rank = c.number] {
+            keep(tubal::one_sided_features<Scalar, Transform>(set.images(), {.rank = rank}));
+        };
+    }
     if (c.task == "two-sided") {
         return [set = c.images(), rank = c.number] {
             keep(tubal::two_sided_features<Scalar, Transform>(
@@ -80,6 +94,26 @@ Job learning_job(const Case& c) {
         return [model, set = c.images()] {
             keep(
                 tubal::io::load<tubal::LocalClassifier<>>(model).predict(set.images().range(0, 1)));
+        };
+    }
+    if (c.task == "metrics") { // of the labels, against themselves shifted by one place
+        const auto set = tubal::io::load_samples(path);
+        const std::vector<int> truth(set.labels().begin(), set.labels().end());
+        std::vector<int> guesses = truth;
+        std::rotate(guesses.begin(), guesses.begin() + 1, guesses.end());
+        return [=] {
+            keep(tubal::ConfusionMatrix(truth, guesses).balanced_accuracy());
+            keep(tubal::nmi(truth, guesses) + tubal::clustering_accuracy(truth, guesses));
+        };
+    }
+    if (c.task == "nmf") {
+        return [set = c.images(), rank = c.number] {
+            keep(tubal::nmf(set.images(), {.rank = rank, .max_iterations = 50, .tolerance = 0}));
+        };
+    }
+    if (c.task == "hosvd") {
+        return [set = c.images(), rank = c.number.value_or(1)] {
+            keep(tubal::hosvd_features(set.images(), rank));
         };
     }
     if (c.task == "load") {

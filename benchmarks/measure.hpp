@@ -50,9 +50,9 @@ inline double resident_megabytes(const std::string& field) {
 
 /// The most memory that one run holds beyond what was resident before it.
 inline double extra_megabytes(const Job& job) {
-    // A request that finds no spare block of its size frees them all.
-    keep(
-        tubal::detail::Buffer<char>(tubal::detail::Memory::least_kept, tubal::detail::Fill::zeros));
+    using tubal::detail::Memory;
+    // A request this large frees every spare block, and is not kept itself.
+    keep(tubal::detail::Buffer<char>(Memory::most_kept));
 #ifdef __GLIBC__
     malloc_trim(0);
 #endif

@@ -4,15 +4,15 @@ from dataclasses import dataclass
 
 import numpy as np
 from cases import Case
-from datasets import SHAPES
+from datasets import is_split, shape_of
 
 
 def least_work(case: Case) -> tuple[int, int] | None:
     """The flops of the products and factorisations, at textbook counts and with no transform, and
     the numbers that must be read and written."""
-    if case.input in SHAPES:
-        count, rows, depth, _ = SHAPES[case.input]
-        cols = 60000 if case.input == "mnist" else count
+    if shape := shape_of(case.input):
+        count, rows, depth, _ = shape
+        cols = count * 6 // 7 if is_split(case.input) else count
     elif case.sizes:
         rows, cols, depth = case.sizes[:3]
     else:
@@ -27,6 +27,8 @@ def least_work(case: Case) -> tuple[int, int] | None:
         "product": (2 * size * other, size + (rows + cols) * other),
         "svd": factors,
         "rank": factors,
+        "approximate": (factors[0] + 2 * size * rank, 2 * size),
+        "matrix": (4 * size * depth, 2 * size),
         "values": (reduction, size),
         "shrink": (reduction + cube + 2 * gram, 2 * size),
         "pinv": (factors[0] + 2 * gram, 2 * size),
@@ -36,10 +38,11 @@ def least_work(case: Case) -> tuple[int, int] | None:
         "eigen": (10 * cube // 3, 3 * size),
         "gram": (gram, size + short**2),
         "norm": (0, size),
-        **dict.fromkeys(("spectrum", "transpose", "add"), (0, 2 * size)),
+        **dict.fromkeys(("spectrum", "axes", "transpose", "add"), (0, 2 * size)),
         **dict.fromkeys(("projection", "stream", "residual"), (rows * size, size // 8)),
         **dict.fromkeys(
-            ("nearest", "two-sided"), (rows * size + 2 * size * (case.number or 7), size // 8)
+            ("nearest", "one-sided", "two-sided"),
+            (rows * size + 2 * size * (case.number or 7), size // 8),
         ),
     }
     if case.task not in counts:

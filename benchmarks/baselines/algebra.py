@@ -4,9 +4,10 @@ from collections.abc import Callable
 from functools import partial
 
 import numpy as np
+import scipy.fft
 import scipy.linalg
 
-from .common import CORES, Job, forward, inverse, routes, threaded
+from .common import CORES, Job, dct_matrix, forward, inverse, routes, threaded
 
 
 def product_jobs(kind: str, a: np.ndarray, b: np.ndarray) -> list[Job]:
@@ -26,6 +27,28 @@ def product_jobs(kind: str, a: np.ndarray, b: np.ndarray) -> list[Job]:
         *(job(route, CORES) for route in routes(kind)),
         *(partial(by_slices, route) for route in routes(kind)),
     ]
+
+
+def round_trip_jobs(kind: str, a: np.ndarray, first_axis: int | None) -> list[Job]:
+    """To the spectrum and back: over two axes of a tube, or else by a dense matrix."""
+    if not first_axis:
+        return [lambda: inverse(forward(a, "matrix"), "matrix", len(a))]
+    x = a.reshape(-1, first_axis, a[0].size)
+
+    def by_fft(workers: int) -> np.ndarray:
+        there, back = (
+            (scipy.fft.rfftn, scipy.fft.irfftn)
+            if kind == "fft"
+            else (scipy.fft.dctn, scipy.fft.idctn)
+        )
+        options = {"s": (first_axis, len(x)), "axes": (1, 0), "workers": workers}
+        return back(there(x, **options), **options)
+
+    def by_matrices() -> np.ndarray:
+        short = dct_matrix(first_axis, a.dtype)
+        return inverse(short.T @ (short @ forward(x, "matrix")), "matrix", len(x))
+
+    return [partial(by_fft, 1), partial(by_fft, CORES), *([by_matrices] if kind == "dct" else [])]
 
 
 def lapack_svd(a: np.ndarray) -> tuple:

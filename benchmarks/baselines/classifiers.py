@@ -8,7 +8,7 @@ from sklearn.decomposition import IncrementalPCA
 from sklearn.neighbors import KNeighborsClassifier
 
 from .algebra import lapack_svd
-from .common import Job, dct_matrix, forward, threaded
+from .common import Job, dct_matrix, forward, inverse, routes, threaded
 
 
 def image_spectrum(images: np.ndarray) -> np.ndarray:
@@ -46,7 +46,7 @@ def nearest_jobs(train: np.ndarray, labels: np.ndarray, test: np.ndarray, rank: 
         a, b = features(image_spectrum, leading_vectors)
         a = np.column_stack([a, (a * a).sum(axis=1) / -2])
         b = np.column_stack([b, np.ones(len(b), b.dtype)])
-        blocks = np.array_split(b, len(b) // 250)
+        blocks = np.array_split(b, max(1, len(b) // 250))
         return labels[np.concatenate(threaded(lambda block: (block @ a.T).argmax(axis=1), blocks))]
 
     return [stock, tuned]
@@ -81,6 +81,23 @@ def projection_jobs(images: np.ndarray, rank: int) -> list[Job]:
         partial(job, stock_spectrum, stock_basis),
         partial(job, image_spectrum, leading_vectors),
     ]
+
+
+def rebuild_jobs(images: np.ndarray, rank: int) -> list[Job]:
+    """project() and then reconstruct(), each to a tensor in double, under a fitted basis."""
+    spectrum = stock_spectrum(images)
+    mean = spectrum.mean(axis=1, keepdims=True)
+    u = leading_vectors(spectrum - mean, rank)
+    width = images.shape[2]
+
+    def job(route: str) -> np.ndarray:
+        known = forward(images.transpose(2, 0, 1).astype(float, order="C"), route)
+        known -= mean
+        rebuilt = forward(inverse(known @ u, route, width), route) @ u.transpose(0, 2, 1)
+        rebuilt += mean
+        return inverse(rebuilt, route, width)
+
+    return [partial(job, route) for route in routes("dct")]
 
 
 def incremental_pca_jobs(images: np.ndarray, rank: int) -> list[Job]:

@@ -6,10 +6,12 @@ from functools import partial
 
 import numpy as np
 import scipy.linalg
+import scipy.optimize
 from sklearn.cluster import KMeans, SpectralClustering
-from sklearn.decomposition import PCA
+from sklearn.decomposition import NMF, PCA, TruncatedSVD
+from sklearn.metrics import confusion_matrix, normalized_mutual_info_score
 
-from .algebra import lapack_svd
+from .algebra import gram_svd, lapack_svd
 from .classifiers import image_spectrum
 from .common import Job, forward, inverse, threaded
 
@@ -35,7 +37,7 @@ def one_side(spectrum: np.ndarray, rank: int, weighted: bool, vectors: Callable)
     return np.stack(threaded(project, spectrum))
 
 
-def two_sided_jobs(kind: str, images: np.ndarray, rank: int, second_rank: int) -> list[Job]:
+def feature_jobs(kind: str, images: np.ndarray, rank: int, second_rank: int | None) -> list[Job]:
     def spectrum(dtype: type, route: str) -> np.ndarray:
         if route == "matrix":
             return image_spectrum(images)
@@ -43,8 +45,12 @@ def two_sided_jobs(kind: str, images: np.ndarray, rank: int, second_rank: int) -
 
     def job(dtype: type, route: str, vectors: Callable) -> np.ndarray:
         first = inverse(
-            one_side(spectrum(dtype, route), rank, True, vectors), route, images.shape[2]
+            one_side(spectrum(dtype, route), rank, bool(second_rank), vectors),
+            route,
+            images.shape[2],
         )
+        if not second_rank:
+            return first
         swapped = forward(np.ascontiguousarray(first.transpose(2, 1, 0)), route)
         return inverse(one_side(swapped, second_rank, False, vectors), route, rank)
 
@@ -75,3 +81,31 @@ def spectral_on_pca(images: np.ndarray, clusters: int, dtype: type = np.float32)
 
 def spectral_jobs(images: np.ndarray, clusters: int) -> list[Job]:
     return [partial(spectral_on_pca, images, clusters, dtype) for dtype in (float, np.float32)]
+
+
+def flat_jobs(task: str, images: np.ndarray, rank: int) -> list[Job]:
+    """The thesis's baselines, on flattened images. NMF takes 50 iterations."""
+
+    def nmf(dtype: type) -> np.ndarray:
+        model = NMF(rank, init="random", max_iter=50, tol=0, random_state=0)
+        return model.fit_transform(images.reshape(len(images), -1).astype(dtype))
+
+    def hosvd(dtype: type) -> np.ndarray:
+        x: np.ndarray = images.reshape(len(images), -1).astype(dtype)
+        if dtype is float:
+            return TruncatedSVD(rank, algorithm="arpack").fit_transform(x)
+        return gram_svd(x, rank)[0]
+
+    return [partial(nmf if task == "nmf" else hosvd, dtype) for dtype in (float, np.float32)]
+
+
+def metric_jobs(truth: np.ndarray) -> list[Job]:
+    guesses = np.roll(truth, -1)
+
+    def job() -> tuple:
+        counts = confusion_matrix(truth, guesses)
+        matched = counts[scipy.optimize.linear_sum_assignment(-counts)].sum()
+        recalls = counts.diagonal() / counts.sum(axis=1)
+        return recalls.mean(), normalized_mutual_info_score(truth, guesses), matched
+
+    return [job]

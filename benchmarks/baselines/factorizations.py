@@ -68,6 +68,53 @@ def slice_jobs(kind: str, solvers: list[Callable], *tensors: np.ndarray) -> list
     return [*serial, *tuned]
 
 
+def leading_by_gram(a: np.ndarray, rank: int) -> tuple:
+    """(a W, W^H) for the leading right vectors W of each slice's tall side."""
+    x = a if a.shape[-2] >= a.shape[-1] else adjoint(a)
+    w = np.linalg.eigh(short_gram(x))[1][..., -rank:]
+    return x @ w, adjoint(w)
+
+
+def randomized(a: np.ndarray, rank: int) -> tuple:
+    """With our defaults: ten more columns, and two power iterations."""
+    sketch = np.random.default_rng(0).standard_normal((a.shape[-1], rank + 10), a.real.dtype)
+    q = np.linalg.qr(a @ sketch)[0]
+    for _ in range(2):
+        q = np.linalg.qr(a @ np.linalg.qr(adjoint(adjoint(q) @ a))[0])[0]
+    u, s, vh = lapack_svd(adjoint(q) @ a)
+    return q @ u[..., :rank], s[..., :rank], vh[..., :rank, :]
+
+
+def low_rank_jobs(task: str, kind: str, a: np.ndarray, rank: int) -> list[Job]:
+    """For an energy of 0.9 the expert is told the largest rank, and saves the search for it."""
+    if task == "randomized":
+        return slice_jobs(kind, [partial(randomized, rank=rank)], a)
+    if task == "energy":
+        squares = np.linalg.svd(forward(a, kind), compute_uv=False) ** 2
+        falling = np.sort(squares, axis=None)[::-1]
+        least = falling[np.searchsorted(falling.cumsum(), 0.9 * falling.sum())]
+        rank = int((squares >= least).sum(axis=1).max())
+
+    def by_svd(x: np.ndarray) -> tuple:
+        u, s, vh = lapack_svd(x)
+        return u[..., :rank] * s[..., None, :rank], vh[..., :rank, :]
+
+    def solve(factor: Callable, x: np.ndarray) -> tuple | np.ndarray:
+        return factor(x) if task == "energy" else np.matmul(*factor(x))
+
+    factors: list[Callable] = [by_svd, partial(leading_by_gram, rank=rank)]
+    return slice_jobs(kind, [partial(solve, factor) for factor in factors], a)
+
+
+def least_squares_by_gram(a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    """The normal equations, for slices that are stored transposed."""
+    return np.linalg.solve(short_gram(a), a @ adjoint(b))
+
+
+def least_squares_by_lapack(a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    return np.stack([np.linalg.lstsq(x.T, y.T)[0] for x, y in zip(a, b, strict=True)])
+
+
 def transposed(kind: str, a: np.ndarray) -> np.ndarray:
     order = -np.arange(len(a)) if kind == "fft" else slice(None)
     return np.ascontiguousarray(a.transpose(0, 2, 1)[order])
@@ -106,6 +153,9 @@ def algebra_jobs(task: str, kind: str, a: np.ndarray) -> list[Job]:
                 ],
                 a,
             )
+        case "lstsq":
+            sides = np.ascontiguousarray(a[:, :3])
+            return slice_jobs(kind, [least_squares_by_lapack, least_squares_by_gram], a, sides)
         case "eigen":
             return slice_jobs(kind, SOLVERS[task], a + transposed(kind, a))
     return slice_jobs(kind, SOLVERS[task], *[a] * (2 if task == "solve" else 1))

@@ -67,11 +67,16 @@ io::SampleSource open_data(const Arguments& arguments, const io::ModelFile& mode
     return io::SampleSource(arguments.data, options);
 }
 
+Transform named_transform(const Arguments& arguments, const std::vector<Index>& shape,
+                          const char* usual) {
+    return Transform({arguments.transform.empty() ? usual : arguments.transform,
+                      arguments.colour ? shape : std::vector<Index>()});
+}
+
 Transform chosen_transform(const Arguments& arguments, const std::vector<Index>& shape,
                            const tubal::Batches& samples) {
     if (arguments.transform != "learned") {
-        return Transform({arguments.transform.empty() ? "dct" : arguments.transform,
-                          arguments.colour ? shape : std::vector<Index>()});
+        return named_transform(arguments, shape, "dct");
     }
     if (arguments.colour) {
         throw std::invalid_argument("--transform learned does not go with --colour");

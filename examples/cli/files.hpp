@@ -24,8 +24,11 @@ tubal::io::SampleSource open_data(const Arguments& arguments, tubal::io::Split s
 tubal::io::SampleSource open_data(const Arguments& arguments, const tubal::io::ModelFile& model,
                                   tubal::io::Split split = tubal::io::Split::test);
 
-/// The one that --transform names, or else the DCT. `shape` is that of a tube in colour, and
-/// `samples` are what a learned one is fitted to.
+/// The one that --transform names, or else `usual`. `shape` is that of a tube in colour.
+Transform named_transform(const Arguments& arguments, const std::vector<Index>& shape,
+                          const char* usual);
+
+/// The same, with the DCT as usual, and `samples` to fit a learned one to.
 Transform chosen_transform(const Arguments& arguments, const std::vector<Index>& shape,
                            const tubal::Batches& samples);
 

@@ -61,11 +61,6 @@ void compress_as(const Arguments& arguments, const Array& video) {
               << factors.relative_error() << '\n';
 }
 
-Transform restoring_transform(const Arguments& arguments, const std::vector<Index>& shape) {
-    return Transform({arguments.transform.empty() ? "fft" : arguments.transform,
-                      arguments.colour ? shape : std::vector<Index>()});
-}
-
 void require_some_output(const Arguments& arguments) {
     if (!arguments.data.empty() && !arguments.keep &&
         (arguments.output + arguments.foreground + arguments.picture).empty()) {
@@ -126,8 +121,9 @@ void expand(const Arguments& arguments) {
 void complete(const Arguments& arguments) {
     require_some_output(arguments);
     const Array video = load_video(arguments);
-    const Tensor given = with_gaps(
-        video.tensor(restoring_transform(arguments, {3, video.shape().back()})), video, arguments);
+    const Tensor given =
+        with_gaps(video.tensor(named_transform(arguments, {3, video.shape().back()}, "fft")), video,
+                  arguments);
     const double share = arguments.keep.value_or(arguments.data.empty() ? 0.2 : 1);
     if (!(share > 0) || share > 1) {
         throw std::invalid_argument("--keep must be above 0 and at most 1");
@@ -155,7 +151,7 @@ void complete(const Arguments& arguments) {
 void background(const Arguments& arguments) {
     require_some_output(arguments);
     const Array video = load_video(arguments);
-    const Transform transform = restoring_transform(arguments, {3});
+    const Transform transform = named_transform(arguments, {3}, "fft");
     const auto [still, moving] =
         tubal::robust_pca(examples::by_pixels(video).tensor(transform),
                           {.lambda = arguments.lambda, .progress = progress_line("background")});

@@ -86,3 +86,10 @@ TEST_CASE("a product in an operand's memory has the same bits") {
     CHECK(same_bits(tall * square, (tubal::Spectrum(tall) * tubal::Spectrum(square)).tensor()));
     CHECK(same_bits(square * wide, (tubal::Spectrum(square) * tubal::Spectrum(wide)).tensor()));
 }
+
+TEMPLATE_TEST_CASE("a large A^T * A, which goes by half, is the whole product", "",
+                   (tubal::Tensor<double, tubal::Fft>), (tubal::Tensor<float, tubal::Fft>)) {
+    const auto a = random_tensor<TestType>(GENERATE(9, 300), GENERATE(131, 301), 3);
+    CHECK(relative_error(transpose_times(a, a), transpose(a) * a) <
+          tolerance<typename TestType::scalar_type>);
+}

@@ -114,3 +114,11 @@ TEST_CASE("NaN and infinity are refused with their position, and overflow is tol
     CHECK_FAILS(std::overflow_error, "too large for float",
                 norm(3e38 * Tensor<float>(good.view())));
 }
+
+TEST_CASE("a long norm in float is right to its last digit, at any scale") {
+    const auto wide = random_tensor<Tensor<>>(301, 70, 3);
+    for (const double scale : {1e-30, 1e-21, 1e-14, 1.0, 1e16, 1e30}) {
+        const Tensor<float> narrow((scale * wide).view());
+        CHECK(std::abs((norm(narrow) / norm(Tensor<>(narrow.view()))) - 1) < 0x1p-23);
+    }
+}

@@ -103,3 +103,12 @@ TEST_CASE("the search stays exact when sketches have only 8 digits") {
     }
     CHECK(found == brute_force_nearest(points, queries));
 }
+
+TEST_CASE("the search stays exact behind a rough sketch") {
+    Random random(6);
+    const VectorXd spread = VectorXd::LinSpaced(100, 1, 100).array().pow(-0.8);
+    const MatrixXd points = spread.asDiagonal() * random_matrix(100, 6001, random);
+    const MatrixXd queries = spread.asDiagonal() * random_matrix(100, 150, random);
+    CHECK(Sketch(view_of(points), 1).rough_end() > 0);
+    check_exact(points, queries);
+}

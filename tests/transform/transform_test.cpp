@@ -3,6 +3,8 @@
 #include "support/policies.hpp"
 
 #include <future>
+#include <numbers>
+#include <numeric>
 
 using namespace testing;
 using tubal::Dct;
@@ -15,10 +17,10 @@ static_assert(tubal::OrthogonalTransform<Dct> && tubal::OrthogonalTransform<Fft>
 static_assert(tubal::TransformPolicy<Blur> && !tubal::OrthogonalTransform<Blur>);
 static_assert(!tubal::TransformPolicy<int>);
 
-TEMPLATE_TEST_CASE("a spectrum is M times each tube, by matrix and by FFTW", "",
+TEMPLATE_TEST_CASE("a spectrum is M times each tube, in one stage or several", "",
                    (Tensor<double, Dct>), (Tensor<double, Fft>), (Tensor<double, OrthoDct>),
                    (Tensor<float, Dct>), (Tensor<float, Fft>)) {
-    const Index depth = GENERATE(1, 2, 3, 4, 19, 28, 64, 131, 400, 525, 1031);
+    const Index depth = GENERATE(1, 2, 3, 4, 19, 28, 64, 131, 168, 262, 400, 525);
     CAPTURE(depth);
     const auto a = random_tensor<TestType>(depth > 200 ? 7 : 23, 11, depth);
     using Scalar = std::remove_cvref_t<decltype(*a.data())>;
@@ -34,6 +36,75 @@ TEMPLATE_TEST_CASE("a spectrum is M times each tube, by matrix and by FFTW", "",
         REQUIRE(std::abs((frequency.weight * m.row(frequency.index).squaredNorm()) - 1) < 1e-12);
     }
     CHECK(relative_error(spectrum.tensor(), a) < tolerance<Scalar>);
+}
+
+namespace {
+
+/// The worst of a few rows of the spectrum, summed by the definition, and of the way back.
+template <class Scalar, class Transform>
+double transform_error(Index depth) {
+    const auto a = random_tensor<Tensor<Scalar, Transform>>(3, 1, depth);
+    const tubal::Spectrum spectrum(a);
+    const Index slices = std::ssize(spectrum.frequencies());
+    double worst = relative_error(spectrum.tensor(), a);
+    for (Index f = slices - 1; f >= 0; f -= 1 + (slices / 200 * 14)) {
+        Eigen::Vector3cd sum = Eigen::Vector3cd::Zero();
+        const auto half_turns = [&](Index times) {
+            return std::polar(1.0, -std::numbers::pi * static_cast<double>(times % (4 * depth)) /
+                                       static_cast<double>(2 * depth));
+        };
+        for (Index k = 0; k < depth; ++k) {
+            const std::complex<double> entry =
+                std::same_as<Transform, Fft>
+                    ? half_turns(4 * f * k)
+                    : half_turns(f * ((2 * k) + 1)).real() *
+                          std::sqrt((f == 0 ? 1 : 2) / static_cast<double>(depth));
+            sum += entry * a.frontal(k).template cast<std::complex<double>>();
+        }
+        const double gap = (spectrum.slice(f).template cast<std::complex<double>>() - sum).norm();
+        worst = std::max(worst, gap * std::sqrt(spectrum.frequencies()[f].weight));
+    }
+    return worst;
+}
+
+} // namespace
+
+TEST_CASE("every depth is transformed right, by stages or by FFTW") {
+    std::vector<Index> depths(200);
+    std::iota(depths.begin(), depths.end(), 1);
+    depths.insert(depths.end(), {729, 1024, 1257, 2048, 2053, 2100, 2187, 4112, 9001});
+    for (const Index depth : depths) {
+        CAPTURE(depth);
+        REQUIRE(transform_error<double, Fft>(depth) < 2e-14);
+        REQUIRE(transform_error<double, OrthoDct>(depth) < 2e-14);
+        REQUIRE(transform_error<float, Fft>(depth) < 4e-6);
+    }
+    CHECK(tubal::detail::stages_for<double>(64)->lengths.size() > 1);
+    CHECK_FALSE(tubal::detail::stages_for<double>(2053));
+}
+
+TEST_CASE("a tube's spectrum has the same bits wherever it stands, beside tubes of any size") {
+    const Index depth = GENERATE(7, 96, 2100);
+    auto a = random_tensor<Tensor<double, Dct>>(150, 1, depth);
+    a.tube(1, 0) *= 1e200;
+    a.tube(149, 0) = a.tube(0, 0);
+    const tubal::Spectrum spectrum(a);
+    for (Index f = 0; f < depth; f += 1 + (depth / 100)) {
+        REQUIRE(spectrum.slice(f)(149, 0) == spectrum.slice(f)(0, 0));
+    }
+}
+
+TEST_CASE("a transform finds NaN anywhere, and an overflow in any slice") {
+    const Index depth = GENERATE(5, 6, 96, 2100);
+    Tensor<double, Fft> a(70, 1, depth);
+    for (const Index k : {Index{0}, depth / 2, depth - 1}) {
+        a(69, 0, k) = NAN;
+        CHECK_REFUSED("NaN at (69, 0, " + std::to_string(k), tubal::Spectrum(a));
+        a(69, 0, k) = 0;
+    }
+    a(3, 0, 1) = 1.5e308; // the first slice is their sum, which is zero
+    a(3, 0, depth - 2) = -1.5e308;
+    CHECK_FAILS(std::overflow_error, "too large", tubal::Spectrum(a));
 }
 
 TEST_CASE("Fft keeps half the spectrum, and its first and middle slices are real") {
@@ -81,7 +152,7 @@ TEST_CASE("many threads can make and drop FFTW plans at once") {
     };
     std::vector<std::future<double>> results;
     for (Index thread = 0; thread < 6; ++thread) {
-        results.push_back(std::async(std::launch::async, worst_round_trip, 600 + thread));
+        results.push_back(std::async(std::launch::async, worst_round_trip, 8200 + thread));
     }
     for (auto& result : results) {
         CHECK(result.get() < 1e-12);

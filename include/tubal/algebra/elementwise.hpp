@@ -32,10 +32,34 @@ bool map_elements(Index size, Scalar* out, Operation operation, const In*... in)
     return is_finite;
 }
 
+/// A sum of squares whose first few additions are in float, since widening is slow. It is right
+/// unless it is near the ends of float's range.
+inline double quick_squared_norm(const float* values, Index size) {
+    constexpr Index run = 8 * lanes<float>;
+    Pack<double> sum{};
+    const Index whole = size / run * run;
+    for (Index first = 0; first < whole; first += run) {
+        Pack<float> squares{};
+        unrolled<8>([&](Index p) {
+            const Pack<float> x = load(values + first + (p * lanes<float>));
+            squares += x * x;
+        });
+        for_each_wide_pack(squares, [&](Pack<double> x) { sum += x; });
+    }
+    return sum_lanes<double>(sum) +
+           squared_norm(MatrixView<const float>{values + whole, size - whole, 1});
+}
+
 /// The Euclidean norm of a flat array, in double; not finite if an element is not.
 template <Real Scalar>
 double norm_of(const Scalar* values, Index size) {
     if (size <= elements_per_task) {
+        if constexpr (std::same_as<Scalar, float>) {
+            if (const double square = quick_squared_norm(values, size);
+                square > 1e-25 && square < 1e35) {
+                return std::sqrt(square);
+            }
+        }
         return frobenius_norm(MatrixView<const Scalar>{values, size, 1});
     }
     Vector<double> parts(divide_up(size, elements_per_task));

@@ -14,29 +14,21 @@
 
 namespace tubal::detail {
 
-/// Calls take(share, first, spectrum) for tiles of lateral slices. Each of `shares` runs of them
-/// goes to one thread.
+/// Calls take(first, spectrum) for tiles of `size` lateral slices from `start` on.
 template <class Scalar, class Transform, class Take>
-void for_each_lateral_tile(const Tensor<Scalar, Transform>& a, Index shares, Stage& stage,
-                           Take take) {
-    const Layout layout(a.transform(), a.depth());
+void for_each_lateral_tile(const Tensor<Scalar, Transform>& a, const Layout& layout, Index start,
+                           Index size, Take take) {
     const Index tile = std::max<Index>(64, 65536 / (a.rows() * a.depth()) / 32 * 32);
-    const Index each = round_up(divide_up(a.cols(), shares), tile);
     const MatrixView<const Scalar> tubes{a.data(), a.rows() * a.cols(), a.depth()};
-    parallel_ranges(
-        a.cols(), each, Work::pass(4 * a.rows() * a.depth()),
-        [&, take, x = Slices<Scalar>(layout, a.rows(), tile)](Index start, Index size) mutable {
-            for (Index first = start; first < start + size; first += tile) {
-                if (const Index count = std::min(tile, start + size - first); count != x.cols()) {
-                    x = Slices<Scalar>(layout, a.rows(), count);
-                }
-                a.transform().forward(
-                    as_eigen(tubes.row_range(first * a.rows(), x.cols() * a.rows())),
-                    as_eigen(x.tubes()));
-                take(start / each, first, std::as_const(x));
-            }
-            stage.advance(size);
-        });
+    Slices<Scalar> x(layout, a.rows(), tile);
+    for (Index first = start; first < start + size; first += tile) {
+        if (const Index count = std::min(tile, start + size - first); count != x.cols()) {
+            x = Slices<Scalar>(layout, a.rows(), count);
+        }
+        a.transform().forward(as_eigen(tubes.row_range(first * a.rows(), x.cols() * a.rows())),
+                              as_eigen(x.tubes()));
+        take(first, std::as_const(x));
+    }
 }
 
 template <class Scalar, class Transform>
@@ -48,19 +40,24 @@ std::optional<SliceFactors<Scalar>> factor_in_tiles(const Tensor<Scalar, Transfo
         return std::nullopt;
     }
     const Layout layout(a.transform(), a.depth());
-    Stage stage(progress, "factoring slices", 2 * a.cols());
-    std::vector grams(shares, Slices<double>(layout, rows, rows, Fill::zeros));
-    for_each_lateral_tile(
-        a, shares, stage,
-        [&, room = Dense<double>()](Index share, Index /*first*/, const Slices<Scalar>& x) mutable {
-            for (Index f = 0; f < x.count(); ++f) {
-                const MatrixView<const double> y = in_double(x[f], room);
-                multiply(y, y.adjoint(), grams[share][f], Update::add, Region::upper);
-            }
-        });
-    for (Index share = 1; share < shares; ++share) {
-        add_to(grams[0].tubes(), grams[share].tubes());
-    }
+    const Index share = round_up(divide_up(a.cols(), shares), 32);
+    const Work each = Work::pass(4 * rows * a.depth());
+    Stage stage(progress, "factoring tiles", 2 * a.cols());
+    const auto sum_share = [&, room = Dense<double>()](Index start, Index size) mutable {
+        Slices<double> sum(layout, rows, rows, Fill::zeros);
+        for_each_lateral_tile(a, layout, start, size,
+                              [&](Index /*first*/, const Slices<Scalar>& x) {
+                                  for (Index f = 0; f < x.count(); ++f) {
+                                      const MatrixView<const double> y = in_double(x[f], room);
+                                      multiply(y, y.adjoint(), sum[f], Update::add, Region::upper);
+                                  }
+                              });
+        stage.advance(size);
+        return sum;
+    };
+    const Slices<double> grams =
+        sum_over_ranges(a.cols(), share, each, sum_share,
+                        [](auto& sum, auto& term) { add_to(sum.tubes(), term.tubes()); });
 
     SliceFactors<Scalar> factors{{layout, rows, rank},
                                  {layout, a.cols(), rank},
@@ -68,10 +65,10 @@ std::optional<SliceFactors<Scalar>> factor_in_tiles(const Tensor<Scalar, Transfo
                                  std::vector<double>(layout.slices())};
     std::vector<Dense<double>> over_sigma(layout.slices());
     parallel_for(layout.slices(), factoring_work({rows, rows, 1}), [&](Index f) {
-        if (!is_safe_square(trace_of(grams[0][f]))) {
+        if (!is_safe_square(trace_of(grams[f]))) {
             return;
         }
-        const HermitianEigen eigen(grams[0][f]);
+        const HermitianEigen eigen(grams[f]);
         if (!settles_in_one_round(eigen, rank)) {
             return;
         }
@@ -88,16 +85,18 @@ std::optional<SliceFactors<Scalar>> factor_in_tiles(const Tensor<Scalar, Transfo
     if (std::ranges::any_of(over_sigma, [](const Dense<double>& u) { return u.cols() == 0; })) {
         return std::nullopt;
     }
-    for_each_lateral_tile(
-        a, shares, stage,
-        [&, room = Dense<double>(), out = Dense<double>()](Index /*share*/, Index first,
-                                                           const Slices<Scalar>& x) mutable {
+    const auto project_share = [&, room = Dense<double>(),
+                                out = Dense<double>()](Index start, Index size) mutable {
+        for_each_lateral_tile(a, layout, start, size, [&](Index first, const Slices<Scalar>& x) {
             for (Index f = 0; f < x.count(); ++f) {
                 const MatrixView<double> v = out.reshape(rank, x.cols(), x[f].is_complex());
                 multiply(over_sigma[f].view().adjoint(), in_double(x[f], room), v);
                 copy(v.adjoint(), factors.v[f].row_range(first, x.cols()));
             }
         });
+        stage.advance(size);
+    };
+    parallel_ranges(a.cols(), share, each, project_share);
     stage.finish();
     return factors;
 }

@@ -23,8 +23,13 @@ template <class Scalar>
 Slices<Scalar> multiply_slices(const Slices<Scalar>& a, const Slices<Scalar>& b,
                                Left left = Left::plain) {
     Slices<Scalar> c(a.layout(), left == Left::plain ? a.rows() : a.cols(), b.cols());
+    const bool goes_by_half = left == Left::adjoint && &a == &b && c.rows() > 8 * lanes<Scalar>;
     parallel_if_many(c.count(), Work::product(c.rows(), c.cols(), b.rows() + 16), [&](Index f) {
-        multiply(left == Left::plain ? a[f] : a[f].adjoint(), b[f], c[f]);
+        multiply(left == Left::plain ? a[f] : a[f].adjoint(), b[f], c[f], Update::assign,
+                 goes_by_half ? Region::upper : Region::whole);
+        if (goes_by_half) {
+            mirror_upper(c[f]);
+        }
     });
     return c;
 }

@@ -25,12 +25,32 @@ MatrixView<Scalar> padded_tile(Dense<Scalar>& scratch, Index count, Index depth)
         .row_range(0, count);
 }
 
+/// Dct, OrthoDct and Fft, which work in place, and check their results on the way.
+template <class Transform>
+concept BuiltInTransform = std::same_as<Transform, typename Transform::BuiltIn>;
+
+/// Returns whether the result is finite. `out` may be `in` only under a BuiltInTransform.
+template <Real Scalar, class Transform>
+bool transform_tile(const Transform& transform, Direction direction, Input<Scalar> in,
+                    const MatrixView<Scalar>& out) {
+    if constexpr (BuiltInTransform<Transform>) {
+        return Transform::run(direction, in, out);
+    } else {
+        direction == Direction::forward ? transform.forward(as_eigen(in), as_eigen(out))
+                                        : transform.inverse(as_eigen(in), as_eigen(out));
+        return all_finite(out);
+    }
+}
+
 /// Calls body(first, count) for tiles of tubes; body returns whether what it wrote is finite, and
-/// this returns whether all was.
+/// this returns whether all was. A transform that streams needs no tile to fit the cache.
 template <Real Scalar, class Body>
-bool for_each_tile_of_tubes(Index tubes, Index depth, Body body) {
+bool for_each_tile_of_tubes(Index tubes, Index depth, bool streams, Body body) {
+    const Index tile = tubes_per_tile<Scalar>(depth);
+    const Index tiles =
+        streams ? std::clamp<Index>(tubes / (4 * available_threads() * tile), 1, 16) : 1;
     std::atomic<bool> is_finite = true;
-    parallel_ranges(tubes, tubes_per_tile<Scalar>(depth), Work::pass(2 * depth),
+    parallel_ranges(tubes, tiles * tile, Work::pass(2 * depth),
                     [&, body](Index first, Index count) mutable {
                         if (!body(first, count)) {
                             is_finite = false;
@@ -48,11 +68,10 @@ Slices<Scalar> to_slices(const Tensor<Scalar, Transform>& a, std::string_view ca
     const MatrixView<const Scalar> in{a.data(), a.rows() * a.cols(), a.depth()};
     const MatrixView<Scalar> out = slices.tubes();
     const auto forward = [&](Index first, Index count) {
-        a.transform().forward(as_eigen(in.row_range(first, count)),
-                              as_eigen(out.row_range(first, count)));
-        return all_finite(out.row_range(first, count));
+        return transform_tile(a.transform(), Direction::forward, in.row_range(first, count),
+                              out.row_range(first, count));
     };
-    if (!for_each_tile_of_tubes<Scalar>(in.rows, in.cols, forward)) {
+    if (!for_each_tile_of_tubes<Scalar>(in.rows, in.cols, BuiltInTransform<Transform>, forward)) {
         require_finite(caller, name, a.view());
         overflow<Scalar>(caller);
     }
@@ -64,7 +83,14 @@ template <class Scalar, class Transform>
 void transform_back(const Slices<Scalar>& slices, const Transform& transform, Scalar* out,
                     std::string_view caller) {
     const MatrixView<Scalar> tubes{out, slices.rows() * slices.cols(), slices.layout().depth()};
+    const bool streams = BuiltInTransform<Transform> && !slices.is_ragged();
     const auto inverse = [&, scratch = Dense<Scalar>()](Index first, Index count) mutable {
+        if (streams) {
+            const MatrixView<const Scalar> planes{slices.values().data() + first, count, tubes.cols,
+                                                  1, tubes.rows};
+            return transform_tile(transform, Direction::inverse, planes,
+                                  tubes.row_range(first, count));
+        }
         const MatrixView<Scalar> tile = padded_tile(scratch, count, tubes.cols);
         for (Index plane = 0; plane < tubes.cols; ++plane) {
             const Index stored =
@@ -77,10 +103,9 @@ void transform_back(const Slices<Scalar>& slices, const Transform& transform, Sc
             }
             std::fill(tile.column(plane) + stored, tile.column(plane) + count, Scalar{0});
         }
-        transform.inverse(as_eigen<const Scalar>(tile), as_eigen(tubes.row_range(first, count)));
-        return all_finite(tubes.row_range(first, count));
+        return transform_tile(transform, Direction::inverse, tile, tubes.row_range(first, count));
     };
-    if (!for_each_tile_of_tubes<Scalar>(tubes.rows, tubes.cols, inverse)) {
+    if (!for_each_tile_of_tubes<Scalar>(tubes.rows, tubes.cols, streams, inverse)) {
         overflow<Scalar>(caller);
     }
 }

@@ -5,6 +5,7 @@
 #include <cstdlib>
 #include <mutex>
 #include <new>
+#include <ranges>
 #include <utility>
 
 namespace tubal::detail {
@@ -14,9 +15,9 @@ enum class Fill : bool { none, zeros };
 /// Memory from malloc, with the last few large blocks kept for the next call.
 ///
 /// A fresh page costs about as much as transforming it, and malloc gives large blocks straight
-/// back to the system. What is kept is limited to 64 MiB, as malloc's own spare memory is, and is
-/// freed as soon as a large request finds no block of its size: so it never adds to the library's
-/// peak.
+/// back to the system. What is kept is limited to 64 MiB, as malloc's own spare memory is, and a
+/// large request that finds no block of its size first frees as much as it takes: so the blocks
+/// never add to the library's peak.
 class Memory {
 public:
     static constexpr std::size_t least_kept = std::size_t{128} << 10U;
@@ -31,8 +32,12 @@ public:
                     return std::exchange(block, {}).start;
                 }
             }
-            for (Block& block : spare.blocks) {
-                release(block);
+            std::size_t freed = 0;
+            for (Block& block : std::views::reverse(spare.blocks)) { // the oldest first
+                if (freed < bytes) {
+                    freed += block.bytes;
+                    release(block);
+                }
             }
         }
         // NOLINTNEXTLINE(*-no-malloc): only calloc gives zeros without touching the pages

@@ -5,7 +5,10 @@
 #include <algorithm>
 #include <atomic>
 #include <exception>
+#include <memory>
 #include <mutex>
+#include <utility>
+#include <vector>
 
 #ifdef _OPENMP
 #include <omp.h>
@@ -127,6 +130,22 @@ void parallel_ranges(Index count, Index step, Work each_item, Body body) {
     parallel_for(divide_up(count, step), each, [=, own = std::move(body)](Index piece) mutable {
         own(piece * step, std::min(step, count - (piece * step)));
     });
+}
+
+/// The sum of part(first, size) over those pieces, taken in their order by add(sum, term).
+template <class Part, class Add>
+auto sum_over_ranges(Index count, Index step, Work each_item, Part part, Add add) {
+    using Sum = decltype(part(count, step));
+    std::vector<std::unique_ptr<Sum>> terms(divide_up(count, step));
+    parallel_ranges(count, step, each_item,
+                    [&, own = std::move(part)](Index first, Index size) mutable {
+                        terms[first / step] = std::make_unique<Sum>(own(first, size));
+                    });
+
+    for (std::size_t i = 1; i < terms.size(); ++i) {
+        add(*terms[0], *terms[i]);
+    }
+    return std::move(*terms[0]);
 }
 
 } // namespace tubal::detail

@@ -112,6 +112,18 @@ void set_zero(const MatrixView<T>& matrix) {
     });
 }
 
+/// Sets the lower triangle of a square matrix to the adjoint of the upper one.
+template <Real T>
+void mirror_upper(const MatrixView<T>& matrix) {
+    const Index top = matrix.rows / 2;
+    const Index rest = matrix.rows - top;
+    if (top > 0) {
+        copy(matrix.block(0, top, top, rest).adjoint(), matrix.block(top, 0, rest, top));
+        mirror_upper(matrix.block(0, 0, top, top));
+        mirror_upper(matrix.block(top, top, rest, rest));
+    }
+}
+
 /// out = alpha * a + beta * b.
 template <Real T>
 void combine(const T* a, T alpha, const T* b, T beta, T* out, Index size) {

@@ -145,11 +145,14 @@ private:
                     sigma[done + j] = done > 0 ? std::min(length, sigma[done - 1]) : length;
                 }
             }
-            multiply(x, accepted, q.columns(done, count));
+            // Where q has room for the others too, one pass over x gives both.
+            const Index formed = done + vectors.cols() <= rank ? vectors.cols() : count;
+            multiply(x, vectors.view().columns(0, formed), q.columns(done, formed));
             done += count;
             if (!is_last) {
                 std::swap(remainder_, spare_);
-                multiply(x, others, remainder_.reshape(x.rows, others.cols, x.is_complex()));
+                const Factor rest = remainder_.reshape(x.rows, others.cols, x.is_complex());
+                formed > count ? copy(q.columns(done, rest.cols), rest) : multiply(x, others, rest);
                 x = orthogonal_remainder(q.columns(0, done));
                 gram = gram_of(x);
                 discarded = trace_of(gram.view());
@@ -184,8 +187,12 @@ private:
     MatrixView<const double> orthogonal_remainder(Input<double> q) {
         const Factor rest = remainder_.view();
         for (int pass = 0; pass < 2; ++pass) {
-            const Dense<double> overlap = product_of(q.adjoint(), rest);
-            multiply(q, overlap.view(), rest, Update::subtract);
+            // A left operand is transposed on its way, so it should be the narrower one.
+            const bool is_narrow = rest.cols < q.cols;
+            const Dense<double> overlap =
+                is_narrow ? product_of(rest.adjoint(), q) : product_of(q.adjoint(), rest);
+            multiply(q, is_narrow ? overlap.view().adjoint() : overlap.view(), rest,
+                     Update::subtract);
             if (squared_norm(overlap.view()) < 1e-8 * squared_norm(rest.columns(0, 1))) {
                 break;
             }

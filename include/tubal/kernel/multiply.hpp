@@ -2,7 +2,7 @@
 
 // Products of real or complex matrices.
 
-#include <tubal/kernel/real_product.hpp>
+#include <tubal/kernel/blocked_product.hpp>
 
 #include <algorithm>
 #include <array>
@@ -28,19 +28,8 @@ template <Real T>
     if (c.rows == 0 || c.cols == 0) {
         return;
     }
-    const int sign = update == Update::subtract ? -1 : 1;
-    const bool accumulate = update != Update::assign;
-    const auto term = [&](Input<T> left, Input<T> right, MatrixView<T> sum, int factor, bool add) {
-        RealProduct<T>{left, right, sum, static_cast<T>(sign * factor), add, region}.run();
-    };
-    term(a.real_part(), b.real_part(), c.real_part(), 1, accumulate);
-    if (c.is_complex()) {
-        const int a_sign = a.imag_sign();
-        const int b_sign = b.imag_sign();
-        term(a.real_part(), b.stored_imag(), c.stored_imag(), b_sign * c.imag_sign(), accumulate);
-        term(a.stored_imag(), b.real_part(), c.stored_imag(), a_sign * c.imag_sign(), true);
-        term(a.stored_imag(), b.stored_imag(), c.real_part(), -a_sign * b_sign, true);
-    }
+    const T sign = update == Update::subtract ? -1 : 1;
+    BlockedProduct<T>{a, b, c, sign, update != Update::assign, region}.run();
 }
 
 /// alpha Re(a) + beta Im(a) in `room`, contiguous along the same axis as `a`.
@@ -70,21 +59,21 @@ void multiply_by_three(Input<T> a, Input<T> b, const MatrixView<T>& c, Update up
     if (region == Region::upper && update != Update::assign) {
         set_zero(p);
     }
-    RealProduct<T>{blend_parts<T>(a, 1, 1, room[0]), b.real_part(), p, 1, false, region}.run();
+    BlockedProduct<T>{blend_parts<T>(a, 1, 1, room[0]), b.real_part(), p, 1, false, region}.run();
     if (update == Update::assign) {
         copy(p, c.stored_imag(), imag_sign);
     } else {
         add_to(c.real_part(), p, sign);
         add_to(c.stored_imag(), p, imag_sign);
     }
-    RealProduct<T>{a.stored_imag(),
-                   blend_parts<T>(b, 1, 1, room[1]),
-                   c.real_part(),
-                   -sign * static_cast<T>(a.imag_sign()),
-                   true,
-                   region}
+    BlockedProduct<T>{a.stored_imag(),
+                      blend_parts<T>(b, 1, 1, room[1]),
+                      c.real_part(),
+                      -sign * static_cast<T>(a.imag_sign()),
+                      true,
+                      region}
         .run();
-    RealProduct<T>{
+    BlockedProduct<T>{
         a.real_part(), blend_parts<T>(b, -1, 1, room[1]), c.stored_imag(), imag_sign, true, region}
         .run();
 }

@@ -50,9 +50,10 @@ public:
         }
         std::vector<Neighbour> found(queries.cols * count);
         const Index share = round_up(divide_up(queries.cols, available_threads()), lanes<float>);
+        const Sketch::Set sketched = screen->sketch.of_queries(queries);
         const auto search_batch = [&, batch = Batch(points(), *screen)](Index first,
                                                                         Index size) mutable {
-            batch.search(queries.columns(first, size), count, found.data() + (first * count));
+            batch.search(queries, sketched, first, size, count, found.data());
             if (stage != nullptr) {
                 stage->advance(size);
             }
@@ -65,7 +66,7 @@ public:
 private:
     struct Screen {
         Sketch sketch;
-        Dense<float> sketches;
+        Sketch::Set points;
     };
 
     struct Lazy {
@@ -91,34 +92,36 @@ private:
     public:
         Batch(Input<double> points, const Screen& screen) : points_(points), screen_(&screen) {}
 
-        void search(Input<double> queries, Index count, Neighbour* found) {
+        /// For `size` queries from `first` on, in the order of their sketches.
+        void search(Input<double> queries, const Sketch::Set& sketched, Index first, Index size,
+                    Index count, Neighbour* found) {
+            const std::span places = std::span(sketched.order).subspan(first, size);
             const MatrixView<float> panel =
                 panel_.reshape(tile_rows<float>, screen_->sketch.stored_width());
             set_zero(panel);
-            bases_ =
-                screen_->sketch.of_queries(queries, panel.row_range(0, queries.cols).transposed());
             least_scores_.fill(std::numeric_limits<float>::infinity());
-            for (Index q = 0; q < queries.cols; ++q) {
-                queries_[q].nearest.reset(queries.column(q), count);
+            for (Index q = 0; q < size; ++q) {
+                for (Index i = 0; i < panel.cols; ++i) {
+                    panel(q, i) = sketched.sketches.view()(i, first + q);
+                }
+                queries_[q].nearest.reset(queries.column(places[q]), count);
                 queries_[q].waiting.clear();
                 queries_[q].scores.clear();
                 queries_[q].patience = 4 * queries_[q].few();
+                bases_[q] = sketched.bases[places[q]];
                 raise_least_score(q);
             }
-            with_constant<tile_packs>(divide_up(queries.cols, lanes<float>), [&]<Index Packs> {
-                const Index whole = points_.cols / tile_cols * tile_cols;
-                if (screen_->sketch.is_in_pairs()) {
-                    scan<Packs, tile_cols, has_short_floats>(0, whole);
-                    scan<Packs, 1, has_short_floats>(whole, points_.cols);
-                } else {
-                    scan<Packs, tile_cols, false>(0, whole);
-                    scan<Packs, 1, false>(whole, points_.cols);
-                }
+            // The queries' own cells come first, so that the radii are small from the start.
+            const Index start =
+                screen_->points.first_of_cell[sketched.cells[places[0]]] / tile_cols * tile_cols;
+            with_constant<tile_packs>(divide_up(size, lanes<float>), [&]<Index Packs> {
+                screen_->sketch.is_in_pairs() ? scan<Packs, has_short_floats>(start)
+                                              : scan<Packs, false>(start);
             });
-            for (Index q = 0; q < queries.cols; ++q) {
+            for (Index q = 0; q < size; ++q) {
                 measure_likeliest(q);
                 measure_all(q);
-                std::ranges::copy(queries_[q].nearest.nearest(), found + (q * count));
+                std::ranges::copy(queries_[q].nearest.nearest(), found + (places[q] * count));
             }
         }
 
@@ -133,34 +136,79 @@ private:
             Index few() const { return nearest.wanted() + 1; }
         };
 
-        template <Index Packs, Index Cols, bool InPairs>
-        [[gnu::noinline]] void scan(Index first, Index end) {
-            const MatrixView<const float> sketches = screen_->sketches.view();
-            TileOperands<float> operands{panel_.view().data, tile_rows<float>, nullptr, 1,
-                                         sketches.rows,      sketches.rows};
-            for (Index j = first; j < end; j += Cols) {
-                operands.b = sketches.column(j);
-                const auto tile = tile_product<float, Packs, Cols, pack_bytes, InPairs>(operands);
-                std::array<std::array<float, Packs * lanes<float>>, Cols> scores;
-                std::array<std::uint64_t, Cols> passed{};
-                std::uint64_t any = 0;
+        /// Numbers `from` to `to` of the sketches: of the queries from `lane` on, and of a tile of
+        /// points.
+        template <Index Packs, bool InPairs>
+        [[gnu::always_inline]] auto tile_scores(Index lane, Index j, Index from, Index to) const {
+            const MatrixView<const float> points = screen_->points.sketches.view();
+            return tile_product<float, Packs, tile_cols, pack_bytes, InPairs>(
+                {&panel_.view()(lane, from), tile_rows<float>, &points(from, j), 1, points.rows,
+                 to - from});
+        }
+
+        /// Bit p is set if any score in pack p reaches its query's least.
+        template <std::size_t Packs>
+        [[gnu::always_inline]] unsigned
+        passing_packs(const std::array<std::array<Pack<float>, Packs>, tile_cols>& tile,
+                      Index lane) const {
+            unsigned passing = 0;
 #pragma GCC unroll 8
-                for (Index c = 0; c < Cols; ++c) {
+            for (std::size_t p = 0; p < Packs; ++p) {
+                Pack<float> best = tile[0][p];
 #pragma GCC unroll 8
-                    for (Index p = 0; p < Packs; ++p) {
-                        const Index lane = p * lanes<float>;
-                        store(&scores[c][lane], tile[c][p]);
-                        passed[c] |=
-                            std::uint64_t{at_least_mask(tile[c][p], load(&least_scores_[lane]))}
-                            << lane;
-                    }
-                    any |= passed[c];
+                for (Index c = 1; c < tile_cols; ++c) {
+                    best = best > tile[c][p] ? best : tile[c][p];
                 }
-                for (Index c = 0; any != 0 && c < Cols; ++c) {
-                    for (std::uint64_t bits = passed[c]; bits != 0; bits &= bits - 1) {
-                        const Index q = std::countr_zero(bits);
-                        add_candidate(q, scores[c][q], j + c);
-                    }
+                passing |=
+                    static_cast<unsigned>(
+                        at_least_mask(best, load(&least_scores_[lane + (p * lanes<float>)])) != 0)
+                    << p;
+            }
+            return passing;
+        }
+
+        template <Index Packs, bool InPairs>
+        [[gnu::noinline]] void scan(Index start) {
+            const Index end = screen_->points.sketches.cols();
+            const Index rough_end = screen_->sketch.rough_end();
+            for (Index done = 0; done < end; done += tile_cols) {
+                const Index j = start + done - (start + done < end ? 0 : end);
+                if (rough_end == 0) {
+                    screen_tile<Packs, InPairs>(0, j);
+                    continue;
+                }
+                for (unsigned packs =
+                         passing_packs(tile_scores<Packs, InPairs>(0, j, 0, rough_end), 0);
+                     packs != 0; packs &= packs - 1) {
+                    screen_tile<1, InPairs>(std::countr_zero(packs) * lanes<float>, j);
+                }
+            }
+        }
+
+        template <Index Packs, bool InPairs>
+        [[gnu::always_inline]] void screen_tile(Index lane, Index j) {
+            const auto tile =
+                tile_scores<Packs, InPairs>(lane, j, screen_->sketch.fine_start(), panel_.cols());
+            if (passing_packs(tile, lane) == 0) {
+                return;
+            }
+            std::array<std::array<float, Packs * lanes<float>>, tile_cols> scores;
+            std::array<std::uint64_t, tile_cols> passed{};
+#pragma GCC unroll 8
+            for (Index c = 0; c < tile_cols; ++c) {
+#pragma GCC unroll 8
+                for (Index p = 0; p < Packs; ++p) {
+                    const Index q = p * lanes<float>;
+                    store(&scores[c][q], tile[c][p]);
+                    passed[c] |=
+                        std::uint64_t{at_least_mask(tile[c][p], load(&least_scores_[lane + q]))}
+                        << q;
+                }
+            }
+            for (Index c = 0; c < std::min(tile_cols, points_.cols - j); ++c) {
+                for (std::uint64_t bits = passed[c]; bits != 0; bits &= bits - 1) {
+                    const Index q = std::countr_zero(bits);
+                    add_candidate(lane + q, scores[c][q], screen_->points.order[j + c]);
                 }
             }
         }
@@ -249,7 +297,7 @@ private:
         MatrixView<const double> points_;
         const Screen* screen_;
         Dense<float> panel_;
-        std::vector<double> bases_;
+        std::array<double, tile_rows<float>> bases_{};
         std::vector<Neighbour> chosen_;
         std::array<float, tile_rows<float>> least_scores_{};
         std::array<Query, tile_rows<float>> queries_;

@@ -1,13 +1,12 @@
 #pragma once
 
-#include <tubal/kernel/hermitian_eigen.hpp>
-#include <tubal/kernel/multiply.hpp>
-#include <tubal/kernel/nearest_set.hpp>
+#include <tubal/kernel/sketch_design.hpp>
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <limits>
-#include <span>
+#include <numeric>
 #include <vector>
 
 namespace tubal::detail {
@@ -19,9 +18,20 @@ namespace tubal::detail {
 ///
 ///     |a - b|^2 >= (1 - m) |b|^2 - 2 score,   score = s(a) . s(b) - (1 - m) |a|^2 / 2,
 ///
-/// and a last coordinate makes the score of a point a for a query b one dot product.
+/// and a last coordinate makes the score of a point a for a query b one dot product. A rough
+/// sketch is the same with fewer directions. It shares them, and has its last two numbers in front.
 class Sketch {
 public:
+    /// The sketches of some points, in an order in which like ones stand together.
+    struct Set {
+        Dense<float> sketches; ///< column i is that of point order[i]; zeros fill the last tile
+        std::vector<Index> order;
+        std::vector<Index> cells;         ///< of each point: the signs of its leading coordinates
+        std::vector<Index> first_of_cell; ///< a column
+        std::vector<double>
+            bases; ///< (1 - m) |b|^2 of each point; minus infinity if too far out for float
+    };
+
     /// Chooses the directions that make a search for `neighbours` of these points cheapest.
     Sketch(Input<double> points, Index neighbours) : dimension_(points.rows), centre_(dimension_) {
         const Index count = std::min<Index>(points.cols, 4096);
@@ -34,35 +44,28 @@ public:
         copy(sample.view(), sample.view(), scale_);
         // Otherwise finding the directions costs more than they are likely to save.
         if (dimension_ > 32 && dimension_ <= 1024 && points.cols >= 16 * dimension_) {
-            const MatrixView<const double> probes =
-                chosen.columns(0, probe_count, count / probe_count);
-            choose_directions(sample.view(), brute_force_search(points, probes, neighbours + 1));
+            design_ = SketchDesign(points, chosen, sample.view(), scale_, neighbours);
         }
+        // Shorts pay if their margin is small beside the distance to a neighbour.
+        is_in_pairs_ = has_short_floats && 2 * short_margin < 0.1 * design_.relative_radius();
+        cell_bits_ = std::min<Index>(
+            {kept(), 12,
+             static_cast<Index>(std::bit_width(static_cast<std::size_t>(points.cols / 16)))});
     }
 
     /// Whether sketches are stored as pair_of_shorts(), which halves the cost of a product.
     bool is_in_pairs() const { return is_in_pairs_; }
 
-    /// The floats that hold one sketch.
-    Index stored_width() const { return is_in_pairs_ ? divide_up(width(), 2) : width(); }
+    /// The floats that hold one sketch. The first rough_end() are the rough one, and those from
+    /// fine_start() on the whole.
+    Index stored_width() const { return stored(width()); }
+    Index rough_end() const { return stored(front() + design_.rough()); }
+    Index fine_start() const { return stored(front()); }
 
-    /// One column for each point.
-    Dense<float> of_points(Input<double> points) const {
-        constexpr Index step = 96;
-        Dense<float> result(stored_width(), points.cols);
-        parallel_ranges(points.cols, step, Work::product(dimension_, width() + 32, 1),
-                        [&](Index first, Index count) {
-                            write(points.columns(first, count), result.view().columns(first, count),
-                                  true);
-                        });
-        return result;
-    }
+    Set of_points(Input<double> points) const { return sketch_all(points, true); }
 
-    /// Writes one column for each query, and returns each one's (1 - m) |b|^2. A query too far out
-    /// for float gets a sketch of zeros and minus infinity: nothing is ruled out for it.
-    std::vector<double> of_queries(Input<double> queries, const MatrixView<float>& out) const {
-        return write(queries, out, false);
-    }
+    /// A query too far out for float gets a sketch of zeros: nothing is ruled out for it.
+    Set of_queries(Input<double> queries) const { return sketch_all(queries, false); }
 
     /// A point within this squared distance of the query has at least this score.
     float least_score(double base, double squared_distance) const {
@@ -73,45 +76,79 @@ public:
     }
 
 private:
-    static constexpr Index probe_count = 16;
-
     /// A short is off by at most 2^-8 of itself. So twice the score is off by 2^-7 of
     /// |a|^2 + |b|^2 through the sketches, and by 2^-8 of |a|^2 through the last coordinate.
     static constexpr double short_margin = 3 * 0x1p-8 * 1.01;
 
-    Index kept() const { return directions_.rows() > 0 ? directions_.rows() : dimension_; }
+    Index kept() const {
+        return design_.directions().rows > 0 ? design_.directions().rows : dimension_;
+    }
+    Index front() const { return design_.rough() > 0 ? 2 : 0; }
+    Index width() const { return front() + kept() + 2; }
+    Index stored(Index numbers) const { return is_in_pairs_ ? divide_up(numbers, 2) : numbers; }
 
-    Index width() const { return kept() + 2; }
-
-    std::vector<double> write(Input<double> queries, const MatrixView<float>& out,
-                              bool as_points) const {
-        Dense<double> whole = centred(queries);
-        Dense<double> rotated;
-        if (directions_.rows() > 0) {
-            rotated = product_of(directions_.view(), whole.view());
+    Set sketch_all(Input<double> points, bool as_points) const {
+        Set set{Dense<float>(stored_width(), round_up(points.cols, tile_cols)),
+                std::vector<Index>(points.cols), std::vector<Index>(points.cols),
+                std::vector<Index>((1 << cell_bits_) + 1), std::vector<double>(points.cols)};
+        Dense<float> unsorted(stored_width(), points.cols);
+        parallel_ranges(points.cols, 96, Work::product(dimension_, width() + 32, 1),
+                        [&](Index first, Index count) {
+                            write(points.columns(first, count), as_points,
+                                  unsorted.view().columns(first, count), &set.bases[first],
+                                  &set.cells[first]);
+                        });
+        for (const Index cell : set.cells) {
+            ++set.first_of_cell[cell];
         }
-        const MatrixView<double> leading = directions_.rows() > 0 ? rotated.view() : whole.view();
-        std::vector<double> bases(queries.cols);
+        std::partial_sum(set.first_of_cell.begin(), set.first_of_cell.end(),
+                         set.first_of_cell.begin());
+        const MatrixView<float> sorted = set.sketches.view();
+        set_zero(sorted.columns(points.cols, sorted.cols - points.cols));
+        for (Index j = points.cols - 1; j >= 0; --j) {
+            const Index place = --set.first_of_cell[set.cells[j]];
+            set.order[place] = j;
+            std::copy_n(unsorted.view().column(j), sorted.rows, sorted.column(place));
+        }
+        return set;
+    }
+
+    void write(Input<double> points, bool as_points, const MatrixView<float>& out, double* bases,
+               Index* cells) const {
+        Dense<double> whole = centred(points);
+        Dense<double> rotated;
+        if (design_.directions().rows > 0) {
+            rotated = product_of(design_.directions(), whole.view());
+        }
+        const MatrixView<double> leading = rotated.rows() > 0 ? rotated.view() : whole.view();
         std::vector<float> sketch(width() + 1);
-        for (Index j = 0; j < queries.cols; ++j) {
-            const double square = squared_norm(whole.view().columns(j, 1));
-            double left_over = std::max(0.0, square - squared_norm(leading.columns(j, 1)));
+        for (Index j = 0; j < points.cols; ++j) {
+            double square = squared_norm(whole.view().columns(j, 1));
             bases[j] = (1 - margin()) * square;
             if (!(square < 0x1p80)) {
                 set_zero(leading.columns(j, 1));
-                left_over = 0;
+                square = 0;
                 bases[j] = -std::numeric_limits<double>::infinity();
             }
-            std::copy_n(leading.column(j), kept(), sketch.begin());
-            sketch[kept()] = static_cast<float>(std::sqrt(left_over));
-            sketch[kept() + 1] =
-                as_points ? static_cast<float>(std::min(-bases[j] / 2, 0x1p120)) : 1;
+            const auto write_end = [&](Index place, Index directions) {
+                const double left_over = square - squared_norm(leading.block(0, j, directions, 1));
+                sketch[place] = static_cast<float>(std::sqrt(std::max(0.0, left_over)));
+                sketch[place + 1] =
+                    as_points ? static_cast<float>(std::min(-bases[j] / 2, 0x1p120)) : 1;
+            };
+            write_end(0, design_.rough());
+            std::copy_n(leading.column(j), kept(), sketch.begin() + front());
+            write_end(front() + kept(), kept());
             for (Index i = 0; i < out.rows; ++i) {
                 out(i, j) =
                     is_in_pairs_ ? pair_of_shorts(sketch[2 * i], sketch[(2 * i) + 1]) : sketch[i];
             }
+            for (Index i = 0; i < cell_bits_;
+                 ++i) { // a Gray code: the next cell differs in one sign
+                cells[j] =
+                    (2 * cells[j]) + static_cast<Index>((leading(i, j) > 0) != (cells[j] % 2 == 1));
+            }
         }
-        return bases;
     }
 
     /// Relative to |a|^2 + |b|^2: the rounding of a float dot product and of its inputs, and 2^-17
@@ -134,66 +171,12 @@ private:
         return result;
     }
 
-    /// Each direction costs every pair of points a little, and saves exact distances for a few.
-    /// The probes, evenly spaced in `sample`, and their `nearest` points show how many.
-    void choose_directions(Input<double> sample, std::span<const Neighbour> nearest) {
-        const Dense<double> axes =
-            HermitianEigen(gram_of(sample.transposed()).view()).vectors(dimension_);
-        const Dense<double> rotated = product_of(sample.transposed(), axes.view());
-        const MatrixView<const double> x = rotated.view();
-        std::vector<double> left_over(x.rows);
-        std::vector<double> tails(x.rows);
-        for (Index i = 0; i < x.rows; ++i) {
-            left_over[i] = squared_norm(sample.columns(i, 1));
-        }
-        Dense<double> seen(x.rows, probe_count, false, Fill::zeros);
-        const double exact_cost = static_cast<double>(6 * lanes<float> * (dimension_ + 64)) /
-                                  static_cast<double>(x.rows * probe_count);
-        auto least_cost = static_cast<double>(dimension_);
-        Index best = 0;
-        for (Index kept = 1; static_cast<double>(kept) < least_cost; ++kept) {
-            const double* const along = x.column(kept - 1);
-            for (Index i = 0; i < x.rows; ++i) {
-                left_over[i] -= along[i] * along[i];
-                tails[i] = std::sqrt(std::max(0.0, left_over[i]));
-            }
-            Index survivors = -probe_count; // each finds itself
-            for (Index probe = 0; probe < probe_count; ++probe) {
-                const Index j = probe * (x.rows / probe_count);
-                const Neighbour& last =
-                    nearest[((probe + 1) * std::ssize(nearest) / probe_count) - 1];
-                const double limit = last.squared_distance * scale_ * scale_;
-                double* const sum = seen.view().column(probe);
-                for (Index i = 0; i < x.rows; ++i) {
-                    sum[i] += (along[i] - along[j]) * (along[i] - along[j]);
-                    survivors += static_cast<Index>(
-                        sum[i] + ((tails[i] - tails[j]) * (tails[i] - tails[j])) <= limit);
-                }
-            }
-            if (const double cost =
-                    static_cast<double>(kept) + (exact_cost * static_cast<double>(survivors));
-                cost < least_cost) {
-                least_cost = cost;
-                best = kept;
-            }
-        }
-        // Shorts pay if their margin is small beside the distance to a neighbour.
-        double radii = 0;
-        for (Index probe = 1; probe <= probe_count; ++probe) {
-            radii += nearest[(probe * std::ssize(nearest) / probe_count) - 1].squared_distance *
-                     scale_ * scale_;
-        }
-        is_in_pairs_ = has_short_floats &&
-                       2 * short_margin * squared_norm(sample) / static_cast<double>(x.rows) <
-                           0.1 * radii / probe_count;
-        directions_ = copy_of(axes.view().columns(0, best).transposed());
-    }
-
     Index dimension_;
     std::vector<double> centre_;
     double scale_ = 1;
     bool is_in_pairs_ = false;
-    Dense<double> directions_; ///< as rows; none means that every coordinate is kept
+    Index cell_bits_ = 0;
+    SketchDesign design_;
 };
 
 } // namespace tubal::detail

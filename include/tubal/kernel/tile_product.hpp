@@ -4,6 +4,7 @@
 
 #include <tubal/kernel/simd.hpp>
 
+#include <algorithm>
 #include <array>
 #include <cstring>
 
@@ -14,6 +15,12 @@ inline constexpr Index tile_cols = 6;
 
 template <Real T>
 inline constexpr Index tile_rows = tile_packs * lanes<T>;
+
+/// How many of the `left` columns the next tile takes: the last two share theirs evenly, since a
+/// narrow tile waits on its loads.
+constexpr Index tile_width(Index left) {
+    return left <= tile_cols ? left : std::min(tile_cols, (left + 1) / 2);
+}
 
 template <Real T>
 struct TileOperands {

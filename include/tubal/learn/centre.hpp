@@ -22,6 +22,9 @@ struct Centre {
     Index pixels() const { return std::ssize(origin); }
     double scale() const { return unit_scale(spread); }
 
+    /// The size of the largest pixel, roughly.
+    double magnitude() const { return std::max(spread, largest_magnitude(view_of(origin))); }
+
     Pixels mean() const {
         Pixels result = origin;
         add_to(result.data(), offset.data(), pixels());

@@ -20,8 +20,7 @@ inline Dense<double> gram_of_tubes(const Samples& samples, double scale) {
     const Index share =
         divide_up(samples.count(), std::clamp<Index>((Index{1} << 22) / (width * width), 1, 32));
     const Index step = std::min(share, divide_up(256, samples.height()));
-    std::vector<Dense<double>> sums(divide_up(samples.count(), share));
-    parallel_ranges(
+    return sum_over_ranges(
         samples.count(), share, Work::product(samples.pixels(), width + 16, 1),
         [&](Index first, Index count) {
             Dense<double> sum(width, width, false, Fill::zeros);
@@ -35,12 +34,9 @@ inline Dense<double> gram_of_tubes(const Samples& samples, double scale) {
                 copy(tubes, tubes, scale);
                 multiply(tubes, tubes.transposed(), sum.view(), Update::add, Region::upper);
             }
-            sums[first / share] = std::move(sum);
-        });
-    for (std::size_t i = 1; i < sums.size(); ++i) {
-        add_to(sums[0].view(), sums[i].view());
-    }
-    return std::move(sums[0]);
+            return sum;
+        },
+        [](Dense<double>& sum, const Dense<double>& term) { add_to(sum.view(), term.view()); });
 }
 
 } // namespace detail
@@ -53,9 +49,8 @@ inline OrthogonalMatrixTransform learned_transform(const Batches& samples) {
     double size = 0;
     Dense<double> gram(samples.width(), samples.width(), false, Fill::zeros);
     samples.for_each([&](Index /*first*/, const Samples& batch) {
-        const Centre centre = centre_of(batch, "learned_transform");
-        const double before = std::exchange(
-            size, std::max({size, centre.spread, largest_magnitude(view_of(centre.origin))}));
+        const double before =
+            std::exchange(size, std::max(size, centre_of(batch, "learned_transform").magnitude()));
         if (before > 0) {
             copy(gram.view(), gram.view(), std::pow(unit_scale(size) / unit_scale(before), 2));
         }

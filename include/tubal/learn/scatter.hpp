@@ -147,10 +147,10 @@ private:
         const Index tile = reader_.tile_size(std::min<Index>(height, 128));
         const Index share = divide_up(
             count, entries > (1 << 17) ? 1 : std::clamp<Index>(count / (8 * tile) * 2, 2, 64));
-        std::vector<Matrices> sums(divide_up(count, share));
+
         Stage stage(*progress_, name, count);
         const auto sum_share = [&, reader = reader_](Index first, Index size) mutable {
-            Matrices& sum = sums[first / share];
+            Matrices sum;
             for (Index f = 0; f < slices(); ++f) {
                 const Index rows = rotations != nullptr ? (*rotations)[f].rows() : height;
                 sum.emplace_back(rows, rows, !scatter_->layout[f].is_real(), Fill::zeros);
@@ -160,15 +160,16 @@ private:
                 add_grams(x, rotations, sum);
                 stage.advance(x.cols());
             }
+            return sum;
         };
-        parallel_ranges(count, share, Work::product(entries, 1, 2), sum_share);
-        for (Index i = 1; i < std::ssize(sums); ++i) {
-            for (Index f = 0; f < slices(); ++f) {
-                add_to(sums[0][f].view(), sums[i][f].view());
-            }
-        }
+        Matrices total = sum_over_ranges(count, share, Work::product(entries, 1, 2), sum_share,
+                                         [&](Matrices& sum, const Matrices& term) {
+                                             for (Index f = 0; f < slices(); ++f) {
+                                                 add_to(sum[f].view(), term[f].view());
+                                             }
+                                         });
         stage.finish();
-        return std::move(sums[0]);
+        return total;
     }
 
     static void add_grams(const Slices<double>& x, const Matrices* rotations, Matrices& sum) {

@@ -126,31 +126,32 @@ private:
         const MatrixView<double> planes = spectrum_.tubes();
         const MatrixView<const Scalar> data{a_->data(), planes.rows, planes.cols};
         const Index step = tubes_per_tile<double>(planes.cols);
-        std::vector<Sums> parts(divide_up(planes.rows, step));
+
         const auto work = [&, scratch = Dense<double>(),
                            wide = Dense<double>()](Index first, Index count) mutable {
             const MatrixView<double> tile = padded_tile(scratch, count, planes.cols);
             const MatrixView<const double> a = in_double(data.row_range(first, count), wide);
+            Sums sums;
             if (growth) {
                 a_->transform().inverse(as_eigen<const double>(planes.row_range(first, count)),
                                         as_eigen(tile));
-                parts[first / step] = step_tile(
-                    a, {z_.data() + first, count, planes.cols, 1, planes.rows}, tile, *growth);
+                sums = step_tile(a, {z_.data() + first, count, planes.cols, 1, planes.rows}, tile,
+                                 *growth);
             } else {
                 as_eigen(tile) =
                     as_eigen(a).unaryExpr([&](double x) { return or_zero(x) * scale_; });
-                parts[first / step].data = squared_norm(tile);
+                sums.data = squared_norm(tile);
             }
             a_->transform().forward(as_eigen<const double>(tile),
                                     as_eigen(planes.row_range(first, count)));
+            return sums;
         };
-        parallel_ranges(planes.rows, step, Work::pass(6 * planes.cols), work);
+        const Sums all = sum_over_ranges(
+            planes.rows, step, Work::pass(6 * planes.cols), work, [](Sums& sum, const Sums& term) {
+                sum = {sum.data + term.data, sum.residual + term.residual, sum.change + term.change,
+                       sum.multiplier + term.multiplier};
+            });
         mu_before_ = std::exchange(mu_, mu_ * growth.value_or(1));
-        Sums all;
-        for (const Sums& part : parts) {
-            all = {all.data + part.data, all.residual + part.residual, all.change + part.change,
-                   all.multiplier + part.multiplier};
-        }
         return all;
     }
 

@@ -101,15 +101,14 @@ private:
 
 template <RowScale Scale>
 struct DctRoutes {
-    template <Real Scalar>
-    static FoldedMatrix<Scalar> matrix(Index n) {
-        const Cosines cosine(2 * n);
-        std::vector<double> scales;
-        for (Index f = 0; f < n; ++f) {
-            scales.push_back(Scale(f, n));
+    /// In Makhoul's order, row f is a wave of frequency f.
+    static Waves waves(Index n) {
+        Waves result{{}, {}, Folding::centred(n)};
+        for (Index k = 0; k < n; ++k) {
+            result.planes.push_back({k, k, Scale(k, n)});
+            result.entries.push_back(2 * k < n ? 2 * k : (2 * (n - k)) - 1);
         }
-        return {Folding{n, n - 1, 1, 2},
-                [&](Index f, Index k) { return scales[f] * cosine(f * ((2 * k) + 1)); }};
+        return result;
     }
 
     template <Real Scalar>
@@ -140,10 +139,14 @@ struct CosineTransform : PlannedTransform<DctRoutes<Scale>> {
 
 /// The DCT-II with each row divided by its first entry, which gives the c-product and the tc-SVD:
 /// convolution with a mirror boundary.
-struct Dct : detail::CosineTransform<detail::unit_first_column> {};
+struct Dct : detail::CosineTransform<detail::unit_first_column> {
+    using BuiltIn = Dct;
+};
 
 /// The orthonormal DCT-II, as in mprod, tred and Lu's toolbox. It gives the subspaces of Dct, but
 /// another product.
-struct OrthoDct : detail::CosineTransform<detail::orthonormal_rows> {};
+struct OrthoDct : detail::CosineTransform<detail::orthonormal_rows> {
+    using BuiltIn = OrthoDct;
+};
 
 } // namespace tubal

@@ -48,14 +48,15 @@ private:
 };
 
 struct FftRoutes {
-    template <Real Scalar>
-    static FoldedMatrix<Scalar> matrix(Index n) {
+    /// -sin(x) is cos(x + pi / 2).
+    static Waves waves(Index n) {
         const Index last_real = n / 2;
-        const Cosines cosine(2 * n); // -sin(x) is cos(x + pi / 2)
-        return {Folding{n, n, last_real + 1, 1}, [&](Index plane, Index k) {
-                    return cosine(plane <= last_real ? 4 * plane * k
-                                                     : (4 * (plane - last_real) * k) + n);
-                }};
+        Waves result{{}, {}, {n, n, last_real + 1, 1}};
+        for (Index k = 0; k < n; ++k) {
+            result.planes.push_back(k <= last_real ? Wave{k, 0} : Wave{k - last_real, n});
+            result.entries.push_back(k);
+        }
+        return result;
     }
 
     template <Real Scalar>
@@ -69,6 +70,8 @@ struct FftRoutes {
 /// The unnormalised DFT, which gives the t-product and the t-SVD: convolution with a periodic
 /// boundary. It stores depth / 2 + 1 slices; the rest are their conjugates.
 struct Fft : detail::PlannedTransform<detail::FftRoutes> {
+    using BuiltIn = Fft;
+
     static std::vector<Frequency> frequencies(Index depth) {
         std::vector<Frequency> stored;
         for (Index f = 0; f <= depth / 2; ++f) {

@@ -1,48 +1,80 @@
 #pragma once
 
 #include <tubal/core/error.hpp>
-#include <tubal/transform/folded_matrix.hpp>
 #include <tubal/transform/plan_cache.hpp>
 #include <tubal/transform/policy.hpp>
+#include <tubal/transform/staged_matrix.hpp>
+
+#include <optional>
 
 namespace tubal::detail {
 
-/// What the built-in policies share: short tubes go through Routes::matrix(depth), and long ones
-/// through Routes::fftw(depth).
+/// The stages for tubes of this depth, unless FFTW is faster. It is several times slower at a
+/// depth with a large prime factor.
+template <Real Scalar>
+std::optional<StageLengths> stages_for(Index depth) {
+    Index rest = depth;
+    for (const Index prime : {2, 3, 5, 7, 11, 13}) {
+        while (rest % prime == 0) {
+            rest /= prime;
+        }
+    }
+    if (depth > (rest == 1 ? 2048 : 8192)) { // a strip would outgrow the cache
+        return std::nullopt;
+    }
+    const Index width = with_kernel([]<class Kernel> { return kernel_lanes<Kernel, Scalar>; });
+    const Index most = rest == 1 ? 40 + (4 * width) : std::min<Index>(96 * width, 1024);
+    StageLengths best = StageLengths::best_for(depth);
+    return best.cost <= most ? std::optional(std::move(best)) : std::nullopt;
+}
+
+/// What the built-in policies share: a tube goes through the stages of Routes::waves(depth), or
+/// else through Routes::fftw(depth).
 template <class Routes>
 struct PlannedTransform {
     static constexpr bool orthogonal_rows = true;
 
     template <Real Scalar>
     void forward(ConstTubes<Scalar> in, Tubes<Scalar> out) const {
-        with_plan(in, out, [&](const auto& plan) { plan.forward(view_of(in), view_of(out)); });
+        require_alike(in, out);
+        run<Scalar>(Direction::forward, view_of(in), view_of(out));
     }
 
     template <Real Scalar>
     void inverse(ConstTubes<Scalar> in, Tubes<Scalar> out) const {
-        with_plan(in, out, [&](const auto& plan) { plan.inverse(view_of(in), view_of(out)); });
+        require_alike(in, out);
+        run<Scalar>(Direction::inverse, view_of(in), view_of(out));
+    }
+
+    /// Either of those, with `out` perhaps `in`. Returns whether the result is finite.
+    template <Real Scalar>
+    static bool run(Direction direction, Input<Scalar> in, const MatrixView<Scalar>& out) {
+        const bool is_forward = direction == Direction::forward;
+        if (const auto& staged = staged_plan<Scalar>(in.cols)) {
+            return is_forward ? staged->forward(in, out) : staged->inverse(in, out);
+        }
+        const auto& plan =
+            cached_plan(in.cols, [](Index n) { return Routes::template fftw<Scalar>(n); });
+        is_forward ? plan.forward(in, out) : plan.inverse(in, out);
+        return all_finite(out);
     }
 
 private:
     template <Real Scalar>
-    static const auto& matrix_plan(Index depth) {
-        return cached_plan(depth, [](Index n) { return Routes::template matrix<Scalar>(n); });
+    static const auto& staged_plan(Index depth) {
+        return cached_plan(depth, [](Index n) {
+            std::optional<StagedMatrix<Scalar>> plan;
+            if (const auto stages = stages_for<Scalar>(n)) {
+                plan.emplace(Stages(Routes::waves(n), stages->lengths));
+            }
+            return plan;
+        });
     }
 
     template <Real Scalar>
-    static const auto& fftw_plan(Index depth) {
-        return cached_plan(depth, [](Index n) { return Routes::template fftw<Scalar>(n); });
-    }
-
-    template <Real Scalar, class Action>
-    static void with_plan(const ConstTubes<Scalar>& in, const Tubes<Scalar>& out, Action action) {
+    static void require_alike(const ConstTubes<Scalar>& in, const Tubes<Scalar>& out) {
         checked_size("transform", {in.rows(), 1, in.cols()});
         require_same_shape("transform", {in.rows(), 1, in.cols()}, {out.rows(), 1, out.cols()});
-        if (prefers_matrix<Scalar>(in.cols())) {
-            action(matrix_plan<Scalar>(in.cols()));
-        } else {
-            action(fftw_plan<Scalar>(in.cols()));
-        }
     }
 };
 

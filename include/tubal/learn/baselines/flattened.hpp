@@ -8,9 +8,8 @@ namespace tubal::detail {
 template <Real Scalar>
 struct Flattened {
     Flattened(const Samples& samples, std::string_view caller)
-        : pixels(samples.pixels(), samples.count()) {
-        const Centre centre = centre_of(samples, caller);
-        scale = unit_scale(std::max(centre.spread, largest_magnitude(view_of(centre.origin))));
+        : scale(unit_scale(centre_of(samples, caller).magnitude())),
+          pixels(samples.pixels(), samples.count()) {
         parallel_for(samples.count(), Work::pass(samples.pixels()),
                      [&, image = Dense<double>()](Index j) mutable {
                          samples.read(j, image.reshape(samples.pixels(), 1).data);
@@ -18,8 +17,8 @@ struct Flattened {
                      });
     }
 
+    double scale;
     Dense<Scalar> pixels;
-    double scale = 1;
 };
 
 } // namespace tubal::detail
