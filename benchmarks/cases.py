@@ -133,7 +133,7 @@ def fresh(seed: int) -> list[str]:
             sizes = {
                 "product": [rows, cols, depth, short],
                 "gram": [max(rows, cols), short, depth],
-                "lstsq": [max(rows, cols), short, depth],
+                "lstsq": [max(rows, cols, 3 * short // 2), short, depth],
                 "axes": [rows, cols, 3 * -(-depth // 3)],
                 "matrix": [rows, cols, min(depth, 500)],
             }.get(
@@ -229,7 +229,9 @@ class Case:
                 )
             case "metrics":
                 return clustering.metric_jobs(self.data.labels(self.input))
-            case "nearest" | "local":  # the local rule is held to the time of plain Approach I
+            case "local" if self.input != "mnist":
+                return classifiers.local_jobs(*self.train_and_test())
+            case "nearest" | "local":  # on MNIST the local rule is held to plain Approach I
                 return classifiers.nearest_jobs(*self.train_and_test(), 7)
             case "residual":
                 return classifiers.residual_jobs(*self.train_and_test(), 3)

@@ -71,6 +71,36 @@ def residual_jobs(train: np.ndarray, labels: np.ndarray, test: np.ndarray, rank:
     return [job(stock_spectrum, stock_basis, map), job(image_spectrum, leading_vectors, threaded)]
 
 
+def local_jobs(train: np.ndarray, labels: np.ndarray, test: np.ndarray) -> list[Job]:
+    """The plain local rule on 100 coefficients and 20 neighbours, without our refinements."""
+
+    def job() -> np.ndarray:
+        known = image_spectrum(train)
+        mean = known.mean(axis=1, keepdims=True)
+        known -= mean
+        energy, u = np.linalg.eigh(known.transpose(0, 2, 1) @ known)
+        faces, places = np.unravel_index(np.argsort(-energy, axis=None)[:100], energy.shape)
+        first = places.min()
+        a, b = (
+            (x @ u[:, :, first:])[faces, :, places - first].T
+            for x in (known, image_spectrum(test) - mean)
+        )
+
+        def residual(label: int) -> np.ndarray:
+            points = a[labels == label]
+            k = min(20, len(points))
+            scores = (points * points).sum(axis=1) / 2 - b @ points.T
+            gaps = points[np.argpartition(scores, k - 1)[:, :k]] - b[:, None]
+            gram = gaps @ gaps.transpose(0, 2, 1)
+            ridge = 0.3 / k * np.trace(gram, axis1=1, axis2=2)
+            gram[:, range(k), range(k)] += ridge[:, None]
+            return np.linalg.solve(gram, np.ones(k, gram.dtype)).sum(axis=1)
+
+        return np.argmax(threaded(residual, np.unique(labels)), axis=0)
+
+    return [job]
+
+
 def projection_jobs(images: np.ndarray, rank: int) -> list[Job]:
     def job(spectrum: Callable, basis: Callable) -> np.ndarray:
         known = spectrum(images)

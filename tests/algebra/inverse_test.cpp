@@ -74,3 +74,30 @@ TEMPLATE_TEST_CASE("pinv meets the four Penrose conditions below full rank", "",
     CHECK(norm(pinv(TestType(2, 3, 4))) == 0);
     CHECK_REFUSED("the tolerance is -1", pinv(TestType(2, 3, 4), {.tolerance = -1}));
 }
+
+TEST_CASE("least squares loses no more digits than the condition has") {
+    using T = tubal::Tensor<double, tubal::Fft>;
+    Random random(2);
+    const double digits = GENERATE(0.5, 3, 4.5, 6, 9);
+    const VectorXd sigma = VectorXd::LinSpaced(40, 0, -digits * std::log(10)).array().exp();
+    T a(90, 40, 3);
+    a.frontal(1) = with_singular_values(90, 40, sigma, false, random).real();
+    a.frontal(2) = a.frontal(1) / 4;
+    const T x = random_tensor<T>(40, 2, 3);
+    for (const double scale : {1.0, 1e-90, 1e170}) {
+        CHECK(relative_error(least_squares(scale * a, scale * (a * x)), x) <
+              2e-15 * std::pow(10, digits));
+    }
+}
+
+TEMPLATE_TEST_CASE(
+    "least squares leaves a residual that is orthogonal to A, and heeds the tolerance", "",
+    (tubal::Tensor<double, tubal::Fft>), (tubal::Tensor<float, tubal::Dct>)) {
+    const double bound = tolerance<typename TestType::scalar_type>;
+    const auto a = random_tensor<TestType>(70, 20, 4);
+    const auto b = random_tensor<TestType>(70, 3, 4, 2);
+    CHECK(norm(transpose_times(a, b - (a * least_squares(a, b)))) < 10 * bound * norm(a) * norm(b));
+    const auto cut = least_squares(a, b, {.tolerance = 0.5});
+    CHECK(relative_error(cut, pinv(a, {.tolerance = 0.5}) * b) < bound);
+    CHECK(relative_error(cut, least_squares(a, b)) > 0.1);
+}

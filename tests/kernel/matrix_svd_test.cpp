@@ -82,3 +82,13 @@ TEST_CASE("the eigensolver is right on indefinite and clustered matrices") {
               1e-13 * largest_entry({values}));
     }
 }
+
+TEST_CASE("a few triplets behind one far larger keep their bounds") {
+    const bool is_complex = GENERATE(false, true);
+    Random random(7);
+    for (const double second : {0.025, 0.0035, 0.002}) {
+        VectorXd sigma = second * VectorXd::LinSpaced(90, 0, -1.2).array().exp();
+        sigma[0] = 1;
+        check_svd(with_singular_values(90, 200, sigma, is_complex, random), is_complex, 8, sigma);
+    }
+}

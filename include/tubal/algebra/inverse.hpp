@@ -80,21 +80,15 @@ A solve(const A& a, const A& b) {
     const auto& left = to_slices(a, "solve", "the left tensor");
     auto right = to_slices(b, "solve", "the right tensor");
     const SingularityTest test(left, "solve");
-    // The solutions for random columns r tell the inverse's norm: E |A^-1 r|^2 = |A^-1|^2 / 3.
-    constexpr Index probes = 3;
-    Dense<double> random(a.rows(), probes);
-    set_random(random.view(), 1);
     const auto solve_slice = [&, lu = Lu(), room = Dense<double>()](Index f) mutable {
         const MatrixView<double> both =
-            room.reshape(a.rows(), b.cols() + probes, left[f].is_complex());
+            room.reshape(a.rows(), b.cols() + Lu::probes, left[f].is_complex());
         const MatrixView<double> x = both.columns(0, b.cols());
-        const MatrixView<double> probed = both.columns(b.cols(), probes);
+
         copy(right[f], x, test.scale(f));
-        set_zero(probed);
-        copy(random.view(), probed.real_part());
+
         lu.factor(left[f], test.scale(f));
-        lu.solve(both);
-        test.check(f, std::sqrt(squared_norm(probed)));
+        test.check(f, lu.solve_and_probe(both));
         copy(x, right[f]);
     };
     parallel_for(left.count(), factoring_work({a.rows(), a.cols() + b.cols(), 1}), solve_slice);

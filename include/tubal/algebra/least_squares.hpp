@@ -4,20 +4,24 @@
 #include <tubal/algebra/norms.hpp>
 #include <tubal/algebra/product.hpp>
 #include <tubal/algebra/transpose.hpp>
+#include <tubal/kernel/normal_equations.hpp>
 
 #include <algorithm>
+#include <array>
+#include <atomic>
+#include <optional>
 #include <utility>
+#include <vector>
 
 namespace tubal {
 namespace detail {
 
 /// U and V S^+, whose product V S^+ U^H is the pseudo-inverse.
-template <Operand A>
-auto pseudo_factors(const A& a, const RankOptions& options, std::string_view caller) {
-    using Scalar = typename A::scalar_type;
-    const double tolerance = checked_tolerance<Scalar>(caller, options);
-    SliceFactors<Scalar> factors = factor_slices<Scalar>(
-        to_slices(a, caller), std::min(a.rows(), a.cols()), MatrixSvd(), nullptr, caller);
+template <Real Scalar>
+auto pseudo_factors(Slices<Scalar> a, double tolerance, std::string_view caller) {
+    const Index rank = std::min(a.rows(), a.cols());
+    SliceFactors<Scalar> factors =
+        factor_slices<Scalar>(std::move(a), rank, MatrixSvd(), nullptr, caller);
     const double floor = tolerance * factors.sigma.maxCoeff();
     parallel_for(factors.v.count(), Work::pass(factors.v.rows() * factors.v.cols()), [&](Index f) {
         for (Index j = 0; j < factors.v.cols(); ++j) {
@@ -28,12 +32,41 @@ auto pseudo_factors(const A& a, const RankOptions& options, std::string_view cal
     return std::pair(std::move(factors.u), std::move(factors.v));
 }
 
+/// The solution where every slice is tall and far from losing rank, which needs no SVD.
+template <Real Scalar>
+std::optional<Slices<Scalar>> full_rank_solution(const Slices<Scalar>& a, const Slices<Scalar>& b,
+                                                 double tolerance) {
+    if (a.rows() <= a.cols() || b.cols() > a.cols()) {
+        return std::nullopt;
+    }
+    std::vector<double> norms(a.count());
+    parallel_for(a.count(), Work::pass(a.rows() * a.cols()),
+                 [&](Index f) { norms[f] = frobenius_norm(a[f]); });
+    const double floor = tolerance * std::ranges::max(norms);
+    Slices<Scalar> x(a.layout(), a.cols(), b.cols());
+    std::atomic<bool> is_solved = true;
+    parallel_for(
+        a.count(), factoring_work(a.shape()),
+        [&, solver = NormalEquations(), room = std::array<Dense<double>, 3>()](Index f) mutable {
+            write_in_double(x[f], room[0], [&](const MatrixView<double>& out) {
+                if (is_solved &&
+                    !solver.solve(in_double(a[f], room[1]), in_double(b[f], room[2]), floor, out)) {
+                    is_solved = false;
+                }
+            });
+        });
+    return is_solved ? std::optional(std::move(x)) : std::nullopt;
+}
+
 } // namespace detail
 
 /// The Moore-Penrose pseudo-inverse.
 template <Operand A>
 A pinv(const A& a, const RankOptions& options = {}) {
-    const auto [u, scaled_v] = detail::pseudo_factors(a, options, "pinv");
+    using Scalar = typename A::scalar_type;
+    const double tolerance = detail::checked_tolerance<Scalar>("pinv", options);
+    const auto [u, scaled_v] =
+        detail::pseudo_factors<Scalar>(detail::to_slices(a, "pinv"), tolerance, "pinv");
     return detail::like(a, detail::multiply_slices(scaled_v, detail::adjoint_slices(u)), "pinv");
 }
 
@@ -43,8 +76,16 @@ A least_squares(const A& a, const A& b, const RankOptions& options = {}) {
     using namespace detail;
     constexpr std::string_view caller = "least_squares";
     require_same_rows(caller, a, b);
-    const auto [u, scaled_v] = pseudo_factors(a, options, caller);
-    const auto along = multiply_slices(u, to_slices(b, caller, "the right tensor"), Left::adjoint);
+    using Scalar = typename A::scalar_type;
+    const double tolerance = checked_tolerance<Scalar>(caller, options);
+    auto&& left = to_slices(a, caller, "the left tensor");
+    const auto& right = to_slices(b, caller, "the right tensor");
+    if (auto x = full_rank_solution(left, right, tolerance)) {
+        return like(a, std::move(*x), caller);
+    }
+    const auto [u, scaled_v] =
+        pseudo_factors<Scalar>(std::forward<decltype(left)>(left), tolerance, caller);
+    const auto along = multiply_slices(u, right, Left::adjoint);
     return like(a, multiply_slices(scaled_v, along), caller);
 }
 

@@ -25,23 +25,6 @@ MatrixView<Scalar> padded_tile(Dense<Scalar>& scratch, Index count, Index depth)
         .row_range(0, count);
 }
 
-/// Dct, OrthoDct and Fft, which work in place, and check their results on the way.
-template <class Transform>
-concept BuiltInTransform = std::same_as<Transform, typename Transform::BuiltIn>;
-
-/// Returns whether the result is finite. `out` may be `in` only under a BuiltInTransform.
-template <Real Scalar, class Transform>
-bool transform_tile(const Transform& transform, Direction direction, Input<Scalar> in,
-                    const MatrixView<Scalar>& out) {
-    if constexpr (BuiltInTransform<Transform>) {
-        return Transform::run(direction, in, out);
-    } else {
-        direction == Direction::forward ? transform.forward(as_eigen(in), as_eigen(out))
-                                        : transform.inverse(as_eigen(in), as_eigen(out));
-        return all_finite(out);
-    }
-}
-
 /// Calls body(first, count) for tiles of tubes; body returns whether what it wrote is finite, and
 /// this returns whether all was. A transform that streams needs no tile to fit the cache.
 template <Real Scalar, class Body>

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdlib>
@@ -15,12 +16,13 @@ enum class Fill : bool { none, zeros };
 /// Memory from malloc, with the last few large blocks kept for the next call.
 ///
 /// A fresh page costs about as much as transforming it, and malloc gives large blocks straight
-/// back to the system. What is kept is limited to 64 MiB, as malloc's own spare memory is, and a
-/// large request that finds no block of its size first frees as much as it takes: so the blocks
-/// never add to the library's peak.
+/// back to the system. What is kept is limited to 64 MiB, as malloc's own spare memory is. A
+/// request that finds no block of its size first frees as much as it takes, down to 16 MiB: so no
+/// more than that is added to the library's peak.
 class Memory {
 public:
     static constexpr std::size_t least_kept = std::size_t{128} << 10U;
+    static constexpr std::size_t always_kept = std::size_t{16} << 20U;
     static constexpr std::size_t most_kept = std::size_t{64} << 20U;
 
     [[gnu::noinline]] static void* take(std::size_t bytes, Fill fill) {
@@ -32,10 +34,15 @@ public:
                     return std::exchange(block, {}).start;
                 }
             }
-            std::size_t freed = 0;
+            std::size_t held = 0;
+            for (const Block& block : spare.blocks) {
+                held += block.bytes;
+            }
+            const std::size_t room =
+                bytes > most_kept ? 0 : std::max(always_kept, held - std::min(held, bytes));
             for (Block& block : std::views::reverse(spare.blocks)) { // the oldest first
-                if (freed < bytes) {
-                    freed += block.bytes;
+                if (held > room) {
+                    held -= block.bytes;
                     release(block);
                 }
             }
@@ -73,7 +80,7 @@ private:
 
     struct Shelf {
         std::mutex guard;
-        std::array<Block, 16> blocks{};
+        std::array<Block, 32> blocks{};
     };
 
     static void release(Block& block) {

@@ -31,6 +31,21 @@ public:
         solve_triangle(lu_, Triangle::upper, b);
     }
 
+    static constexpr Index probes = 3;
+
+    /// The same for all but the last `probes` columns, which are scratch. Returns an estimate of
+    /// the inverse's norm: for random columns r, E |A^-1 r|^2 = |A^-1|^2 / 3.
+    double solve_and_probe(const MatrixView<double>& b) {
+        if (random_.rows() != size_) {
+            set_random(random_.reshape(size_, probes), 1);
+        }
+        const MatrixView<double> probed = b.columns(b.cols - probes, probes);
+        set_zero(probed);
+        copy(random_.view(), probed.real_part());
+        solve(b);
+        return std::sqrt(squared_norm(probed));
+    }
+
     /// x = (scale * a)^-1, as U^-1 L^-1 P.
     void invert(const MatrixView<double>& x) const {
         set_identity(x);
@@ -124,6 +139,7 @@ private:
 
     Index size_ = 0;
     Dense<double> storage_;
+    Dense<double> random_;
     MatrixView<double> lu_{};
     std::vector<Index> pivots_;
 };

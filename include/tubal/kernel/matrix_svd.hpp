@@ -38,6 +38,22 @@ inline double tail_sum(const HermitianEigen& eigen, Index first) {
 
 inline constexpr double least_triplet_ratio = 0.03;
 
+/// Down to this share of the largest, a Gram matrix gives singular values to 1e-13 of it.
+inline constexpr double least_gram_ratio = 0.003;
+
+/// How many eigenvectors the later rounds need, of which `wanted` are kept. If the Gram matrix
+/// resolves those, they lie within the ones of at least half their least eigenvalue.
+inline Index needed_count(const HermitianEigen& gram, Index wanted) {
+    if (trusted_count(gram, wanted, least_gram_ratio) < wanted) {
+        return gram.size();
+    }
+    Index count = wanted;
+    while (count < gram.size() && gram.value(count) > gram.value(wanted - 1) / 2) {
+        ++count;
+    }
+    return tail_sum(gram, count) > 1e-6 * gram.value(0) ? count : gram.size();
+}
+
 /// Whether the Gram matrix gives `wanted` triplets, and also the norm of the rest: a tail that is
 /// lost in its rounding must be measured on the remainder.
 inline bool settles_in_one_round(const HermitianEigen& gram, Index wanted) {
@@ -114,7 +130,8 @@ private:
                               bool fix_w) {
         const Index rank = q.cols;
         std::vector<double> sigma(rank);
-        double discarded = 0;
+        double remaining = 0;
+        double left_behind = 0; // the energy of the directions that no later round sees
         Dense<double> basis; // the present x is the original times this; empty means the identity
         bool is_null = false;
         for (Index done = 0; done < rank;) {
@@ -129,9 +146,11 @@ private:
                 continue;
             }
             const Index count = trusted_count(eigen, rank - done, least_triplet_ratio);
-            discarded = tail_sum(eigen, count);
             const bool is_last = settles_in_one_round(eigen, rank - done);
-            Dense<double> vectors = eigen.vectors(is_last ? count : x.cols);
+            Dense<double> vectors =
+                eigen.vectors(is_last ? count : needed_count(eigen, rank - done));
+            left_behind += is_null ? 0 : tail_sum(eigen, vectors.cols());
+            remaining = 0;
             const Factor accepted = vectors.view().columns(0, count);
             const Factor others = vectors.view().columns(count, vectors.cols() - count);
             if (!is_null) {
@@ -155,10 +174,10 @@ private:
                 formed > count ? copy(q.columns(done, rest.cols), rest) : multiply(x, others, rest);
                 x = orthogonal_remainder(q.columns(0, done));
                 gram = gram_of(x);
-                discarded = trace_of(gram.view());
+                remaining = trace_of(gram.view());
             }
         }
-        return {std::move(sigma), is_null ? 0 : std::sqrt(discarded)};
+        return {std::move(sigma), std::sqrt(left_behind + (is_null ? 0 : remaining))};
     }
 
     /// Of basis * rotation, the first columns go to `accepted` and the others are the new basis.

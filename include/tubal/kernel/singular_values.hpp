@@ -13,9 +13,6 @@
 
 namespace tubal::detail {
 
-/// Down to this share of the largest, a Gram matrix gives singular values to 1e-13 of it.
-inline constexpr double least_gram_ratio = 0.003;
-
 /// The singular values of a tall matrix that lie above a floor, and their right vectors if asked.
 class RightFactor {
 public:

@@ -3,7 +3,7 @@
 #include <tubal/core/error.hpp>
 #include <tubal/kernel/lu.hpp>
 #include <tubal/kernel/singular_values.hpp>
-#include <tubal/transform/policy.hpp>
+#include <tubal/transform/staged_matrix.hpp>
 
 #include <cmath>
 #include <memory>
@@ -16,14 +16,16 @@ namespace tubal {
 /// truncation by energy need an OrthogonalMatrixTransform. Copies share the matrix.
 ///
 /// Results lose as many digits as the condition has, so that may be at most 1e8, or 1e4 for float.
-class MatrixTransform {
+class MatrixTransform : public detail::ByRunning<MatrixTransform> {
 public:
+    using BuiltIn = MatrixTransform;
+
     template <class Derived>
         requires std::is_arithmetic_v<typename Derived::Scalar>
     explicit MatrixTransform(const Eigen::MatrixBase<Derived>& m)
         : state_(prepare(m.template cast<double>())) {}
 
-    const Matrix<double>& matrix() const { return std::get<Pair<double>>(state_->pairs).forward; }
+    const Matrix<double>& matrix() const { return state_->matrix; }
 
     /// Of M with its rows scaled to length 1, which is what decides the accuracy.
     double condition() const { return state_->condition; }
@@ -39,28 +41,23 @@ public:
     }
 
     template <Real Scalar>
-    void forward(ConstTubes<Scalar> in, Tubes<Scalar> out) const {
-        apply(std::get<Pair<Scalar>>(state_->pairs).forward, in, out);
-    }
-
-    template <Real Scalar>
-    void inverse(ConstTubes<Scalar> in, Tubes<Scalar> out) const {
-        apply(std::get<Pair<Scalar>>(state_->pairs).inverse, in, out);
+    bool run(detail::Direction direction, detail::Input<Scalar> in,
+             const detail::MatrixView<Scalar>& out) const {
+        require_depth(in.cols);
+        if constexpr (std::same_as<Scalar, float>) {
+            require_condition(condition(), 1e4, "float");
+        }
+        return std::get<detail::StagedMatrix<Scalar>>(state_->products).run(direction, in, out);
     }
 
 private:
     static constexpr std::string_view caller = "MatrixTransform";
 
-    template <class Scalar>
-    struct Pair {
-        Matrix<Scalar> forward;
-        Matrix<Scalar> inverse;
-    };
-
     struct State {
-        std::tuple<Pair<double>, Pair<float>> pairs;
+        Matrix<double> matrix;
+        std::tuple<detail::StagedMatrix<double>, detail::StagedMatrix<float>> products;
         std::vector<Frequency> frequencies;
-        double condition = 0;
+        double condition;
     };
 
     static std::shared_ptr<const State> prepare(Matrix<double> m) {
@@ -73,7 +70,7 @@ private:
         if (!all_finite(view_of(m))) {
             refuse(caller, "the matrix holds NaN or infinity, but every value must be finite");
         }
-        State state;
+        std::vector<Frequency> frequencies;
         Dense<double> rows = copy_of(view_of(m).transposed());
         for (Index f = 0; f < n; ++f) {
             const double length = frobenius_norm(rows.view().columns(f, 1));
@@ -81,23 +78,26 @@ private:
                 refuse(caller, "row ", f, " has the length ", length,
                        ", but the matrix must be invertible, with rows from 1e-30 to 1e30 long");
             }
-            state.frequencies.push_back({f, f, 1 / (length * length)});
+            frequencies.push_back({f, f, 1 / (length * length)});
             scale_column(rows.view(), f, 1 / length);
         }
         const std::vector<double> sigma = RightFactor(rows.view(), {}).sigma();
-        state.condition = std::ssize(sigma) == n ? sigma.front() / sigma.back() : HUGE_VAL;
-        require_condition(state.condition, 1e8, "double");
+        const double condition = std::ssize(sigma) == n ? sigma.front() / sigma.back() : HUGE_VAL;
+        require_condition(condition, 1e8, "double");
 
         Matrix<double> inverse(n, n);
         Lu lu;
         lu.factor(rows.view().transposed(), 1);
         lu.invert(view_of(inverse));
         for (Index f = 0; f < n; ++f) {
-            scale_column(view_of(inverse), f, std::sqrt(state.frequencies[f].weight));
+            scale_column(view_of(inverse), f, std::sqrt(frequencies[f].weight));
         }
-        std::get<Pair<float>>(state.pairs) = {m.cast<float>(), inverse.cast<float>()};
-        std::get<Pair<double>>(state.pairs) = {std::move(m), std::move(inverse)};
-        return std::make_shared<const State>(std::move(state));
+        const Stages stages(m, inverse);
+        return std::make_shared<const State>(
+            State{std::move(m),
+                  {StagedMatrix<double>(stages), StagedMatrix<float>(stages)},
+                  std::move(frequencies),
+                  condition});
     }
 
     static void require_condition(double condition, double most, const char* type) {
@@ -114,17 +114,6 @@ private:
         }
     }
 
-    template <Real Scalar>
-    void apply(const Matrix<Scalar>& m, const ConstTubes<Scalar>& in, Tubes<Scalar>& out) const {
-        require_depth(in.cols());
-        detail::require_same_shape(caller, {in.rows(), 1, in.cols()}, {out.rows(), 1, out.cols()});
-        if constexpr (std::same_as<Scalar, float>) {
-            require_condition(condition(), 1e4, "float");
-        }
-        detail::multiply<Scalar>(detail::view_of(in), detail::view_of(m).transposed(),
-                                 detail::view_of(out));
-    }
-
     std::shared_ptr<const State> state_;
 };
 
@@ -132,6 +121,7 @@ private:
 /// every algorithm.
 class OrthogonalMatrixTransform : public MatrixTransform {
 public:
+    using BuiltIn = OrthogonalMatrixTransform;
     static constexpr bool orthogonal_rows = true;
 
     template <class Derived>

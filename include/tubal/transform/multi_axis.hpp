@@ -13,8 +13,9 @@ namespace tubal {
 /// of order above three. The first axis runs fastest, as in MATLAB, so rows x cols x 3 x frames
 /// numbers are a tensor of depth 3 * frames under MultiAxis({3, frames}).
 template <TransformPolicy Axis = Dct>
-class MultiAxis {
+class MultiAxis : public detail::ByRunning<MultiAxis<Axis>> {
 public:
+    using BuiltIn = MultiAxis;
     static constexpr bool orthogonal_rows = OrthogonalTransform<Axis>;
 
     /// The same transform along every axis.
@@ -70,23 +71,22 @@ public:
     }
 
     template <Real Scalar>
-    void forward(ConstTubes<Scalar> in, Tubes<Scalar> out) const {
-        Passes<Scalar> passes(*this, in, out);
-        for (std::size_t a = 0; a < shape().size(); ++a) {
-            passes.along(a, [&](auto from, auto to) { axes()[a].forward(from, to); });
-            passes.across(a, [&](auto from, auto to) { state_->mixes[a].forward(from, to); });
+    bool run(detail::Direction direction, detail::Input<Scalar> in,
+             const detail::MatrixView<Scalar>& out) const {
+        using namespace detail;
+        require_depth(in.cols);
+        const Index step =
+            round_up(divide_up(65536 / bytes_of<Scalar>, in.cols), 512 / bytes_of<Scalar>);
+        Passes<Scalar> passes(*state_);
+        bool is_finite = true;
+        for (Index first = 0; first < in.rows; first += step) {
+            const MatrixView<Scalar> result = out.row_range(first, std::min(step, in.rows - first));
+            const MatrixView<const Scalar> tubes = in.row_range(first, result.rows);
+            direction == Direction::forward ? passes.forward(tubes, result)
+                                            : passes.inverse(tubes, result);
+            is_finite &= all_finite(result);
         }
-        passes.write(out);
-    }
-
-    template <Real Scalar>
-    void inverse(ConstTubes<Scalar> in, Tubes<Scalar> out) const {
-        Passes<Scalar> passes(*this, in, out);
-        for (std::size_t a = shape().size(); a-- > 0;) {
-            passes.across(a, [&](auto from, auto to) { state_->mixes[a].inverse(from, to); });
-            passes.along(a, [&](auto from, auto to) { axes()[a].inverse(from, to); });
-        }
-        passes.write(out);
+        return is_finite;
     }
 
 private:
@@ -103,31 +103,54 @@ private:
     template <Real Scalar>
     class Passes {
     public:
-        Passes(const MultiAxis& owner, const ConstTubes<Scalar>& in, const Tubes<Scalar>& out)
-            : state_(owner.state_.get()), from_(in.rows(), in.cols()), to_(in.rows(), in.cols()) {
-            owner.require_depth(in.cols());
-            detail::require_same_shape(caller, {in.rows(), 1, in.cols()},
-                                       {out.rows(), 1, out.cols()});
-            detail::copy(detail::view_of(in), from_.view());
+        explicit Passes(const State& state) : state_(&state) {}
+
+        void forward(detail::Input<Scalar> in, const detail::MatrixView<Scalar>& out) {
+            to_.reshape(in.rows, in.cols);
+            along_first(detail::Direction::forward, in, from_.reshape(in.rows, in.cols));
+            for (std::size_t a = 1; a < state_->shape.size(); ++a) {
+                along(a, detail::Direction::forward);
+                across(a, [&](auto from, auto to) { state_->mixes[a].forward(from, to); });
+            }
+            detail::copy(from_.view(), out);
         }
 
-        template <class Step>
-        void along(std::size_t a, Step step) {
+        void inverse(detail::Input<Scalar> in, const detail::MatrixView<Scalar>& out) {
+            to_.reshape(in.rows, in.cols);
+            detail::copy(in, from_.reshape(in.rows, in.cols));
+            for (std::size_t a = state_->shape.size() - 1; a > 0; --a) {
+                across(a, [&](auto from, auto to) { state_->mixes[a].inverse(from, to); });
+                along(a, detail::Direction::inverse);
+            }
+            along_first(detail::Direction::inverse, from_.view(), out);
+        }
+
+    private:
+        /// The first axis needs no buffer without gaps.
+        void along_first(detail::Direction direction, detail::Input<Scalar> in,
+                         const detail::MatrixView<Scalar>& out) const {
+            const Index length = state_->shape[0];
+            for (Index k = 0; k < in.cols; k += length) {
+                detail::transform_tile(state_->axes[0], direction, in.columns(k, length),
+                                       out.columns(k, length));
+            }
+        }
+
+        void along(std::size_t a, detail::Direction direction) {
             const Index length = state_->shape[a];
             pass(from_.rows() * (state_->mixes[a].depth() / length), length,
-                 [&](auto from, auto to) { step(detail::as_eigen(from), detail::as_eigen(to)); });
+                 [&](auto from, auto to) {
+                     detail::transform_tile(state_->axes[a], direction, from, to);
+                 });
         }
 
         template <class Step>
         void across(std::size_t a, Step step) {
-            if (a > 0 && !state_->mixes[a].is_identity()) {
+            if (!state_->mixes[a].is_identity()) {
                 pass(from_.rows(), state_->mixes[a].depth(), step);
             }
         }
 
-        void write(Tubes<Scalar>& out) const { detail::copy(from_.view(), detail::view_of(out)); }
-
-    private:
         template <class Step>
         void pass(Index rows, Index cols, Step step) {
             for (Index first = 0; first < from_.rows() * from_.cols(); first += rows * cols) {

@@ -1,8 +1,6 @@
 #pragma once
 
-#include <tubal/core/error.hpp>
 #include <tubal/transform/plan_cache.hpp>
-#include <tubal/transform/policy.hpp>
 #include <tubal/transform/staged_matrix.hpp>
 
 #include <optional>
@@ -31,31 +29,20 @@ std::optional<StageLengths> stages_for(Index depth) {
 /// What the built-in policies share: a tube goes through the stages of Routes::waves(depth), or
 /// else through Routes::fftw(depth).
 template <class Routes>
-struct PlannedTransform {
+struct PlannedTransform : ByRunning<PlannedTransform<Routes>> {
     static constexpr bool orthogonal_rows = true;
 
-    template <Real Scalar>
-    void forward(ConstTubes<Scalar> in, Tubes<Scalar> out) const {
-        require_alike(in, out);
-        run<Scalar>(Direction::forward, view_of(in), view_of(out));
-    }
+    PlannedTransform() = default;
 
-    template <Real Scalar>
-    void inverse(ConstTubes<Scalar> in, Tubes<Scalar> out) const {
-        require_alike(in, out);
-        run<Scalar>(Direction::inverse, view_of(in), view_of(out));
-    }
-
-    /// Either of those, with `out` perhaps `in`. Returns whether the result is finite.
     template <Real Scalar>
     static bool run(Direction direction, Input<Scalar> in, const MatrixView<Scalar>& out) {
-        const bool is_forward = direction == Direction::forward;
+
         if (const auto& staged = staged_plan<Scalar>(in.cols)) {
-            return is_forward ? staged->forward(in, out) : staged->inverse(in, out);
+            return staged->run(direction, in, out);
         }
         const auto& plan =
             cached_plan(in.cols, [](Index n) { return Routes::template fftw<Scalar>(n); });
-        is_forward ? plan.forward(in, out) : plan.inverse(in, out);
+        direction == Direction::forward ? plan.forward(in, out) : plan.inverse(in, out);
         return all_finite(out);
     }
 
@@ -69,12 +56,6 @@ private:
             }
             return plan;
         });
-    }
-
-    template <Real Scalar>
-    static void require_alike(const ConstTubes<Scalar>& in, const Tubes<Scalar>& out) {
-        checked_size("transform", {in.rows(), 1, in.cols()});
-        require_same_shape("transform", {in.rows(), 1, in.cols()}, {out.rows(), 1, out.cols()});
     }
 };
 

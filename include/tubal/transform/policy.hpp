@@ -65,8 +65,6 @@ concept OrthogonalTransform = TransformPolicy<T> && T::orthogonal_rows;
 
 namespace detail {
 
-enum class Direction : bool { forward, inverse };
-
 /// The spectrum of a fixed tube, by which a transform is known again.
 template <class Transform>
 Vector<double> fingerprint(const Transform& transform, Index depth) {

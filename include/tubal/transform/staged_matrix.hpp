@@ -2,10 +2,12 @@
 
 #include <tubal/kernel/magnitude.hpp>
 #include <tubal/kernel/tile_update.hpp>
+#include <tubal/transform/built_in.hpp>
 #include <tubal/transform/stages.hpp>
 
 #include <algorithm>
-#include <ranges>
+#include <cmath>
+#include <limits>
 #include <utility>
 #include <vector>
 
@@ -22,44 +24,45 @@ public:
           planes_(std::move(stages.planes)), forward_(stages.forward.begin(), stages.forward.end()),
           inverse_(stages.inverse.begin(), stages.inverse.end()), depth_(blocks_.back().length),
           strip_((depth_ <= 128 ? 8 : 4) * line) {
-
         Index tiles = 0;
         for (const Stages::Block& block : blocks_) {
             tiles += divide_up(block.size, tile_cols) *
                      divide_up(depth_ / block.length * strip_, tile_rows<Scalar>);
         }
         planes_per_tile_ = divide_up(depth_, tiles);
+        const double growth =
+            std::max(1.0, largest_magnitude(view_of(forward_))) * static_cast<double>(4 * depth_);
+        safe_square_ = std::min(1e300, std::pow(std::numeric_limits<Scalar>::max() / growth, 2));
     }
 
     /// `out` may be `in`. Returns whether the result is finite.
-    [[gnu::noinline]] bool forward(Input<Scalar> in, const MatrixView<Scalar>& out) const {
-        return for_each_strip(in, out, [&](Strip& strip) {
-            for (const Stages::Fold& fold : folds_) {
-                strip.butterfly(strip.in.column(fold.entry),
-                                fold.mirror < 0 ? nullptr : strip.in.column(fold.mirror),
-                                strip.now.column(fold.sum), strip.now.column(fold.difference));
+    [[gnu::noinline]] bool run(Direction direction, Input<Scalar> in,
+                               const MatrixView<Scalar>& out) const {
+        thread_local Buffer<Scalar> scratch;
+        Scalar* const room = scratch.at_least(2 * strip_ * depth_);
+        // The processor follows a few planes by itself.
+        const auto is_far = [&](Index stride) {
+            return depth_ > 16 && stride * depth_ * bytes_of<Scalar> > (1 << 20);
+        };
+        bool is_finite = true;
+        for (Index first = 0; first < in.rows; first += strip_) {
+            const Index count = std::min(strip_, in.rows - first);
+            const Index rows = round_up(count, line);
+            const Index ahead = std::min(strip_, in.rows - first - count);
+            Strip strip{in.row_range(first, count),
+                        out.row_range(first, count),
+                        {room, rows, depth_},
+                        {room + (strip_ * depth_), rows, depth_},
+                        is_far(in.col_stride) ? ahead : 0,
+                        is_far(out.col_stride) && out.data != in.data ? ahead : 0};
+            strip.fetched = strip.ahead_in + strip.ahead_out > 0 ? 0 : depth_;
+            if (count < rows) { // the spare lanes must not hold slow subnormals
+                std::fill_n(room, rows * depth_, Scalar{0});
             }
-            run_blocks<true>(strip, strip.now, planes_.empty() ? strip.out : strip.next);
-            for (Index row = 0; row < std::ssize(planes_); ++row) {
-                strip.move(strip.now.column(row), strip.out.column(planes_[row]));
-            }
-        });
-    }
-
-    [[gnu::noinline]] bool inverse(Input<Scalar> in, const MatrixView<Scalar>& out) const {
-        return for_each_strip(in, out, [&](Strip& strip) {
-            const bool is_direct = planes_.empty() && strip.in.rows == strip.now.rows;
-            for (Index row = 0; !is_direct && row < depth_; ++row) {
-                strip.move(strip.in.column(planes_.empty() ? row : planes_[row]),
-                           strip.now.column(row));
-            }
-            run_blocks<false>(strip, is_direct ? strip.in : strip.now, strip.next);
-            for (const Stages::Fold& fold : folds_) {
-                strip.butterfly(strip.now.column(fold.sum),
-                                fold.mirror < 0 ? nullptr : strip.now.column(fold.difference),
-                                strip.out.column(fold.entry), strip.out.column(fold.mirror));
-            }
-        });
+            direction == Direction::forward ? forward(strip) : inverse(strip);
+            is_finite &= sum_lanes<Scalar>(strip.squares) < safe_square_ || all_finite(strip.out);
+        }
+        return is_finite;
     }
 
 private:
@@ -81,15 +84,15 @@ private:
             });
         }
 
-        /// With no b, the sum is a.
+        /// Where b is a, so is the sum.
         [[gnu::always_inline]] void butterfly(const Scalar* a, const Scalar* b, Scalar* sum,
                                               Scalar* difference) {
             Pack<Scalar> seen{};
             for_each_pack<Scalar>(in.rows, [=, &seen](Index i, Index count) {
                 const Pack<Scalar> x = load(a + i, count);
-                const Pack<Scalar> y = b != nullptr ? load(b + i, count) : Pack<Scalar>{};
+                const Pack<Scalar> y = b != a ? load(b + i, count) : Pack<Scalar>{};
                 store(sum + i, x + y, count);
-                if (b != nullptr) {
+                if (b != a) {
                     store(difference + i, x - y, count);
                 }
                 seen += (x * x) + (y * y);
@@ -109,33 +112,28 @@ private:
         }
     };
 
-    /// Numbers whose squares are finite are too small for any sum of them to overflow.
-    template <class Action>
-    bool for_each_strip(Input<Scalar> in, const MatrixView<Scalar>& out, Action action) const {
-        constexpr Index cache = 1 << 20;
-        const auto is_far = [&](Index stride) {
-            return stride * depth_ * bytes_of<Scalar> > cache;
-        };
-        Scalar* const room = scratch_.at_least(2 * strip_ * depth_);
-        bool is_finite = true;
-        for (Index first = 0; first < in.rows; first += strip_) {
-            const Index count = std::min(strip_, in.rows - first);
-            const Index rows = round_up(count, line);
-            const Index ahead = std::min(strip_, in.rows - first - count);
-            Strip strip{in.row_range(first, count),
-                        out.row_range(first, count),
-                        {room, rows, depth_},
-                        {room + (strip_ * depth_), rows, depth_},
-                        is_far(in.col_stride) ? ahead : 0,
-                        is_far(out.col_stride) && out.data != in.data ? ahead : 0};
-            strip.fetched = strip.ahead_in + strip.ahead_out > 0 ? 0 : depth_;
-            if (count < rows) { // the spare lanes must not hold slow subnormals
-                std::fill_n(room, rows * depth_, Scalar{0});
-            }
-            action(strip);
-            is_finite &= std::isfinite(sum_lanes<Scalar>(strip.squares)) || all_finite(strip.out);
+    [[gnu::noinline]] void forward(Strip& strip) const {
+        for (const Stages::Fold& fold : folds_) {
+            strip.butterfly(strip.in.column(fold.entry), strip.in.column(fold.mirror),
+                            strip.now.column(fold.sum), strip.now.column(fold.difference));
         }
-        return is_finite;
+        run_blocks<true>(strip, strip.now, planes_.empty() ? strip.out : strip.next);
+        for (Index row = 0; row < std::ssize(planes_); ++row) {
+            strip.move(strip.now.column(row), strip.out.column(planes_[row]));
+        }
+    }
+
+    [[gnu::noinline]] void inverse(Strip& strip) const {
+        const bool is_direct = planes_.empty() && strip.in.rows == strip.now.rows;
+        for (Index row = 0; !is_direct && row < depth_; ++row) {
+            strip.move(strip.in.column(planes_.empty() ? row : planes_[row]),
+                       strip.now.column(row));
+        }
+        run_blocks<false>(strip, is_direct ? strip.in : strip.now, strip.next);
+        for (const Stages::Fold& fold : folds_) {
+            strip.butterfly(strip.now.column(fold.sum), strip.now.column(fold.difference),
+                            strip.out.column(fold.entry), strip.out.column(fold.mirror));
+        }
     }
 
     /// The first stage to run reads `from` and writes `to`; the result is left in strip.now.
@@ -198,7 +196,7 @@ private:
     Index depth_;
     Index strip_;
     Index planes_per_tile_;
-    mutable Buffer<Scalar> scratch_; // a plan belongs to one thread
+    double safe_square_; ///< tubes with a smaller sum of squares cannot overflow
 };
 
 } // namespace tubal::detail

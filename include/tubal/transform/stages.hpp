@@ -45,13 +45,13 @@ struct StageLengths {
 };
 
 struct Stages {
-    /// Two entries of a tube, and the rows for their sum and difference. An entry that has no
-    /// mirror has only a sum.
+    /// Two entries of a tube, and the rows for their sum and difference. An entry that is its own
+    /// mirror is only moved.
     struct Fold {
         Index entry;
         Index sum;
-        Index mirror = -1;
-        Index difference = -1;
+        Index mirror = entry;
+        Index difference = sum;
     };
 
     /// Takes `size` places from `from` on to the places to, to + step, ... Its matrix stands at
@@ -70,6 +70,18 @@ struct Stages {
     std::vector<Index> planes; ///< of the last stage's rows; none if that is also the first
     std::vector<double> forward;
     std::vector<double> inverse;
+
+    /// Any matrix and its inverse, as one block.
+    Stages(const Matrix<double>& m, const Matrix<double>& m_inverse) : depth_(m.rows()) {
+        blocks.push_back({depth_, 0, 0, 1, depth_, 0});
+        for (Index i = 0; i < depth_; ++i) {
+            folds.push_back({i, i});
+            for (Index j = 0; j < depth_; ++j) {
+                forward.push_back(m(i, j));
+                inverse.push_back(m_inverse(i, j));
+            }
+        }
+    }
 
     [[gnu::noinline]] Stages(const Waves& waves, const std::vector<Index>& lengths)
         : depth_(lengths.back()) {
