@@ -35,7 +35,7 @@ need() {
 
 need_mpi() { need libopenmpi-dev openmpi-bin; }
 
-# configure PART: sets $build to the build folder of examples, tests or benchmarks.
+# configure PART[-VARIANT] [OPTION...]: sets $build to a build folder of examples, tests or benchmarks.
 configure() {
   local log
   build=$root/build/$1
@@ -47,14 +47,14 @@ configure() {
   # It is also out of date if a package has come since.
   [[ ! -e $build/build.ninja || /var/lib/dpkg/status -nt $build/build.ninja ]] || return 0
   # shellcheck disable=SC2086 # several options in one variable
-  log=$(cmake -S "$root" -B "$build" -G Ninja -DTUBAL_PARTS="$1" ${TUBAL_CMAKE_OPTIONS:-} 2>&1) ||
+  log=$(cmake -S "$root" -B "$build" -G Ninja -DTUBAL_PARTS="${1%%-*}" "${@:2}" ${TUBAL_CMAKE_OPTIONS:-} 2>&1) ||
     fail "$log
 Install your system's equivalents of these Debian packages: ${needed[*]}"
 }
 
-# build PART TARGET: silent if there is nothing to do.
+# build PART TARGET [OPTION...]: silent if there is nothing to do.
 build() {
-  configure "$1"
+  configure "$1" "${@:3}"
   ninja -C "$build" -n "$2" 2>&1 | grep -q '^ninja: no work' ||
     ninja -C "$build" -j "${CMAKE_BUILD_PARALLEL_LEVEL:-$(getconf _NPROCESSORS_ONLN)}" "$2" >&2
 }

@@ -45,16 +45,16 @@ std::optional<Slices<Scalar>> full_rank_solution(const Slices<Scalar>& a, const 
     const double floor = tolerance * std::ranges::max(norms);
     Slices<Scalar> x(a.layout(), a.cols(), b.cols());
     std::atomic<bool> is_solved = true;
-    parallel_for(
-        a.count(), factoring_work(a.shape()),
-        [&, solver = NormalEquations(), room = std::array<Dense<double>, 3>()](Index f) mutable {
-            write_in_double(x[f], room[0], [&](const MatrixView<double>& out) {
-                if (is_solved &&
-                    !solver.solve(in_double(a[f], room[1]), in_double(b[f], room[2]), floor, out)) {
-                    is_solved = false;
-                }
-            });
-        });
+    parallel_for(a.count(), factoring_work(a.shape()),
+                 [&, solver = NormalEquations(std::same_as<Scalar, float>),
+                  room = std::array<Dense<double>, 3>()](Index f) mutable {
+                     write_in_double(x[f], room[0], [&](const MatrixView<double>& out) {
+                         if (is_solved && !solver.solve(in_double(a[f], room[1]),
+                                                        in_double(b[f], room[2]), floor, out)) {
+                             is_solved = false;
+                         }
+                     });
+                 });
     return is_solved ? std::optional(std::move(x)) : std::nullopt;
 }
 

@@ -9,6 +9,9 @@ namespace tubal::detail {
 /// small the solution is as good as that of a QR factorisation. Keep one for each thread.
 class NormalEquations {
 public:
+    /// For results that are rounded to float, a first solution is often exact enough.
+    explicit NormalEquations(bool is_for_float) : is_for_float_(is_for_float) {}
+
     /// Sets x, unless `a` is ill conditioned or may have a singular value near `floor`.
     bool solve(Input<double> a, Input<double> b, double floor, const MatrixView<double>& x) {
         Dense<double> gram = gram_of(a);
@@ -26,13 +29,13 @@ public:
         set_zero(x);
         for (int round = 0; round < 3; ++round) {
             copy(product_of(residual.adjoint(), a).view().adjoint(), step, scale);
-            // The estimate's factor of 100 is for a probe's bad luck.
-            if (const double inverse_norm = lu_.solve_and_probe(both);
-                !(inverse_norm < 1e11 && 100 * inverse_norm * scale * floor * floor < 1)) {
+            const double inverse_norm = lu_.solve_and_probe(both);
+            // The factor of 100 is for the estimate's bad luck.
+            if (!(inverse_norm < 1e11 && 100 * inverse_norm * scale * floor * floor < 1)) {
                 return false;
             }
             add_to(x, step);
-            if (round > 0 && is_negligible(step, x)) {
+            if (round > 0 ? is_negligible(step, x) : is_for_float_ && inverse_norm < 1e6) {
                 return true;
             }
             copy(b, residual);
@@ -51,6 +54,7 @@ private:
         return true;
     }
 
+    bool is_for_float_;
     Lu lu_;
     Dense<double> step_;
     Dense<double> residual_;
