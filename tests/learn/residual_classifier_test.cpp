@@ -97,3 +97,17 @@ TEST_CASE("Approach II refuses bad input") {
     CHECK_REFUSED("sample 3 holds infinity at (1, 3, 2)", ResidualClassifier<>(train, labels));
     CHECK_REFUSED("sample 3 holds infinity at (1, 3, 2)", model.predict(train));
 }
+
+TEST_CASE("a residual far smaller than its image keeps its digits") {
+    using T = Tensor<double, Fft>;
+    const auto train = random_tensor<T>(9, 40, 5, 1);
+    const ResidualClassifier<double, Fft> model(train, in_runs({0, 1}, 20), {.rank = 3});
+    const auto projection = model.projection(1);
+    const auto others = random_tensor<T>(9, 6, 5, 2);
+    const T within = projection.reconstruct(projection.project(others));
+    const MatrixXd whole = model.residuals(others).row(1);
+    for (const double share : {0.1, 1e-2, 1e-4, 1e-9}) {
+        const MatrixXd found = model.residuals(within + (share * (others - within))).row(1);
+        CHECK((found - share * whole).cwiseAbs().maxCoeff() < 1e-13);
+    }
+}

@@ -53,7 +53,7 @@ private:
 
     /// What measuring a pair costs, in directions.
     static double exact_cost(Index dimension) {
-        return static_cast<double>(4 * lanes<float> * (dimension + 64));
+        return static_cast<double>(8 * lanes<float> * (dimension + 64));
     }
 
     /// Element k is the share of pairs that k directions do not rule out. It ends where more

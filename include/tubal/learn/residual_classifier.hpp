@@ -2,6 +2,7 @@
 
 #include <tubal/learn/class_accumulator.hpp>
 #include <tubal/learn/projection.hpp>
+#include <tubal/learn/residual_meter.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -185,13 +186,18 @@ private:
                                            std::string_view caller) const {
         detail::require_image_size(caller, samples, height(), width());
         detail::Dense<double> result(std::ssize(classes_), samples.count());
+        std::vector<detail::ResidualMeter::Affine> spaces;
+        for (const Class& each : classes_) {
+            spaces.push_back({each.mean.get(), &each.subspace->basis()});
+        }
+        const detail::ResidualMeter meter(std::move(spaces), rank_, scale());
         detail::Stage stage(progress, "measuring residuals", samples.count());
         samples.for_each([&](Index before, const Samples& batch) {
             const detail::TileReader<Transform> tiles(batch, reference_, first().transform());
-            const auto measure = [&, reader = tiles, scratch = Scratch(),
-                                  factor = scale()](Index start, Index count) mutable {
+            const auto measure = [&, reader = tiles, own = meter](Index start,
+                                                                  Index count) mutable {
                 const View out = result.view().columns(before + start, count);
-                measure_tile(reader.read(start, count), factor, out, scratch);
+                own.measure(reader.read(start, count), out);
                 if (!detail::all_finite(out)) {
                     detail::refuse_not_finite(caller, batch.range(start, count));
                 }
@@ -203,53 +209,6 @@ private:
         });
         stage.finish();
         return result;
-    }
-
-    struct Scratch {
-        detail::Dense<double> images;
-        detail::Dense<double> rest;
-        detail::Dense<double> along;
-        detail::Dense<double> squares;
-    };
-
-    /// With an image in each row, a low rank still fills the vector registers. The residual is
-    /// formed, and not taken as a difference of squares, which would lose half its digits.
-    void measure_tile(const detail::Slices<double>& x, double factor, const View& out,
-                      Scratch& scratch) const {
-        const View squares = scratch.squares.reshape(x.cols(), out.rows);
-        detail::set_zero(squares);
-        for (Index f = 0; f < x.count(); ++f) {
-            const bool is_complex = x[f].is_complex();
-            const View images = scratch.images.reshape(x.cols(), height(), is_complex);
-            const View rest = scratch.rest.reshape(x.cols(), height(), is_complex);
-            detail::copy(x[f].transposed(), images);
-            for (Index c = 0; c < out.rows; ++c) {
-                const auto& basis = classes_[c].subspace->basis();
-                const auto u = basis[f].columns(0, std::min(rank_, basis.width(f)));
-                const View along = scratch.along.reshape(x.cols(), u.cols, is_complex);
-                subtract_mean(images, (*classes_[c].mean)[f], factor, rest);
-                detail::multiply(rest, u.adjoint().transposed(), along);
-                detail::multiply(along, u.transposed(), rest, detail::Update::subtract);
-                detail::add_row_squares(rest, x.layout()[f].energy_weight(), squares.column(c));
-            }
-        }
-        std::transform(squares.data, squares.column(squares.cols), squares.data,
-                       [](double square) { return std::sqrt(square); });
-        detail::copy(squares.transposed(), out);
-    }
-
-    /// Each row of `rest` is (that row of `images` - mean^T) * factor.
-    static void subtract_mean(const View& images, detail::Input<double> mean, double factor,
-                              const View& rest) {
-        for (Index i = 0; i < images.cols * (images.is_complex() ? 2 : 1);
-             ++i) { // the parts are adjacent
-            const double value = i < mean.rows ? mean.data[i] : mean.imag[i - mean.rows];
-            const double* const from = images.column(i);
-            double* const to = rest.column(i);
-            detail::for_each_pack<double>(images.rows, [=](Index j, Index count) {
-                detail::store(to + j, (detail::load(from + j, count) - value) * factor, count);
-            });
-        }
     }
 
     Index rank_;
