@@ -1,12 +1,17 @@
-# Settings for the examples, benchmarks and tests. None of them reaches a user's targets.
+# The command, examples, benchmarks and tests. None of their settings reaches a user's targets.
 
-set(TUBAL_PARTS "examples;benchmarks;tests" CACHE STRING "The folders of programs to build")
+set(TUBAL_PARTS command CACHE STRING "Any of command, examples, benchmarks, tests and fuzz")
+option(TUBAL_CORE_ONLY "Test without the file formats, MPI, the examples and the command" OFF)
 option(TUBAL_NATIVE "Use every instruction of this processor" ON)
 option(TUBAL_WARNINGS_AS_ERRORS "Stop at a compiler warning" OFF)
 
-if(TUBAL_PARTS AND tubal_missing_modules)
-  message(FATAL_ERROR "The programs need these pkg-config modules: ${tubal_missing_modules}. "
-                      "To install only the library, give -DTUBAL_PARTS=")
+if(TUBAL_PARTS AND NOT TUBAL_CORE_ONLY)
+  tubal_find(io)
+  if(tubal_missing)
+    message(FATAL_ERROR "The programs need ${tubal_missing}. "
+                        "To install only the library, give -DTUBAL_PARTS=")
+  endif()
+  tubal_find(mpi) # which they use where it is found
 endif()
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -35,3 +40,17 @@ function(tubal_unity_build target batch_size)
   endif()
   set_source_files_properties(${ARGN} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 endfunction()
+
+if("tests" IN_LIST TUBAL_PARTS AND NOT TUBAL_CORE_ONLY)
+  list(APPEND TUBAL_PARTS examples) # the tests run them
+endif()
+if("examples" IN_LIST TUBAL_PARTS OR "command" IN_LIST TUBAL_PARTS)
+  add_subdirectory(examples)
+endif()
+enable_testing()
+foreach(part benchmarks tests tests/fuzz)
+  get_filename_component(name ${part} NAME)
+  if(name IN_LIST TUBAL_PARTS)
+    add_subdirectory(${part})
+  endif()
+endforeach()

@@ -1,7 +1,10 @@
 find_package(Catch2 REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
-list(FILTER sources EXCLUDE REGEX "/tests/(fuzz|mpi|support)/[^/]*$")
+list(FILTER sources EXCLUDE REGEX "/tests/(docs|fuzz|matrix|mpi|packaging|support)/[^/]*$")
+if(TUBAL_CORE_ONLY)
+  list(FILTER sources EXCLUDE REGEX "/tests/io/[^/]*$")
+endif()
 
 add_library(test_support STATIC support/inputs.cpp support/oracles.cpp)
 target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
@@ -10,7 +13,7 @@ target_compile_options(test_support PUBLIC $<$<CONFIG:Release>:-O2>)
 tubal_unity_build(test_support 2)
 
 add_executable(tests ${sources} support/main.cpp)
-target_link_libraries(tests PRIVATE test_support tubal::io)
+target_link_libraries(tests PRIVATE test_support $<TARGET_NAME_IF_EXISTS:tubal::io>)
 target_compile_definitions(tests PRIVATE TUBAL_TESTS_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}")
 tubal_unity_build(tests 10 support/main.cpp)
 
@@ -22,6 +25,16 @@ endif()
 
 include(Catch)
 catch_discover_tests(tests)
+if(TUBAL_CORE_ONLY)
+  return()
+endif()
+
+add_executable(large EXCLUDE_FROM_ALL matrix/large.cpp)
+target_link_libraries(large PRIVATE tubal::tubal)
+
+# Other scripts build these. Here they are only for the linter to see.
+add_library(outside OBJECT EXCLUDE_FROM_ALL docs/given.cpp packaging/classify.cpp)
+target_link_libraries(outside PRIVATE tubal::io)
 
 file(GLOB scripts CONFIGURE_DEPENDS scripts/*_test.sh)
 foreach(script ${scripts})

@@ -58,8 +58,8 @@ void features(const Arguments& arguments) {
     const tubal::io::ModelFile file(arguments.model);
     const auto [projection, tone] = basis_of(file);
     const tubal::io::SampleSource data = open_data(arguments, file);
-    const tubal::Matrix<double> values =
-        projection.coefficients(data.batches().through(tone), progress_line("features"));
+    const tubal::Matrix<double> values = projection.coefficients(
+        tubal::detail::through(data.batches(), tone), progress_line("features"));
     write_array(arguments.output, "features",
                 tubal::io::Array(values.data(), {values.cols(), values.rows()}));
     std::cerr << description(data);

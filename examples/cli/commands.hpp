@@ -5,9 +5,16 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <stdexcept>
 #include <string>
 
 namespace cli {
+
+/// Options that make no sense, whatever the data.
+class UsageError : public std::invalid_argument {
+public:
+    using std::invalid_argument::invalid_argument;
+};
 
 struct Arguments {
     std::string data;

@@ -21,8 +21,7 @@ io::ImageSize parsed_size(const std::string& text) {
     char times = 0;
     if (!(in >> size.height >> times >> size.width) || !in.eof() ||
         (times != 'x' && times != 'X') || size.height < 1 || size.width < 1) {
-        throw std::invalid_argument("--size is " + text +
-                                    ", but must be HEIGHTxWIDTH, such as 112x92");
+        throw UsageError("--size is " + text + ", but must be HEIGHTxWIDTH, such as 112x92");
     }
     return size;
 }
@@ -79,7 +78,7 @@ Transform chosen_transform(const Arguments& arguments, const std::vector<Index>&
         return named_transform(arguments, shape, "dct");
     }
     if (arguments.colour) {
-        throw std::invalid_argument("--transform learned does not go with --colour");
+        throw UsageError("--transform learned does not go with --colour");
     }
     return Transform(io::spec_of(tubal::learned_transform(samples)));
 }
@@ -120,10 +119,8 @@ void write_array(const std::filesystem::path& path, const std::string& name,
         io::write_npy(path, array);
     } else if (has_extension(path, {".npz"})) {
         io::write_npz(path, {{name, array}});
-    } else if (has_extension(path, {".mat"})) {
-        io::write_mat(path, {{name, array}});
     } else {
-        throw io::FileError(path, "must end in .npy, .npz or .mat");
+        io::write_mat(path, {{name, array}});
     }
 }
 
@@ -138,12 +135,19 @@ void write_video(const std::filesystem::path& path, const io::Array& video) {
         throw io::FileError(path, "cannot take PNG frames: the values lie far outside 0 to 255. "
                                   "Write a .npy or .mat file");
     }
-    create_directories(path);
+
     const std::vector<Index>& n = stack.shape();
     const std::vector<Index>& step = stack.strides();
+    const auto frame = [&](Index k) {
+        return path / tubal::detail::join("frame-", std::setfill('0'), std::setw(5), k, ".png");
+    };
+    if (exists(frame(n[0]))) {
+        throw io::FileError(
+            path, "holds a longer video, whose last frames would stay. Name another folder");
+    }
+    create_directories(path);
     for (Index k = 0; k < n[0]; ++k) {
-        io::write_png(path /
-                          tubal::detail::join("frame-", std::setfill('0'), std::setw(5), k, ".png"),
+        io::write_png(frame(k),
                       stack.arranged({n[1], n[2], n[3]}, {step[1], step[2], step[3]}, k * step[0]));
     }
 }

@@ -7,7 +7,7 @@ namespace {
 
 void refuse_unless(bool applies, const std::string& option, const std::string& method) {
     if (!applies) {
-        throw std::invalid_argument(option + " does not apply to --method " + method);
+        throw UsageError(option + " does not apply to --method " + method);
     }
 }
 
@@ -22,7 +22,7 @@ void check_options(const Arguments& arguments, const std::string& method) {
     if (!arguments.checkpoint.empty() &&
         std::filesystem::weakly_canonical(std::filesystem::absolute(arguments.checkpoint)) ==
             std::filesystem::weakly_canonical(std::filesystem::absolute(arguments.output))) {
-        throw std::invalid_argument("--checkpoint and --output must be two files");
+        throw UsageError("--checkpoint and --output must be two files");
     }
 }
 
@@ -110,6 +110,10 @@ void fit_from_accumulator(const Arguments& arguments) {
     const ModelFile file(arguments.data);
     const std::string method = file.kind() == "accumulator" ? "projection" : "residual";
     check_options(arguments, method);
+    if (!arguments.transform.empty() || arguments.colour) {
+        throw UsageError(
+            "--transform and --colour do not apply to a checkpoint, which has its own");
+    }
     if (!file.kind().ends_with("accumulator") ||
         (!arguments.method.empty() && arguments.method != method)) {
         throw tubal::io::FileError(file.path(), "holds a model of the kind ", file.kind(),

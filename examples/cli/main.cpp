@@ -2,6 +2,8 @@
 
 #include "commands.hpp"
 
+#include <tubal/io/file_names.hpp>
+
 #include <CLI/CLI.hpp>
 
 #include <csignal>
@@ -97,6 +99,17 @@ public:
         return destination(name, &cli::Arguments::picture, help, false);
     }
 
+    /// The last destination takes an array, or else frames if it has no extension.
+    Command& of_arrays(bool may_be_folder = true) {
+        app_->get_options().back()->check([=](const std::string& path) -> std::string {
+            return tubal::detail::has_extension(path, {".npy", ".npz", ".mat"}) ||
+                           (may_be_folder && !std::filesystem::path(path).has_extension())
+                       ? ""
+                       : path + " must end in .npy, .npz or .mat";
+        });
+        return *this;
+    }
+
     /// Checked before the work is done, not after.
     Command& destination(const char* name, std::string cli::Arguments::* field, const char* help,
                          bool is_required = false) {
@@ -156,7 +169,8 @@ void add_commands(CLI::App& app, cli::Arguments& to) {
             "Give the coefficients of images under a model's basis")
         .model()
         .data()
-        .output("A .npy, .npz or .mat file, with a row for each image");
+        .output("A .npy, .npz or .mat file, with a row for each image")
+        .of_arrays(false);
     Command(app, to, "cluster", cli::cluster, "Group images, as CSV")
         .data()
         .form()
@@ -175,7 +189,10 @@ void add_commands(CLI::App& app, cli::Arguments& to) {
         .truncation()
         .picture("--picture", "Draw frames before and after, as a PNG file")
         .output("The factors, a .npz file");
-    Command(app, to, "expand", cli::expand, "Rebuild what compress kept").model().output(cube_help);
+    Command(app, to, "expand", cli::expand, "Rebuild what compress kept")
+        .model()
+        .output(cube_help)
+        .of_arrays();
     Command(app, to, "complete", cli::complete, "Fill in the missing pixels of a video or a cube")
         .video()
         .option("--mask", &Arguments::mask,
@@ -185,13 +202,16 @@ void add_commands(CLI::App& app, cli::Arguments& to) {
         .option("--keep", &Arguments::keep,
                 "Hide all but this share of the pixels, and report the PSNR")
         .picture("--picture", "Draw frames before and after, as a PNG file")
-        .destination("-o,--output", &Arguments::output, cube_help);
+        .destination("-o,--output", &Arguments::output, cube_help)
+        .of_arrays();
     Command(app, to, "background", cli::background, "Split a video into background and foreground")
         .video()
         .option("--lambda", &Arguments::lambda, "The price of the foreground")
         .picture("--picture", "Draw frames and their two parts, as a PNG file")
         .destination("--foreground", &Arguments::foreground, cube_help)
-        .destination("-o,--output", &Arguments::output, cube_help);
+        .of_arrays()
+        .destination("-o,--output", &Arguments::output, cube_help)
+        .of_arrays();
     Command(app, to, "info", cli::info, "Describe a file or a folder")
         .data()
         .form()
@@ -236,6 +256,8 @@ int main(int argc, char** argv) try {
         std::cerr << app.help();
         return 2;
     }
+} catch (const cli::UsageError& error) {
+    return 1 + fail(error.what());
 } catch (const std::bad_alloc&) {
     return fail("there is not enough memory");
 } catch (const std::exception& error) {

@@ -58,7 +58,7 @@ void reconstruct(const Arguments& arguments) {
         for (const Index j : spread_places(data.count(), 32)) {
             const tubal::io::Array image = data.read(j, 1);
             const Basis basis = basis_for(image.images());
-            const tubal::Samples seen = image.images().through(basis.tone);
+            const tubal::Samples seen = tubal::detail::through(image.images(), basis.tone);
             sheet.add(seen, 0);
             sheet.add(basis.projection.reconstruct(basis.projection.project(seen)), 0);
         }

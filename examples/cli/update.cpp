@@ -115,7 +115,7 @@ void update(const Arguments& arguments) {
             ", which cannot take more data. Fit with --checkpoint, and update that file");
     }
     if (arguments.forget && !file.kind().ends_with("accumulator")) {
-        throw std::invalid_argument("--forget applies only to an accumulator");
+        throw UsageError("--forget applies only to an accumulator");
     }
     ways.at(file.kind())(arguments, file);
 }

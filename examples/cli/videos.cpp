@@ -64,7 +64,7 @@ void compress_as(const Arguments& arguments, const Array& video) {
 void require_some_output(const Arguments& arguments) {
     if (!arguments.data.empty() && !arguments.keep &&
         (arguments.output + arguments.foreground + arguments.picture).empty()) {
-        throw std::invalid_argument("--output or --picture is required with DATA");
+        throw UsageError("--output or --picture is required with DATA");
     }
 }
 
@@ -126,7 +126,7 @@ void complete(const Arguments& arguments) {
                   arguments);
     const double share = arguments.keep.value_or(arguments.data.empty() ? 0.2 : 1);
     if (!(share > 0) || share > 1) {
-        throw std::invalid_argument("--keep must be above 0 and at most 1");
+        throw UsageError("--keep must be above 0 and at most 1");
     }
     const Tensor damaged = examples::thinned(given, share);
     if (count_missing(damaged) == 0) {

@@ -101,3 +101,10 @@ TEMPLATE_TEST_CASE(
     CHECK(relative_error(cut, pinv(a, {.tolerance = 0.5}) * b) < bound);
     CHECK(relative_error(cut, least_squares(a, b)) > 0.1);
 }
+
+TEST_CASE("least squares needs no reciprocal of a tiny singular value") {
+    tubal::Tensor<> a(2, 2, 1);
+    a.frontal(0) << 1e-300, 1e-300, 1e-300, 1.000000001e-300;
+    CHECK(relative_error(least_squares(a, a), tubal::Tensor<>::identity(2, 1)) < 1e-5);
+    CHECK_REFUSED("large enough for float", 1e-50 * tubal::Tensor<float>(1, 1, 1));
+}

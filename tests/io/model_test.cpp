@@ -186,3 +186,8 @@ TEST_CASE("a job that stops and resumes gives the same bits") {
     loaded.append(a);
     CHECK(same_bits(loaded.u(), factors.u()));
 }
+
+static_assert(tubal::io::Savable<tubal::Svd<>> && !tubal::io::Savable<tubal::Tensor<>> &&
+              !tubal::io::Savable<int>);
+static_assert(tubal::io::Element<std::uint8_t> && !tubal::io::Element<bool> &&
+              !tubal::io::Element<char>);

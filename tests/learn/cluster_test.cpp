@@ -61,3 +61,19 @@ TEST_CASE("cluster refuses bad input") {
     images(0, 4, 1) = std::nan("");
     CHECK_REFUSED("cluster: sample 4 holds NaN", cluster(images, {.clusters = 2}));
 }
+
+TEST_CASE("images that differ only in brightness are told apart, under any policy") {
+    std::vector<int> pixels;
+    std::vector<int> expected;
+    for (int j = 0; j < 50; ++j) {
+        pixels.insert(pixels.end(), 6, (j / 10 * 60) + (j % 10));
+        expected.push_back(j / 10);
+    }
+    const auto flat = tubal::images(pixels.data(), 50, 2, 3);
+    CHECK(tubal::cluster(flat, {.clusters = 5}) == expected);
+    const tubal::MultiAxis<> colour({3, 1});
+    CHECK(tubal::cluster(flat, {.clusters = 5}, colour) == expected);
+    CHECK_REFUSED(
+        "the second transform is missing",
+        tubal::cluster(flat, {.clusters = 5, .method = tubal::ClusterMethod::two_sided}, colour));
+}

@@ -106,6 +106,7 @@ TEST_CASE("a residual far smaller than its image keeps its digits") {
     const auto others = random_tensor<T>(9, 6, 5, 2);
     const T within = projection.reconstruct(projection.project(others));
     const MatrixXd whole = model.residuals(others).row(1);
+    CHECK((1e-140 * model.residuals(1e160 * others)).isApprox(model.residuals(1e20 * others)));
     for (const double share : {0.1, 1e-2, 1e-4, 1e-9}) {
         const MatrixXd found = model.residuals(within + (share * (others - within))).row(1);
         CHECK((found - share * whole).cwiseAbs().maxCoeff() < 1e-13);

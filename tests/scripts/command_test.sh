@@ -58,5 +58,22 @@ one_line "has no label" "$tubal" fit frames -o model.npz
 one_line "^tubal: the rank is 9, but must be from 1 to 3" "$tubal" fit 'my data' -o model.npz --method nearest -k 9
 one_line "model.npz is an input" "$tubal" predict model.npz 'my data' -o model.npz
 one_line "--clusters is required" "$tubal" cluster 'my data'
+one_line "must end in .npy" "$tubal" features model.npz 'my data' -o features.csv
+one_line "no names for a pattern" "$tubal" fit cube.npy -o model.npz --pattern '(.)'
+one_line "takes no other size" "$tubal" compress cube.npy --size 2x2 -o model.npz
+touch frames/frame-00010.png
+one_line "holds a longer video" "$tubal" expand cube.npz -o frames
+status_of() { "$@" 2>/dev/null && echo 0 || echo $?; }
+[[ $(status_of "$tubal" fit 'my data' -o model.npz --rank 3)$(status_of "$tubal" fit out.csv -o model.npz) == 21 ]]
+
+# A table's labels are never guessed at.
+mkdir named
+for n in 1 2 3 4; do cp "my data/=left/$n.pgm" named/img_$n.pgm; done
+printf 'id,y,label\nimg_4,7,b\nimg_1,8,a\nimg_2,9,a\nimg_3,6,b\n' >table.csv
+prints "2 labels: a, b" "$tubal" info named --labels table.csv
+sed -i s/img_3/img3/ table.csv
+one_line "exactly one row for img_3" "$tubal" info named --labels table.csv
+sed -i s/label/class/ table.csv
+one_line "several columns that could be" "$tubal" info named --labels table.csv
 with_small_disk() (ulimit -f 1 && "$@")
 one_line "model.npz: cannot be written" with_small_disk "$tubal" fit 'my data' -o model.npz

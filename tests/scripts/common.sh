@@ -23,3 +23,6 @@ refuses() {
 }
 
 is_png() { [[ $(head -c 4 "$1" | tail -c 3) == PNG ]] || fail "$1 is not a PNG file"; }
+
+# block LANGUAGE N PAGE: the text of the page's Nth fenced block of that language.
+block() { awk -v fence="\`\`\`$1" -v n="$2" 'on && /^```/ { exit } on; $0 == fence { on = ++seen == n }' "$3"; }

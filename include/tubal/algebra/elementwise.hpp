@@ -98,6 +98,11 @@ Scalar checked_factor(std::string_view caller, double factor) {
     if (!fits_in<Scalar>(factor)) {
         refuse(caller, "the factor is ", factor, ", but must be finite in the tensor's type");
     }
+    if (std::same_as<Scalar, float> && factor != 0 &&
+        std::abs(factor) < std::numeric_limits<float>::min()) {
+        refuse(caller, "the factor is ", factor,
+               ", but must be large enough for float to hold its digits");
+    }
     return static_cast<Scalar>(factor);
 }
 

@@ -18,9 +18,7 @@ template <Real Scalar>
 class SingularityTest {
 public:
     SingularityTest(const Slices<Scalar>& a, std::string_view caller)
-        : layout_(a.layout()), caller_(caller), norms_(a.count()) {
-        parallel_for(a.count(), Work::pass(a.rows() * a.cols()),
-                     [&](Index f) { norms_[f] = frobenius_norm(a[f]); });
+        : layout_(a.layout()), caller_(caller), norms_(slice_norms(a)) {
         for (Index f = 0; f < a.count(); ++f) {
             noise_ = std::max(noise_, std::sqrt(layout_[f].weight) * norms_[f]);
         }

@@ -16,7 +16,7 @@
 namespace tubal {
 namespace detail {
 
-/// U and V S^+, whose product V S^+ U^H is the pseudo-inverse.
+/// U R and V R, with R the root of S^+, which itself may overflow. The pseudo-inverse is V R R U^H.
 template <Real Scalar>
 auto pseudo_factors(Slices<Scalar> a, double tolerance, std::string_view caller) {
     const Index rank = std::min(a.rows(), a.cols());
@@ -25,8 +25,11 @@ auto pseudo_factors(Slices<Scalar> a, double tolerance, std::string_view caller)
     const double floor = tolerance * factors.sigma.maxCoeff();
     parallel_for(factors.v.count(), Work::pass(factors.v.rows() * factors.v.cols()), [&](Index f) {
         for (Index j = 0; j < factors.v.cols(); ++j) {
-            const MatrixView<Scalar> column = factors.v[f].columns(j, 1);
-            copy(column, column, factors.sigma(j, f) > floor ? 1 / factors.sigma(j, f) : 0);
+            const double root =
+                factors.sigma(j, f) > floor ? 1 / std::sqrt(factors.sigma(j, f)) : 0;
+            for (const MatrixView<Scalar>& vectors : {factors.u[f], factors.v[f]}) {
+                copy(vectors.columns(j, 1), vectors.columns(j, 1), root);
+            }
         }
     });
     return std::pair(std::move(factors.u), std::move(factors.v));
@@ -39,10 +42,7 @@ std::optional<Slices<Scalar>> full_rank_solution(const Slices<Scalar>& a, const 
     if (a.rows() <= a.cols() || b.cols() > a.cols()) {
         return std::nullopt;
     }
-    std::vector<double> norms(a.count());
-    parallel_for(a.count(), Work::pass(a.rows() * a.cols()),
-                 [&](Index f) { norms[f] = frobenius_norm(a[f]); });
-    const double floor = tolerance * std::ranges::max(norms);
+    const double floor = tolerance * std::ranges::max(slice_norms(a));
     Slices<Scalar> x(a.layout(), a.cols(), b.cols());
     std::atomic<bool> is_solved = true;
     parallel_for(a.count(), factoring_work(a.shape()),
@@ -65,9 +65,9 @@ template <Operand A>
 A pinv(const A& a, const RankOptions& options = {}) {
     using Scalar = typename A::scalar_type;
     const double tolerance = detail::checked_tolerance<Scalar>("pinv", options);
-    const auto [u, scaled_v] =
+    const auto [u, v] =
         detail::pseudo_factors<Scalar>(detail::to_slices(a, "pinv"), tolerance, "pinv");
-    return detail::like(a, detail::multiply_slices(scaled_v, detail::adjoint_slices(u)), "pinv");
+    return detail::like(a, detail::multiply_slices(v, detail::adjoint_slices(u)), "pinv");
 }
 
 /// pinv(a) * b: in each slice, the shortest X that brings A X nearest to B.
@@ -83,10 +83,10 @@ A least_squares(const A& a, const A& b, const RankOptions& options = {}) {
     if (auto x = full_rank_solution(left, right, tolerance)) {
         return like(a, std::move(*x), caller);
     }
-    const auto [u, scaled_v] =
+    const auto [u, v] =
         pseudo_factors<Scalar>(std::forward<decltype(left)>(left), tolerance, caller);
     const auto along = multiply_slices(u, right, Left::adjoint);
-    return like(a, multiply_slices(scaled_v, along), caller);
+    return like(a, multiply_slices(v, along), caller);
 }
 
 } // namespace tubal

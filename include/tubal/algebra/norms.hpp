@@ -1,6 +1,6 @@
 #pragma once
 
-// What the singular values alone give: ranks and norms.
+// Ranks and norms, from the singular values alone, and the proximal map of the nuclear norm.
 
 #include <tubal/algebra/operand.hpp>
 #include <tubal/algebra/truncation.hpp>

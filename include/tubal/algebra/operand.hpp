@@ -6,6 +6,7 @@
 
 #include <type_traits>
 #include <utility>
+#include <vector>
 
 namespace tubal {
 namespace detail {
@@ -55,6 +56,14 @@ inline void require_square(std::string_view caller, const Shape& shape, const ch
     if (shape.rows != shape.cols) {
         refuse(caller, "the shape is ", shape, ", but must have as many rows as columns", advice);
     }
+}
+
+template <Real Scalar>
+std::vector<double> slice_norms(const Slices<Scalar>& a) {
+    std::vector<double> norms(a.count());
+    parallel_for(a.count(), Work::pass(a.rows() * a.cols()),
+                 [&](Index f) { norms[f] = frobenius_norm(a[f]); });
+    return norms;
 }
 
 /// What factoring one slice costs.

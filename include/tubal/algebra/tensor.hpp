@@ -131,16 +131,20 @@ private:
     template <class T>
     void copy_from(const View<T>& source) {
         const std::array<Index, 3>& strides = source.strides();
-        const Index step = detail::divide_up(detail::elements_per_task, rows() * depth());
-        const auto copy_laterals = [&](Index first, Index count) {
-            for (Index j = first; j < first + count; ++j) {
-                const T* const from = source.data() + (j * strides[1]);
-                detail::copy(
-                    detail::MatrixView<const T>{from, rows(), depth(), strides[0], strides[2]},
-                    detail::MatrixView<Scalar>{data() + (j * rows()), rows(), depth(), 1, face()});
-            }
+        // By the slices that hold the source's shortest stride, so that its lines are read once.
+        const bool by_laterals =
+            cols() == 1 || (depth() > 1 && std::abs(strides[2]) < std::abs(strides[1]));
+        const Index width = by_laterals ? depth() : cols();
+        const auto copy_slice = [&](Index j) {
+            const T* const from = source.data() + (j * strides[by_laterals ? 1 : 2]);
+            detail::copy(detail::MatrixView<const T>{from, rows(), width, strides[0],
+                                                     strides[by_laterals ? 2 : 1]},
+                         detail::MatrixView<Scalar>{data() + (j * (by_laterals ? rows() : face())),
+                                                    rows(), width, 1,
+                                                    by_laterals ? face() : rows()});
         };
-        detail::parallel_ranges(cols(), step, detail::Work::pass(rows() * depth()), copy_laterals);
+        detail::parallel_for(by_laterals ? cols() : depth(), detail::Work::pass(rows() * width),
+                             copy_slice);
     }
 
     /// The tube whose spectrum is all ones.

@@ -54,7 +54,7 @@ Slices<Scalar> to_slices(const Tensor<Scalar, Transform>& a, std::string_view ca
         return transform_tile(a.transform(), Direction::forward, in.row_range(first, count),
                               out.row_range(first, count));
     };
-    if (!for_each_tile_of_tubes<Scalar>(in.rows, in.cols, BuiltInTransform<Transform>, forward)) {
+    if (!for_each_tile_of_tubes<Scalar>(in.rows, in.cols, InPlaceTransform<Transform>, forward)) {
         require_finite(caller, name, a.view());
         overflow<Scalar>(caller);
     }
@@ -66,7 +66,7 @@ template <class Scalar, class Transform>
 void transform_back(const Slices<Scalar>& slices, const Transform& transform, Scalar* out,
                     std::string_view caller) {
     const MatrixView<Scalar> tubes{out, slices.rows() * slices.cols(), slices.layout().depth()};
-    const bool streams = BuiltInTransform<Transform> && !slices.is_ragged();
+    const bool streams = InPlaceTransform<Transform> && !slices.is_ragged();
     const auto inverse = [&, scratch = Dense<Scalar>()](Index first, Index count) mutable {
         if (streams) {
             const MatrixView<const Scalar> planes{slices.values().data() + first, count, tubes.cols,

@@ -30,6 +30,7 @@ public:
         void* start = Memory::take(space, fill);
         memory_ = {start, Free{space}};
         data_ = static_cast<T*>(std::align(alignment, bytes, start, space));
+        forbid(data_ + size, space - bytes);
 #ifdef MADV_HUGEPAGE
         if (alignment == huge_page) {
             madvise(data_, bytes, MADV_HUGEPAGE); // a hint: if refused, the pages stay small

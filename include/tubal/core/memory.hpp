@@ -9,7 +9,24 @@
 #include <ranges>
 #include <utility>
 
+#if __has_include(<sanitizer/asan_interface.h>)
+#include <sanitizer/asan_interface.h>
+#endif
+
 namespace tubal::detail {
+
+/// Tells the address sanitizer which of our own bytes are out of bounds.
+inline void forbid([[maybe_unused]] const void* start, [[maybe_unused]] std::size_t bytes) {
+#ifdef ASAN_POISON_MEMORY_REGION
+    ASAN_POISON_MEMORY_REGION(start, bytes);
+#endif
+}
+
+inline void allow([[maybe_unused]] const void* start, [[maybe_unused]] std::size_t bytes) {
+#ifdef ASAN_POISON_MEMORY_REGION
+    ASAN_UNPOISON_MEMORY_REGION(start, bytes);
+#endif
+}
 
 enum class Fill : bool { none, zeros };
 
@@ -31,6 +48,7 @@ public:
             const std::scoped_lock lock(spare.guard);
             for (Block& block : spare.blocks) {
                 if (block.bytes == bytes && fill == Fill::none) {
+                    allow(block.start, bytes);
                     return std::exchange(block, {}).start;
                 }
             }
@@ -57,6 +75,7 @@ public:
 
     [[gnu::noinline]] static void give_back(void* start, std::size_t bytes) noexcept {
         Block given{start, bytes};
+        forbid(start, bytes);
         if (bytes >= least_kept && bytes <= most_kept) {
             Shelf& spare = shelf();
             const std::scoped_lock lock(spare.guard);

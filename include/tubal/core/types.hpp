@@ -4,6 +4,10 @@
 
 #include <concepts>
 
+#if defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__
+#error "tubal relies on NaN and infinity: compile it without -ffast-math and -Ofast"
+#endif
+
 namespace tubal {
 
 /// The signed type of every size and position.

@@ -16,6 +16,10 @@
 
 namespace tubal::io {
 
+/// A type that a file can hold as it is: not bool or char, which would be widened.
+template <class T>
+concept Element = (std::visit([](auto x) { return sizeof x; }, ElementType(T{})) == sizeof(T));
+
 /// Numbers in their own type and order, with the name of their file for messages. It never
 /// changes, and its copies share the values.
 class Array {
@@ -34,7 +38,7 @@ public:
           values_(std::move(values)) {}
 
     /// A view of the caller's memory, to be written to a file.
-    template <class T>
+    template <Element T>
     Array(const T* values, std::vector<Index> shape, bool first_axis_fastest = false)
         : header_{T{}, std::move(shape), std::endian::native, first_axis_fastest},
           strides_(dense_strides(header_)), values_(std::shared_ptr<void>(), values) {}
@@ -45,7 +49,7 @@ public:
         : Array(a.data(), {a.rows(), a.cols(), a.depth()}, true) {}
 
     /// A new array of T, in the order of C, that fill(T*) sets.
-    template <class T, class Fill>
+    template <Element T, class Fill>
     static Array made(const std::filesystem::path& source, std::vector<Index> shape, Fill fill) {
         ArrayHeader header{T{}, std::move(shape)};
         detail::Buffer<std::byte> bytes = detail::room_for(source, header.bytes(source));

@@ -6,31 +6,9 @@
 #include <tubal/io/png.hpp>
 #include <tubal/io/pnm.hpp>
 
-#include <algorithm>
 #include <string>
 
-namespace tubal {
-namespace detail {
-
-inline std::string lower_case(std::string text) {
-    std::ranges::transform(text, text.begin(), [](char c) {
-        return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
-    });
-    return text;
-}
-
-inline bool has_extension(const std::filesystem::path& path,
-                          std::initializer_list<std::string_view> extensions) {
-    return std::ranges::count(extensions, lower_case(path.extension().string())) > 0;
-}
-
-inline bool is_image_name(const std::filesystem::path& path) {
-    return has_extension(path, {".png", ".jpg", ".jpeg", ".pgm", ".ppm", ".pnm"});
-}
-
-} // namespace detail
-
-namespace io {
+namespace tubal::io {
 
 /// Goes by the file's first bytes, since downloaded images often have the wrong extension.
 inline Array read_image(const std::filesystem::path& path) {
@@ -47,5 +25,4 @@ inline Array read_image(const std::filesystem::path& path) {
     throw FileError(path, bytes.empty() ? "is empty" : "is not a PNG, JPEG, PGM or PPM image");
 }
 
-} // namespace io
-} // namespace tubal
+} // namespace tubal::io

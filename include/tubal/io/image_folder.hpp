@@ -3,6 +3,7 @@
 // The image files under a folder. Link tubal::png and tubal::jpeg.
 
 #include <tubal/io/conform.hpp>
+#include <tubal/io/file_names.hpp>
 #include <tubal/io/image_file.hpp>
 #include <tubal/io/labels.hpp>
 

@@ -7,6 +7,7 @@
 
 #include <array>
 #include <cmath>
+#include <mutex>
 #include <optional>
 #include <string>
 #include <utility>
@@ -137,6 +138,7 @@ public:
         : file_(std::move(file)), name_(std::move(name)), layout_(std::move(layout)), form_(form) {}
 
     io::Array read(Index first, Index count) {
+        const std::scoped_lock lock(guard_); // the next batch may be on its way
         const io::ArrayHeader& header = file_.headers().at(name_);
         if (name_.empty() && !header.first_axis_fastest && layout_.is_count_first()) {
             return conformed_stack(layout_.arrange(read_rows(header, first, count)), form_);
@@ -172,6 +174,7 @@ private:
         return rows;
     }
 
+    std::mutex guard_;
     io::ArrayFile file_;
     std::string name_;
     StackLayout layout_;

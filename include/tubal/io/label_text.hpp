@@ -3,7 +3,7 @@
 // Labels from text: one on each line, or a column of a table.
 
 #include <tubal/io/csv.hpp>
-#include <tubal/io/image_file.hpp>
+#include <tubal/io/file_names.hpp>
 #include <tubal/io/labels.hpp>
 
 #include <algorithm>
@@ -79,6 +79,19 @@ private:
         return has_extension(path_, {".csv"}) ? ',' : '\n';
     }
 
+    /// "label" itself, or else the only other usual heading.
+    Row::const_iterator heading_among(const Row& row) const {
+        const auto is_plain = [](const std::string& name) { return lower_case(name) == "label"; };
+        if (std::ranges::count_if(row, is_plain) == 1) {
+            return std::ranges::find_if(row, is_plain);
+        }
+        if (std::ranges::count_if(row, is_label_heading) > 1) {
+            throw io::FileError(
+                path_, "has several columns that could be the labels. Head one of them \"label\"");
+        }
+        return std::ranges::find_if(row, is_label_heading);
+    }
+
     /// Returns the column of the labels.
     std::size_t take_heading(Index count) {
         if (rows_.empty()) {
@@ -87,10 +100,11 @@ private:
         const Row first = rows_.front();
         const bool is_table =
             std::ranges::any_of(rows_, [](const Row& row) { return row.size() > 1; });
-        const auto heading = std::ranges::find_if(first, is_label_heading);
+
         if (first.size() == 2 && is_image_name(first[0])) {
             return 1;
         }
+        const auto heading = heading_among(first);
         // A lone first word that comes again is a label like the others.
         if (heading != first.end() &&
             (is_table || std::ssize(rows_) != count || std::ranges::count(rows_, first) == 1)) {
@@ -117,7 +131,8 @@ private:
             if (missing == found.end()) {
                 return found;
             }
-            if (is_image_name(rows_[0][column])) {
+            if (is_image_name(rows_[0][column]) ||
+                2 * std::ranges::count(found, -1) < std::ssize(found)) {
                 throw io::FileError(path_, "must have exactly one row for ",
                                     names[missing - found.begin()]);
             }

@@ -141,6 +141,10 @@ private:
 
     void open_arrays(const LoadOptions& options, const std::filesystem::path& label_file) {
         const ArrayFile file(path_);
+        if (options.label_of_name) {
+            throw FileError(path_,
+                            "is an array, whose images have no names for a pattern to match");
+        }
         const std::string name = detail::find_array(file, options.array);
         const ArrayHeader& header = file.headers().at(name);
         const bool is_matlab = file.format() == ArrayFile::Format::mat;
@@ -218,6 +222,11 @@ inline Array load_cube(const std::filesystem::path& path, const LoadOptions& opt
         const ArrayFile file(path);
         if (const std::string name = detail::find_array(file, options.array);
             file.headers().at(name).shape.size() == 3) {
+            const std::vector<Index>& n = file.headers().at(name).shape;
+            if (options.size && *options.size != ImageSize{n[0], n[1]}) {
+                throw FileError(path, "is a cube of ", shape_text(n),
+                                ", which comes as it is and takes no other size");
+            }
             return file.read(name);
         }
     }

@@ -17,7 +17,7 @@ namespace detail {
 inline constexpr Index model_version = 1;
 
 template <template <class, class> class Model>
-inline constexpr const char* model_kind = nullptr;
+inline constexpr const char* model_kind = "";
 template <>
 inline constexpr const char* model_kind<Projection> = "projection";
 template <>
@@ -39,13 +39,17 @@ struct ModelTraits;
 template <template <class, class> class Model, class S, class T>
 struct ModelTraits<Model<S, T>> {
     using Transform = T;
-    static constexpr const char* kind = model_kind<Model>;
+    static constexpr std::string_view kind = model_kind<Model>;
     static constexpr std::string_view scalar = std::same_as<S, float> ? "float32" : "float64";
 };
 
 } // namespace detail
 
 namespace io {
+
+/// A Projection, a classifier, an Svd or an accumulator.
+template <class Model>
+concept Savable = (!detail::ModelTraits<Model>::kind.empty());
 
 /// What is saved beside a model.
 struct ModelNotes {
@@ -56,9 +60,8 @@ struct ModelNotes {
     std::string source = {};
 };
 
-/// Saves a Projection, a classifier, an Svd or an accumulator. An earlier file stays whole until
-/// the new one is.
-template <class Model>
+/// An earlier file stays whole until the new one is.
+template <Savable Model>
 void save(const std::filesystem::path& path, const Model& model, const ModelNotes& notes = {}) {
     detail::ArchiveWriter out;
     const auto frame = detail::Archivist::write(out, model);
@@ -68,7 +71,7 @@ void save(const std::filesystem::path& path, const Model& model, const ModelNote
                        " channels, but must be 1, or 3 that share the width");
     }
     out.number("tubal_version", detail::model_version);
-    out.text("kind", detail::ModelTraits<Model>::kind);
+    out.text("kind", std::string(detail::ModelTraits<Model>::kind));
     out.text("scalar", std::string(detail::ModelTraits<Model>::scalar));
     const TransformSpec spec = spec_of(frame.transform);
     out.text("transform", spec.name);
@@ -145,7 +148,7 @@ public:
 
     /// A model of float may also be loaded as one of double. Only a user's own policy that has
     /// state needs to be given.
-    template <class Model, class Transform = typename detail::ModelTraits<Model>::Transform>
+    template <Savable Model, class Transform = typename detail::ModelTraits<Model>::Transform>
     Model load(const Transform& transform) const {
         using Traits = detail::ModelTraits<Model>;
         expect("the kind", kind_, Traits::kind);
@@ -161,7 +164,7 @@ public:
         });
     }
 
-    template <class Model>
+    template <Savable Model>
     Model load() const {
         using Transform = typename detail::ModelTraits<Model>::Transform;
         return load<Model>(as_file_error([&] { return transform_of<Transform>(transform_); }));
@@ -227,7 +230,7 @@ private:
 };
 
 /// Such as load<LocalClassifier<>>("model.npz").
-template <class Model, class... Transform>
+template <Savable Model, class... Transform>
 Model load(const std::filesystem::path& path, const Transform&... transform) {
     return ModelFile(path).load<Model>(transform...);
 }

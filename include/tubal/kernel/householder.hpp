@@ -1,6 +1,6 @@
 #pragma once
 
-#include <tubal/kernel/magnitude.hpp>
+#include <tubal/kernel/gram.hpp>
 #include <tubal/kernel/triangular.hpp>
 
 #include <algorithm>

@@ -7,8 +7,7 @@
 // ones, are a matrix of smaller norm, and the next round factors that.
 
 #include <tubal/kernel/columns.hpp>
-#include <tubal/kernel/hermitian_eigen.hpp>
-#include <tubal/kernel/multiply.hpp>
+#include <tubal/kernel/gram_trust.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -17,57 +16,6 @@
 #include <vector>
 
 namespace tubal::detail {
-
-/// How many of the first `wanted` eigenpairs of a Gram matrix give accurate singular triplets:
-/// those whose singular value is at least `least_ratio` of the largest.
-inline Index trusted_count(const HermitianEigen& gram, Index wanted, double least_ratio) {
-    Index count = 0;
-    while (count < wanted && gram.value(count) >= least_ratio * least_ratio * gram.value(0)) {
-        ++count;
-    }
-    return count;
-}
-
-inline double tail_sum(const HermitianEigen& eigen, Index first) {
-    double sum = 0;
-    for (Index i = eigen.size() - 1; i >= first; --i) {
-        sum += eigen.value(i);
-    }
-    return sum;
-}
-
-inline constexpr double least_triplet_ratio = 0.03;
-
-/// Down to this share of the largest, a Gram matrix gives singular values to 1e-13 of it.
-inline constexpr double least_gram_ratio = 0.003;
-
-/// How many eigenvectors the later rounds need, of which `wanted` are kept. If the Gram matrix
-/// resolves those, they lie within the ones of at least half their least eigenvalue.
-inline Index needed_count(const HermitianEigen& gram, Index wanted) {
-    if (trusted_count(gram, wanted, least_gram_ratio) < wanted) {
-        return gram.size();
-    }
-    Index count = wanted;
-    while (count < gram.size() && gram.value(count) > gram.value(wanted - 1) / 2) {
-        ++count;
-    }
-    return tail_sum(gram, count) > 1e-6 * gram.value(0) ? count : gram.size();
-}
-
-/// Whether the Gram matrix gives `wanted` triplets, and also the norm of the rest: a tail that is
-/// lost in its rounding must be measured on the remainder.
-inline bool settles_in_one_round(const HermitianEigen& gram, Index wanted) {
-    return trusted_count(gram, wanted, least_triplet_ratio) == wanted &&
-           (wanted == gram.size() || tail_sum(gram, wanted) > 1e-8 * gram.value(0));
-}
-
-inline double trace_of(Input<double> gram) {
-    double sum = 0;
-    for (Index i = 0; i < gram.rows; ++i) {
-        sum += gram(i, i);
-    }
-    return sum;
-}
 
 struct SingularValues {
     std::vector<double> sigma;
@@ -83,11 +31,11 @@ public:
     SingularValues operator()(Input<Scalar> a, MatrixView<Scalar> u, MatrixView<Scalar> v) {
         if constexpr (std::same_as<Scalar, double>) {
             const bool is_shared = a.data == u.data || a.data == v.data;
-            return factor(is_shared ? own_copy(a, 1) : a, u, v);
+            return factor(is_shared ? own_copy(a) : a, u, v);
         } else {
             const MatrixView<double> exact_u = exact_u_.reshape(u.rows, u.cols, a.is_complex());
             const MatrixView<double> exact_v = exact_v_.reshape(v.rows, v.cols, a.is_complex());
-            SingularValues values = factor(own_copy(a, 1), exact_u, exact_v);
+            SingularValues values = factor(own_copy(a), exact_u, exact_v);
             copy(exact_u, u);
             copy(exact_v, v);
             return values;
@@ -98,25 +46,18 @@ private:
     using Factor = MatrixView<double>;
 
     template <Real Scalar>
-    MatrixView<const double> own_copy(const MatrixView<const Scalar>& a, double scale) {
+    MatrixView<const double> own_copy(const MatrixView<const Scalar>& a) {
         const Factor result = input_.reshape(a.rows, a.cols, a.is_complex());
-        copy(a, result, scale);
+        copy(a, result);
         return result;
     }
 
     SingularValues factor(Input<double> a, const Factor& u, const Factor& v) {
         const bool is_wide = a.rows <= a.cols;
-        const auto tall = [&] { return is_wide ? a.adjoint() : a; };
-        Dense<double> gram = gram_of(tall());
-        double scale = 1;
-        if (!is_safe_square(trace_of(gram.view()))) {
-            scale = unit_scale(largest_magnitude(a));
-            a = own_copy(a, scale);
-            gram = gram_of(tall());
-        }
+        auto [tall, gram, scale] = ScaledGram(is_wide ? a.adjoint() : a, input_);
         // For a wide matrix the rounds fix u's phases before they form the long v.
-        SingularValues values = is_wide ? run_rounds(tall(), std::move(gram), v, u, true)
-                                        : run_rounds(tall(), std::move(gram), u, v, false);
+        SingularValues values = is_wide ? run_rounds(tall, std::move(gram), v, u, true)
+                                        : run_rounds(tall, std::move(gram), u, v, false);
         for (Index j = 0; !is_wide && j < u.cols; ++j) {
             scale_column(v, j, fix_phase(u, j));
         }

@@ -117,21 +117,4 @@ inline Dense<double> product_of(Input<double> a, Input<double> b) {
     return result;
 }
 
-/// The upper triangle of x^H x. Long sums go by halves, which keeps their error from growing.
-inline Dense<double> gram_of(Input<double> x) {
-    constexpr Index longest_sum = 8192;
-    if (x.rows <= std::max(longest_sum, 8 * x.cols)) {
-        Dense<double> gram(x.cols, x.cols, x.is_complex(), Fill::zeros);
-        multiply(x.adjoint(), x, gram.view(), Update::assign, Region::upper);
-        return gram;
-    }
-    std::array<Dense<double>, 2> halves;
-    const Index split = x.rows / 2;
-    parallel_for(2, Work::product(split, x.cols, x.cols), [&](Index half) {
-        halves[half] = gram_of(x.row_range(half * split, half == 0 ? split : x.rows - split));
-    });
-    add_to(halves[0].view(), halves[1].view());
-    return std::move(halves[0]);
-}
-
 } // namespace tubal::detail

@@ -46,6 +46,9 @@ public:
                                   Stage* stage = nullptr) const {
         const Screen* const screen = screen_for(queries.cols);
         if (screen == nullptr) {
+            if (stage != nullptr) {
+                stage->advance(queries.cols);
+            }
             return brute_force_search(points(), queries, count);
         }
         std::vector<Neighbour> found(queries.cols * count);

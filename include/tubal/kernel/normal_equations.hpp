@@ -1,7 +1,7 @@
 #pragma once
 
+#include <tubal/kernel/gram.hpp>
 #include <tubal/kernel/lu.hpp>
-#include <tubal/kernel/matrix_svd.hpp>
 
 namespace tubal::detail {
 

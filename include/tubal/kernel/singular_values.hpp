@@ -4,7 +4,8 @@
 // Gram matrix loses digits only as sigma_1 / sigma, and a second round needs only the directions
 // that are left.
 
-#include <tubal/kernel/matrix_svd.hpp>
+#include <tubal/kernel/columns.hpp>
+#include <tubal/kernel/gram_trust.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -24,19 +25,12 @@ public:
 
     RightFactor(Input<double> x, const Request& request)
         : request_(request), vectors_(x.cols, request.wants_vectors ? x.cols : 0, x.is_complex()) {
-        Dense<double> gram = gram_of(x);
-        Dense<double> scaled;
-        double scale = 1;
-        if (!is_safe_square(trace_of(gram.view()))) {
-            scale = unit_scale(largest_magnitude(x));
-            scaled = copy_of(x, scale);
-            x = scaled.view();
-            gram = gram_of(x);
-        }
+        Dense<double> room;
+        auto [scaled, gram, scale] = ScaledGram(x, room);
         request_.floor =
             std::max(request.floor * scale,
                      1e-16 * std::sqrt(trace_of(gram.view()) / static_cast<double>(x.cols)));
-        run_round(x, std::move(gram), x.columns(0, 0));
+        run_round(scaled, std::move(gram), x.columns(0, 0));
 
         copy(view_of(sigma_), view_of(sigma_), 1 / scale);
     }

@@ -90,7 +90,7 @@ private:
     Set sketch_all(Input<double> points, bool as_points) const {
         Set set{Dense<float>(stored_width(), round_up(points.cols, tile_cols)),
                 std::vector<Index>(points.cols), std::vector<Index>(points.cols),
-                std::vector<Index>((1 << cell_bits_) + 1), std::vector<double>(points.cols)};
+                std::vector<Index>(Index{1} << cell_bits_), std::vector<double>(points.cols)};
         Dense<float> unsorted(stored_width(), points.cols);
         parallel_ranges(points.cols, 96, Work::product(dimension_, width() + 32, 1),
                         [&](Index first, Index count) {

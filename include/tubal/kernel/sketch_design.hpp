@@ -3,8 +3,8 @@
 // How long a sketch should be. Each direction costs every pair of points a little, and saves exact
 // distances for a few; some probes and their neighbours show how many. Only speed depends on it.
 
+#include <tubal/kernel/gram.hpp>
 #include <tubal/kernel/hermitian_eigen.hpp>
-#include <tubal/kernel/multiply.hpp>
 #include <tubal/kernel/nearest_set.hpp>
 
 #include <algorithm>

@@ -9,6 +9,13 @@
 
 namespace tubal {
 
+class Batches;
+
+namespace detail {
+template <class Curve>
+Batches through(const Batches& batches, const Curve& curve);
+} // namespace detail
+
 /// Images that may be too many for memory: a way to pass over them, one batch at a time and as
 /// often as a fit needs. A Tensor, a View or Samples is one batch, and is not copied.
 class Batches {
@@ -44,14 +51,6 @@ public:
                 }};
     }
 
-    /// The images after curve(pixels, count), which must outlive the result.
-    template <class Curve>
-    Batches through(const Curve& curve) const {
-        return {count_, height_, width_, [pass = pass_, &curve](const Take& take) {
-                    pass([&](const Samples& batch) { take(batch.through(curve)); });
-                }};
-    }
-
     /// Calls action(first, batch), where `first` is the number of images before the batch.
     void for_each(const std::function<void(Index, const Samples&)>& action) const {
         Index first = 0;
@@ -66,6 +65,9 @@ public:
     }
 
 private:
+    template <class Curve>
+    friend Batches detail::through(const Batches& batches, const Curve& curve);
+
     Index count_;
     Index height_;
     Index width_;
@@ -73,6 +75,14 @@ private:
 };
 
 namespace detail {
+
+template <class Curve>
+Batches through(const Batches& batches, const Curve& curve) {
+    return {batches.count(), batches.height(), batches.width(),
+            [pass = batches.pass_, &curve](const Batches::Take& take) {
+                pass([&](const Samples& batch) { take(through(batch, curve)); });
+            }};
+}
 
 /// Reports the progress of work on one batch as part of that on `total` images.
 inline ProgressCallback progress_within(const ProgressCallback& progress, Index first,

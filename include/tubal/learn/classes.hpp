@@ -40,7 +40,7 @@ void for_each_class(const Batches& samples, std::span<const int> labels,
         const Classes groups = group_by_label(labels.subspan(first, batch.count()));
         parallel_if_many(std::ssize(groups.labels), Work::pass(batch.pixels() * batch.height()),
                          [&](Index c) {
-                             action(groups.labels[c], batch.subset(groups.members[c]));
+                             action(groups.labels[c], subset_of(batch, groups.members[c]));
                              stage.advance(std::ssize(groups.members[c]));
                          });
     });

@@ -92,9 +92,18 @@ inline std::vector<int> cut_graph(Dense<double> points, Index clusters,
         .labels;
 }
 
+/// Whether all lie on one line through the origin, so that only their lengths tell them apart.
+inline bool is_one_line(Input<double> points) {
+    Dense<double> gram = gram_of(points.transposed());
+    mirror_upper(gram.view());
+    return std::sqrt(squared_norm(gram.view())) >= (1 - 1e-9) * trace_of(gram.view());
+}
+
 inline std::vector<int> cluster_points(Dense<double> points, Index clusters,
                                        const ClusterOptions& options) {
-    normalise_columns(points.view());
+    if (!is_one_line(points.view())) {
+        normalise_columns(points.view());
+    }
     DistinctPoints distinct(points.view());
     if (std::ssize(distinct.firsts) > clusters) {
         points = gathered(points.view(), distinct.firsts);
@@ -104,6 +113,19 @@ inline std::vector<int> cluster_points(Dense<double> points, Index clusters,
         }
     }
     return std::move(distinct.place_of);
+}
+
+template <class Transform>
+Transform given_or_default(const std::optional<Transform>& second_transform) {
+    if (second_transform) {
+        return *second_transform;
+    }
+    if constexpr (std::default_initializable<Transform>) {
+        return {};
+    } else {
+        refuse("cluster", "the second transform is missing, but the two-sided method needs one for "
+                          "tubes of the rank's length");
+    }
 }
 
 /// Numbers the groups in the order in which they first appear.
@@ -120,8 +142,9 @@ inline std::vector<int> renumbered(std::vector<int> labels) {
 /// A group for each image, numbered from 0 in order of appearance. Equal images share a group, so
 /// there are fewer groups than asked only if there are too few distinct images.
 template <OrthogonalTransform Transform = Dct>
-std::vector<int> cluster(const Batches& samples, const ClusterOptions& options,
-                         const Transform& transform = {}, const Transform& second_transform = {}) {
+std::vector<int>
+cluster(const Batches& samples, const ClusterOptions& options, const Transform& transform = {},
+        const std::type_identity_t<std::optional<Transform>>& second_transform = std::nullopt) {
     using namespace detail;
     const Index clusters = checked_clusters("cluster", options.clusters, samples.count());
     if (options.method == ClusterMethod::two_sided) {
@@ -133,7 +156,7 @@ std::vector<int> cluster(const Batches& samples, const ClusterOptions& options,
                  std::min({Index{4}, samples.width(), samples.count()})),
              .weighted = true,
              .progress = options.progress},
-            transform, second_transform);
+            transform, given_or_default(second_transform));
         return renumbered(kmeans(features, {.clusters = clusters,
                                             .distance = Distance::cosine,
                                             .seed = options.seed,

@@ -21,7 +21,7 @@ public:
     Embedding(const Batches& samples, const EmbeddingRecipe& recipe, const Transform& transform,
               const ProgressCallback& progress, std::string_view caller)
         : tone_(ToneCurve::fit(samples, caller)),
-          subspace_(Subspace<Transform>::fit(samples.through(tone_),
+          subspace_(Subspace<Transform>::fit(through(samples, tone_),
                                              {.coefficients = recipe.coefficients, .noise = 1e-5},
                                              transform, progress, caller)),
           weights_(subspace_.dimension()) {
@@ -46,7 +46,7 @@ public:
     /// One column for each image.
     Dense<double> points(const Batches& samples, const ProgressCallback& progress,
                          std::string_view caller) const {
-        return points_of_toned(samples.through(tone_), progress, caller);
+        return points_of_toned(through(samples, tone_), progress, caller);
     }
 
     Dense<double> points_of_toned(const Batches& samples, const ProgressCallback& progress,

@@ -2,7 +2,7 @@
 
 // The thesis's features for clustering. Each is a matrix with one column for each sample.
 
-#include <tubal/learn/classes.hpp>
+#include <tubal/algebra/elementwise.hpp>
 #include <tubal/learn/subspace.hpp>
 
 #include <algorithm>

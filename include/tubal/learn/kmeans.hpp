@@ -1,8 +1,8 @@
 #pragma once
 
+#include <tubal/algebra/elementwise.hpp>
 #include <tubal/core/progress.hpp>
 #include <tubal/kernel/lloyd.hpp>
-#include <tubal/learn/classes.hpp>
 
 #include <cstdint>
 #include <limits>

@@ -26,7 +26,10 @@ public:
 
     /// With at most `rank` vectors in a slice. Every distance is multiplied by `scale`.
     ResidualMeter(std::vector<Affine> spaces, Index rank, double scale)
-        : spaces_(std::move(spaces)), rank_(rank), scale_(scale), mean_squares_(spaces_.size()) {
+        : spaces_(std::move(spaces)), scale_(scale), mean_squares_(spaces_.size()) {
+        for (const Affine& space : spaces_) {
+            rank_ = std::max(rank_, std::min(rank, space.basis->cols()));
+        }
         std::vector<Dense<double>> probes;
         for (Index f = 0; f < spaces_[0].mean->count(); ++f) {
             probes.push_back(probes_of(f));
@@ -59,8 +62,9 @@ public:
         for (Index j = 0; j < out.cols; ++j) {
             for (Index c = 0; c < out.rows; ++c) {
                 const double square = sums(j, c) + image_squares[j];
-                const bool is_accurate = square > 2e-3 * (image_squares[j] + mean_squares_[c]);
-                out(c, j) = std::sqrt(is_accurate ? square : formed_square(x, j, spaces_[c]));
+                const bool is_accurate =
+                    std::isfinite(square) && square > 2e-3 * (image_squares[j] + mean_squares_[c]);
+                out(c, j) = is_accurate ? std::sqrt(square) : formed_norm(x, j, spaces_[c]);
             }
         }
     }
@@ -95,7 +99,7 @@ private:
         return probes;
     }
 
-    double formed_square(const Slices<double>& x, Index j, const Affine& space) {
+    double formed_norm(const Slices<double>& x, Index j, const Affine& space) {
         double sum = 0;
         for (Index f = 0; f < x.count(); ++f) {
             const MatrixView<const double> u = basis_of(space, f);
@@ -106,13 +110,13 @@ private:
             copy(rest, rest, scale_);
             multiply_by_parts(rest.adjoint(), u, along);
             multiply_by_parts(u, along.adjoint(), rest, Update::subtract);
-            sum += x.layout()[f].energy_weight() * squared_norm(rest);
+            sum = std::hypot(sum, std::sqrt(x.layout()[f].energy_weight()) * frobenius_norm(rest));
         }
         return sum;
     }
 
     std::vector<Affine> spaces_;
-    Index rank_;
+    Index rank_ = 0;
     double scale_;
     std::vector<double> mean_squares_;
     std::shared_ptr<const std::vector<Dense<double>>> probes_; ///< of each slice

@@ -5,8 +5,22 @@
 #include <array>
 #include <cmath>
 #include <span>
+#include <utility>
 
 namespace tubal {
+
+class Samples;
+
+namespace detail {
+
+/// The images at these places, which must outlive the result. Not for a subset.
+inline Samples subset_of(Samples samples, std::span<const Index> places);
+
+/// The images after curve(pixels, count), which must outlive the result. Not for such images.
+template <class Curve>
+Samples through(Samples samples, const Curve& curve);
+
+} // namespace detail
 
 /// The images that a learning function reads: the lateral slices of a Tensor or of a View of any
 /// arithmetic type. It is a parameter type, like std::span: it owns and copies nothing.
@@ -47,16 +61,6 @@ public:
         return result;
     }
 
-    /// The images at these places, which must outlive the result. Not for a subset.
-    Samples subset(std::span<const Index> places) const {
-        Samples result = *this;
-        result.shift_ = first_;
-        result.first_ = 0;
-        result.count_ = std::ssize(places);
-        result.positions_ = places.data();
-        return result;
-    }
-
     /// The same images, as a batch that messages should count from `first`.
     Samples numbered_from(Index first) const {
         Samples result = *this;
@@ -67,18 +71,11 @@ public:
     /// What messages call image j.
     Index number(Index j) const { return numbering_ + position(j); }
 
-    /// The images after curve(pixels, count), which must outlive the result.
-    template <class Curve>
-    Samples through(const Curve& curve) const {
-        Samples result = *this;
-        result.curve_ = &curve;
-        result.apply_curve_ = [](const void* erased, double* pixels, Index count) {
-            (*static_cast<const Curve*>(erased))(pixels, count);
-        };
-        return result;
-    }
-
 private:
+    friend Samples detail::subset_of(Samples samples, std::span<const Index> places);
+    template <class Curve>
+    friend Samples detail::through(Samples samples, const Curve& curve);
+
     /// Where image j stands in the caller's memory.
     Index position(Index j) const {
         return positions_ != nullptr ? shift_ + positions_[first_ + j] : first_ + j;
@@ -119,6 +116,22 @@ private:
 };
 
 namespace detail {
+
+inline Samples subset_of(Samples samples, std::span<const Index> places) {
+    samples.shift_ = std::exchange(samples.first_, 0);
+    samples.count_ = std::ssize(places);
+    samples.positions_ = places.data();
+    return samples;
+}
+
+template <class Curve>
+Samples through(Samples samples, const Curve& curve) {
+    samples.curve_ = &curve;
+    samples.apply_curve_ = [](const void* erased, double* pixels, Index count) {
+        (*static_cast<const Curve*>(erased))(pixels, count);
+    };
+    return samples;
+}
 
 /// Explains a result that was not finite: by the first such pixel, or else as an overflow.
 [[noreturn, gnu::cold]] inline void refuse_not_finite(std::string_view caller,

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tubal/kernel/matrix_svd.hpp>
 #include <tubal/learn/merge.hpp>
 
 #include <algorithm>

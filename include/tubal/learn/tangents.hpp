@@ -44,7 +44,7 @@ Dense<double> tangents_of(const Embedding<Transform>& embedding, const Samples& 
     const Index channels = channels_of(embedding.subspace().transform(), samples.width());
     const Index each = tangent_count(samples.height(), samples.width() / channels);
     Dense<double> result(embedding.dimension(), each * samples.count());
-    const Samples toned = samples.through(embedding.tone());
+    const Samples toned = through(samples, embedding.tone());
     const Pixels mean = embedding.subspace().centre().mean(); // the embedding takes it off again
     const auto write = [&, scratch = Dense<double>()](Index first, Index count) mutable {
         const MatrixView<double> moved = scratch.reshape(toned.pixels(), (each * count) + 1);

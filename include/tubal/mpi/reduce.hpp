@@ -127,6 +127,7 @@ auto together(MPI_Comm communicator, Step step) {
 
 /// The Accumulator or ClassAccumulator of what all ranks have seen, with the same bits on each.
 template <class Seen>
+    requires requires(Seen seen) { seen.merge(seen); }
 Seen reduce(MPI_Comm communicator, const Seen& seen) {
     const detail::Ranks ranks(communicator);
     return ranks.run([&] { return detail::reduced(ranks, seen, "mpi::reduce"); });

@@ -140,13 +140,13 @@ struct CosineTransform : PlannedTransform<DctRoutes<Scale>> {
 /// The DCT-II with each row divided by its first entry, which gives the c-product and the tc-SVD:
 /// convolution with a mirror boundary.
 struct Dct : detail::CosineTransform<detail::unit_first_column> {
-    using BuiltIn = Dct;
+    using InPlace = Dct;
 };
 
 /// The orthonormal DCT-II, as in mprod, tred and Lu's toolbox. It gives the subspaces of Dct, but
 /// another product.
 struct OrthoDct : detail::CosineTransform<detail::orthonormal_rows> {
-    using BuiltIn = OrthoDct;
+    using InPlace = OrthoDct;
 };
 
 } // namespace tubal

@@ -70,7 +70,7 @@ struct FftRoutes {
 /// The unnormalised DFT, which gives the t-product and the t-SVD: convolution with a periodic
 /// boundary. It stores depth / 2 + 1 slices; the rest are their conjugates.
 struct Fft : detail::PlannedTransform<detail::FftRoutes> {
-    using BuiltIn = Fft;
+    using InPlace = Fft;
 
     static std::vector<Frequency> frequencies(Index depth) {
         std::vector<Frequency> stored;

@@ -16,14 +16,14 @@ namespace tubal {
 /// truncation by energy need an OrthogonalMatrixTransform. Copies share the matrix.
 ///
 /// Results lose as many digits as the condition has, so that may be at most 1e8, or 1e4 for float.
-class MatrixTransform : public detail::ByRunning<MatrixTransform> {
+class MatrixTransform : public detail::ForwardAndInverse<MatrixTransform> {
 public:
-    using BuiltIn = MatrixTransform;
+    using InPlace = MatrixTransform;
 
     template <class Derived>
         requires std::is_arithmetic_v<typename Derived::Scalar>
     explicit MatrixTransform(const Eigen::MatrixBase<Derived>& m)
-        : state_(prepare(m.template cast<double>())) {}
+        : state_(prepare(m.unaryExpr([](auto x) { return static_cast<double>(x); }))) {}
 
     const Matrix<double>& matrix() const { return state_->matrix; }
 
@@ -121,10 +121,11 @@ private:
 /// every algorithm.
 class OrthogonalMatrixTransform : public MatrixTransform {
 public:
-    using BuiltIn = OrthogonalMatrixTransform;
+    using InPlace = OrthogonalMatrixTransform;
     static constexpr bool orthogonal_rows = true;
 
     template <class Derived>
+        requires std::is_arithmetic_v<typename Derived::Scalar>
     explicit OrthogonalMatrixTransform(const Eigen::MatrixBase<Derived>& m) : MatrixTransform(m) {
         require_orthogonal(std::same_as<typename Derived::Scalar, float> ? 1e-5 : 1e-10);
     }

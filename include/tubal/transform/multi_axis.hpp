@@ -13,9 +13,9 @@ namespace tubal {
 /// of order above three. The first axis runs fastest, as in MATLAB, so rows x cols x 3 x frames
 /// numbers are a tensor of depth 3 * frames under MultiAxis({3, frames}).
 template <TransformPolicy Axis = Dct>
-class MultiAxis : public detail::ByRunning<MultiAxis<Axis>> {
+class MultiAxis : public detail::ForwardAndInverse<MultiAxis<Axis>> {
 public:
-    using BuiltIn = MultiAxis;
+    using InPlace = std::conditional_t<detail::InPlaceTransform<Axis>, MultiAxis, void>;
     static constexpr bool orthogonal_rows = OrthogonalTransform<Axis>;
 
     /// The same transform along every axis.

@@ -29,7 +29,7 @@ std::optional<StageLengths> stages_for(Index depth) {
 /// What the built-in policies share: a tube goes through the stages of Routes::waves(depth), or
 /// else through Routes::fftw(depth).
 template <class Routes>
-struct PlannedTransform : ByRunning<PlannedTransform<Routes>> {
+struct PlannedTransform : ForwardAndInverse<PlannedTransform<Routes>> {
     static constexpr bool orthogonal_rows = true;
 
     PlannedTransform() = default;
@@ -49,7 +49,7 @@ struct PlannedTransform : ByRunning<PlannedTransform<Routes>> {
 private:
     template <Real Scalar>
     static const auto& staged_plan(Index depth) {
-        return cached_plan(depth, [](Index n) {
+        return shared_plan(depth, [](Index n) {
             std::optional<StagedMatrix<Scalar>> plan;
             if (const auto stages = stages_for<Scalar>(n)) {
                 plan.emplace(Stages(Routes::waves(n), stages->lengths));

@@ -2,7 +2,7 @@
 
 #include <tubal/kernel/magnitude.hpp>
 #include <tubal/kernel/tile_update.hpp>
-#include <tubal/transform/built_in.hpp>
+#include <tubal/transform/in_place.hpp>
 #include <tubal/transform/stages.hpp>
 
 #include <algorithm>
@@ -21,7 +21,8 @@ class StagedMatrix {
 public:
     explicit StagedMatrix(Stages stages)
         : folds_(std::move(stages.folds)), blocks_(std::move(stages.blocks)),
-          planes_(std::move(stages.planes)), forward_(stages.forward.begin(), stages.forward.end()),
+          plane_of_row_(std::move(stages.plane_of_row)),
+          forward_(stages.forward.begin(), stages.forward.end()),
           inverse_(stages.inverse.begin(), stages.inverse.end()), depth_(blocks_.back().length),
           strip_((depth_ <= 128 ? 8 : 4) * line) {
         Index tiles = 0;
@@ -117,16 +118,16 @@ private:
             strip.butterfly(strip.in.column(fold.entry), strip.in.column(fold.mirror),
                             strip.now.column(fold.sum), strip.now.column(fold.difference));
         }
-        run_blocks<true>(strip, strip.now, planes_.empty() ? strip.out : strip.next);
-        for (Index row = 0; row < std::ssize(planes_); ++row) {
-            strip.move(strip.now.column(row), strip.out.column(planes_[row]));
+        run_blocks<true>(strip, strip.now, plane_of_row_.empty() ? strip.out : strip.next);
+        for (Index row = 0; row < std::ssize(plane_of_row_); ++row) {
+            strip.move(strip.now.column(row), strip.out.column(plane_of_row_[row]));
         }
     }
 
     [[gnu::noinline]] void inverse(Strip& strip) const {
-        const bool is_direct = planes_.empty() && strip.in.rows == strip.now.rows;
+        const bool is_direct = plane_of_row_.empty() && strip.in.rows == strip.now.rows;
         for (Index row = 0; !is_direct && row < depth_; ++row) {
-            strip.move(strip.in.column(planes_.empty() ? row : planes_[row]),
+            strip.move(strip.in.column(plane_of_row_.empty() ? row : plane_of_row_[row]),
                        strip.now.column(row));
         }
         run_blocks<false>(strip, is_direct ? strip.in : strip.now, strip.next);
@@ -190,7 +191,7 @@ private:
 
     std::vector<Stages::Fold> folds_;
     std::vector<Stages::Block> blocks_;
-    std::vector<Index> planes_;
+    std::vector<Index> plane_of_row_;
     std::vector<Scalar> forward_;
     std::vector<Scalar> inverse_;
     Index depth_;

@@ -55,7 +55,7 @@ struct Stages {
     };
 
     /// Takes `size` places from `from` on to the places to, to + step, ... Its matrix stands at
-    /// `start`, column after column.
+    /// `start`, output after output.
     struct Block {
         Index length;
         Index from;
@@ -66,8 +66,8 @@ struct Stages {
     };
 
     std::vector<Fold> folds;
-    std::vector<Block> blocks; ///< stage after stage
-    std::vector<Index> planes; ///< of the last stage's rows; none if that is also the first
+    std::vector<Block> blocks;       ///< stage after stage
+    std::vector<Index> plane_of_row; ///< after the last stage; none if that is the first
     std::vector<double> forward;
     std::vector<double> inverse;
 
@@ -168,7 +168,9 @@ private:
                 [&](Index j) { return is_paired(first_k + j) ? 2 : 1; });
         };
         add_half(0, 0, folding.evens(), 0);
-        add_half(folding.evens(), folding.first_odd, folding.pairs(), folding.first_pair());
+        if (folding.pairs() > 0) {
+            add_half(folding.evens(), folding.first_odd, folding.pairs(), folding.first_pair());
+        }
     }
 
     /// Returns the waves in the order of the stage's outputs: by the frequency that they draw on.
@@ -182,12 +184,12 @@ private:
             drawing_on[std::min(alias, shorter - alias)].push_back(p);
         }
         std::vector<Wave> ordered;
-        planes.clear();
+        plane_of_row.clear();
         for (Index first = 0; first < length; first = std::ssize(ordered)) {
             const Index frequency = basis[first / radix].frequency;
             for (const Index p : drawing_on[frequency]) {
                 ordered.push_back(waves[p]);
-                planes.push_back(p);
+                plane_of_row.push_back(p);
             }
             const auto weight = [&](Index i, Index j) {
                 const Wave& wave = ordered[first + i];

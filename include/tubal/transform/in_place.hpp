@@ -13,7 +13,7 @@ enum class Direction : bool { forward, inverse };
 /// The library's own policies have one member for both directions, run(direction, in, out), which
 /// may work in place and returns whether the result is finite. This makes the public two of it.
 template <class Policy>
-struct ByRunning {
+struct ForwardAndInverse {
     template <Real Scalar>
     void forward(ConstTubes<Scalar> in, Tubes<Scalar> out) const {
         checked_run(Direction::forward, in, out);
@@ -26,7 +26,7 @@ struct ByRunning {
 
 private:
     friend Policy;
-    ByRunning() = default;
+    ForwardAndInverse() = default;
 
     template <Real Scalar>
     void checked_run(Direction direction, const ConstTubes<Scalar>& in, Tubes<Scalar>& out) const {
@@ -39,13 +39,13 @@ private:
 
 /// One of those. A user's class that derives from one is not, since it may do something else.
 template <class Transform>
-concept BuiltInTransform = std::same_as<Transform, typename Transform::BuiltIn>;
+concept InPlaceTransform = std::same_as<Transform, typename Transform::InPlace>;
 
-/// Returns whether the result is finite. `out` may be `in` only under a BuiltInTransform.
+/// Returns whether the result is finite. `out` may be `in` only under a InPlaceTransform.
 template <Real Scalar, class Transform>
 bool transform_tile(const Transform& transform, Direction direction, Input<Scalar> in,
                     const MatrixView<Scalar>& out) {
-    if constexpr (BuiltInTransform<Transform>) {
+    if constexpr (InPlaceTransform<Transform>) {
         return transform.run(direction, in, out);
     } else {
         direction == Direction::forward ? transform.forward(as_eigen(in), as_eigen(out))

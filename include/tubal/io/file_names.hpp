@@ -1,0 +1,27 @@
+#pragma once
+
+#include <algorithm>
+#include <filesystem>
+#include <initializer_list>
+#include <string>
+#include <string_view>
+
+namespace tubal::detail {
+
+inline std::string lower_case(std::string text) {
+    std::ranges::transform(text, text.begin(), [](char c) {
+        return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+    });
+    return text;
+}
+
+inline bool has_extension(const std::filesystem::path& path,
+                          std::initializer_list<std::string_view> extensions) {
+    return std::ranges::count(extensions, lower_case(path.extension().string())) > 0;
+}
+
+inline bool is_image_name(const std::filesystem::path& path) {
+    return has_extension(path, {".png", ".jpg", ".jpeg", ".pgm", ".ppm", ".pnm"});
+}
+
+} // namespace tubal::detail

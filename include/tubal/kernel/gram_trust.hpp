@@ -1,0 +1,53 @@
+#pragma once
+
+// How far down the eigenpairs of a Gram matrix may be taken for singular triplets.
+
+#include <tubal/kernel/gram.hpp>
+#include <tubal/kernel/hermitian_eigen.hpp>
+
+namespace tubal::detail {
+
+/// How many of the first `wanted` eigenpairs of a Gram matrix give accurate singular triplets:
+/// those whose singular value is at least `least_ratio` of the largest.
+inline Index trusted_count(const HermitianEigen& gram, Index wanted, double least_ratio) {
+    Index count = 0;
+    while (count < wanted && gram.value(count) >= least_ratio * least_ratio * gram.value(0)) {
+        ++count;
+    }
+    return count;
+}
+
+inline double tail_sum(const HermitianEigen& eigen, Index first) {
+    double sum = 0;
+    for (Index i = eigen.size() - 1; i >= first; --i) {
+        sum += eigen.value(i);
+    }
+    return sum;
+}
+
+inline constexpr double least_triplet_ratio = 0.03;
+
+/// Down to this share of the largest, a Gram matrix gives singular values to 1e-13 of it.
+inline constexpr double least_gram_ratio = 0.003;
+
+/// How many eigenvectors the later rounds need, of which `wanted` are kept. If the Gram matrix
+/// resolves those, they lie within the ones of at least half their least eigenvalue.
+inline Index needed_count(const HermitianEigen& gram, Index wanted) {
+    if (trusted_count(gram, wanted, least_gram_ratio) < wanted) {
+        return gram.size();
+    }
+    Index count = wanted;
+    while (count < gram.size() && gram.value(count) > gram.value(wanted - 1) / 2) {
+        ++count;
+    }
+    return tail_sum(gram, count) > 1e-6 * gram.value(0) ? count : gram.size();
+}
+
+/// Whether the Gram matrix gives `wanted` triplets, and also the norm of the rest: a tail that is
+/// lost in its rounding must be measured on the remainder.
+inline bool settles_in_one_round(const HermitianEigen& gram, Index wanted) {
+    return trusted_count(gram, wanted, least_triplet_ratio) == wanted &&
+           (wanted == gram.size() || tail_sum(gram, wanted) > 1e-8 * gram.value(0));
+}
+
+} // namespace tubal::detail
