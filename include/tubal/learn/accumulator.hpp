@@ -30,8 +30,8 @@ Tensor<Scalar, Transform> mean_tensor(const Centre& centre, Index height,
 template <Real Scalar = double, OrthogonalTransform Transform = Dct>
 class Accumulator {
 public:
-    Accumulator(Index height, Index width, Transform transform = {})
-        : transform_(std::move(transform)), scatter_(empty(height, width, transform_)) {}
+    Accumulator(Index height, Index width, const Transform& transform = {})
+        : transform_(transform), scatter_(empty(height, width, transform)) {}
 
     Accumulator(detail::Scatter scatter, Transform transform)
         : transform_(std::move(transform)), scatter_(std::move(scatter)) {}
