@@ -1,6 +1,8 @@
 #include "support/catch.hpp"
 #include "support/inputs.hpp"
 
+#include <numbers>
+
 using namespace testing;
 using tubal::Tensor;
 
@@ -79,7 +81,7 @@ TEST_CASE("least squares loses no more digits than the condition has") {
     using T = tubal::Tensor<double, tubal::Fft>;
     Random random(2);
     const double digits = GENERATE(0.5, 3, 4.5, 6, 9);
-    const VectorXd sigma = VectorXd::LinSpaced(40, 0, -digits * std::log(10)).array().exp();
+    const VectorXd sigma = VectorXd::LinSpaced(40, 0, -digits * std::numbers::ln10).array().exp();
     T a(90, 40, 3);
     a.frontal(1) = with_singular_values(90, 40, sigma, false, random).real();
     a.frontal(2) = a.frontal(1) / 4;

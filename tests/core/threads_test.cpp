@@ -39,7 +39,7 @@ struct Greedy : SkewFft {
     template <class Scalar>
     void forward(tubal::ConstTubes<Scalar> in, tubal::Tubes<Scalar> out) const {
         if (++*calls == 10) {
-            tubal::detail::Buffer<char> vast(Index{1} << 60);
+            const tubal::detail::Buffer<char> vast(Index{1} << 60);
         }
         SkewFft::forward(in, out);
     }

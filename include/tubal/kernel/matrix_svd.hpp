@@ -90,11 +90,12 @@ private:
             const bool is_last = settles_in_one_round(eigen, rank - done);
             Dense<double> vectors =
                 eigen.vectors(is_last ? count : needed_count(eigen, rank - done));
-            left_behind += is_null ? 0 : tail_sum(eigen, vectors.cols());
+
             remaining = 0;
             const Factor accepted = vectors.view().columns(0, count);
             const Factor others = vectors.view().columns(count, vectors.cols() - count);
             if (!is_null) {
+                left_behind += tail_sum(eigen, vectors.cols());
                 rotate_basis(basis, vectors.view(), w.columns(done, count));
             }
             for (Index j = 0; j < count; ++j) {

@@ -31,7 +31,9 @@ public:
             copy(product_of(residual.adjoint(), a).view().adjoint(), step, scale);
             const double inverse_norm = lu_.solve_and_probe(both);
             // The factor of 100 is for the estimate's bad luck.
-            if (!(inverse_norm < 1e11 && 100 * inverse_norm * scale * floor * floor < 1)) {
+            const bool is_sound =
+                inverse_norm < 1e11 && 100 * inverse_norm * scale * floor * floor < 1;
+            if (!is_sound) {
                 return false;
             }
             add_to(x, step);

@@ -48,9 +48,8 @@ public:
         }
         // Shorts pay if their margin is small beside the distance to a neighbour.
         is_in_pairs_ = has_short_floats && 2 * short_margin < 0.1 * design_.relative_radius();
-        cell_bits_ = std::min<Index>(
-            {kept(), 12,
-             static_cast<Index>(std::bit_width(static_cast<std::size_t>(points.cols / 16)))});
+        const auto cells = static_cast<std::size_t>(std::min<Index>(points.cols / 16, 2048));
+        cell_bits_ = std::min<Index>(kept(), static_cast<Index>(std::bit_width(cells)));
     }
 
     /// Whether sketches are stored as pair_of_shorts(), which halves the cost of a product.
