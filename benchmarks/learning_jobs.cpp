@@ -100,7 +100,7 @@ Job learning_job(const Case& c) {
         const auto set = tubal::io::load_samples(path);
         const std::vector<int> truth(set.labels().begin(), set.labels().end());
         std::vector<int> guesses = truth;
-        std::rotate(guesses.begin(), guesses.begin() + 1, guesses.end());
+        std::ranges::rotate(guesses, guesses.begin() + 1);
         return [=] {
             keep(tubal::ConfusionMatrix(truth, guesses).balanced_accuracy());
             keep(tubal::nmi(truth, guesses) + tubal::clustering_accuracy(truth, guesses));

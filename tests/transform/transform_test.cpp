@@ -79,7 +79,8 @@ TEST_CASE("every depth is transformed right, by stages or by FFTW") {
         REQUIRE(transform_error<double, OrthoDct>(depth) < 2e-14);
         REQUIRE(transform_error<float, Fft>(depth) < 4e-6);
     }
-    CHECK(tubal::detail::stages_for<double>(64)->lengths.size() > 1);
+    CHECK(tubal::detail::stages_for<double>(64));
+    CHECK(tubal::detail::StageLengths::best_for(64).lengths.size() > 1);
     CHECK_FALSE(tubal::detail::stages_for<double>(2053));
 }
 
