@@ -17,8 +17,8 @@ class ClassAccumulator {
 public:
     using Each = Accumulator<Scalar, Transform>;
 
-    ClassAccumulator(Index height, Index width, Transform transform = {})
-        : empty_(height, width, std::move(transform)) {}
+    ClassAccumulator(Index height, Index width, const Transform& transform = {})
+        : empty_(height, width, transform) {}
 
     Index height() const { return empty_.height(); }
     Index width() const { return empty_.width(); }
