@@ -4,6 +4,7 @@
 #include <tubal/algebra/least_squares.hpp>
 #include <tubal/algebra/qr.hpp>
 #include <tubal/algebra/randomized_svd.hpp>
+#include <tubal/algebra/shrink.hpp>
 #include <tubal/algebra/symmetric_eigen.hpp>
 #include <tubal/restore/complete.hpp>
 #include <tubal/restore/robust_pca.hpp>

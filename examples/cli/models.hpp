@@ -47,7 +47,7 @@ struct Basis {
 inline Basis basis_of(const tubal::io::ModelFile& file) {
     if (file.kind() == "local") {
         const auto model = file.load<Local>();
-        return {Projection(model.embedding().subspace()), model.embedding().tone()};
+        return {Projection(state_of(model).subspace()), state_of(model).tone()};
     }
     return {file.kind() == "nearest" ? file.load<Nearest>().projection() : file.load<Projection>()};
 }

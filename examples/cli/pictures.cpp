@@ -13,21 +13,14 @@ Sheet sheet_for(const tubal::io::ModelFile& file) {
     return {file.height(), file.width() / file.notes().channels, file.notes().channels};
 }
 
-/// The mean, and then the image that each of the leading triplets stands for.
+/// The mean, and then the leading components: `cells` pictures in all.
 void add_basis(Sheet& sheet, const Projection& projection, Index cells) {
-    using namespace tubal::detail;
-    const Subspace<Transform>& subspace = projection.subspace();
-    const std::vector<Triplet> triplets = subspace.triplets();
-    Slices<double> slices(subspace.layout(), subspace.height(), cells - 1, Fill::zeros);
-    for (Index j = 0; j < std::min(slices.cols(), std::ssize(triplets)); ++j) {
-        const Triplet& triplet = triplets[j];
-        copy(subspace.basis()[triplet.slice].columns(triplet.place, 1),
-             slices[triplet.slice].columns(j, 1));
-    }
-    const auto images = to_tensor(std::move(slices), subspace.transform(), "basis");
     sheet.add(projection.mean(), 0, true);
-    for (Index j = 0; j < images.cols(); ++j) {
-        sheet.add(images, j, true);
+    const Index count = std::min(cells - 1, projection.dimension());
+    const auto blank = 0.0 * projection.mean();
+    const auto images = count > 0 ? projection.components(count) : blank;
+    for (Index j = 0; j + 1 < cells; ++j) {
+        j < count ? sheet.add(images, j, true) : sheet.add(blank, 0, true);
     }
 }
 
@@ -44,8 +37,7 @@ void basis(const Arguments& arguments) {
         sheet.write(arguments.output, 12);
     } else {
         const Projection projection = basis_of(file).projection;
-        add_basis(sheet, projection,
-                  1 + std::clamp<Index>(std::ssize(projection.subspace().triplets()), 1, 63));
+        add_basis(sheet, projection, 1 + std::clamp<Index>(projection.dimension(), 1, 63));
         sheet.write(arguments.output);
     }
 }

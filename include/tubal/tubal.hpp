@@ -5,9 +5,12 @@
 #include <tubal/algebra/inverse.hpp>
 #include <tubal/algebra/least_squares.hpp>
 #include <tubal/algebra/norms.hpp>
+#include <tubal/algebra/pinv.hpp>
 #include <tubal/algebra/product.hpp>
 #include <tubal/algebra/qr.hpp>
 #include <tubal/algebra/randomized_svd.hpp>
+#include <tubal/algebra/rank.hpp>
+#include <tubal/algebra/shrink.hpp>
 #include <tubal/algebra/spectrum.hpp>
 #include <tubal/algebra/svd.hpp>
 #include <tubal/algebra/symmetric_eigen.hpp>

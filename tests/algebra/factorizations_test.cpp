@@ -60,3 +60,9 @@ TEMPLATE_TEST_CASE("the randomized SVD is near the best, and knows its error", "
     CHECK(randomized_svd(TestType(30, 30, 2), {.rank = 2}).relative_error() == 0);
     CHECK_REFUSED("the rank is missing", randomized_svd(a, {}));
 }
+
+TEST_CASE("a randomized SVD whose sketch would be no smaller is the exact one") {
+    const auto a = random_tensor(9, 30, 4);
+    CHECK(
+        same_bits(randomized_svd(a, {.rank = 3}).reconstruct(), svd(a, {.rank = 3}).reconstruct()));
+}

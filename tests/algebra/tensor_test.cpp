@@ -122,3 +122,12 @@ TEST_CASE("a long norm in float is right to its last digit, at any scale") {
         CHECK(std::abs((norm(narrow) / norm(Tensor<>(narrow.view()))) - 1) < 0x1p-23);
     }
 }
+
+TEST_CASE("assigning a tensor copies it, and a view needs memory") {
+    auto a = random_tensor(2, 3, 4);
+    tubal::Tensor<> b(1, 1, 1);
+    b = a;
+    a *= 2;
+    CHECK(same_bits(b, random_tensor(2, 3, 4)));
+    CHECK_REFUSED("pointer is null", tubal::View<int>(nullptr, 1, 1, 1, {1, 1, 1}));
+}

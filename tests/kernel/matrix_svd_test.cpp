@@ -92,3 +92,27 @@ TEST_CASE("a few triplets behind one far larger keep their bounds") {
         check_svd(with_singular_values(90, 200, sigma, is_complex, random), is_complex, 8, sigma);
     }
 }
+
+TEST_CASE("a cut through nearly equal small singular values keeps its bounds") {
+    const double gap = GENERATE(0, 1e-12, 1e-8);
+    Random random(1);
+    VectorXd sigma = 0.0031 * VectorXd::LinSpaced(40, 1 + (40 * gap), 1);
+    sigma[0] = 1;
+    check_svd(with_singular_values(40, 90, sigma, false, random), false, 8, sigma);
+}
+
+TEST_CASE("the vector of a zero singular value is as orthogonal as the others") {
+    VectorXd sigma = VectorXd::Constant(6, 0.031);
+    sigma[0] = 1;
+    sigma[5] = 0;
+    double worst = 0;
+    for (std::uint64_t seed = 0; seed < 300; ++seed) {
+        Random random(seed);
+        Dense<double> u(6, 6);
+        Dense<double> v(6, 6);
+        MatrixSvd()(to_dense(with_singular_values(6, 6, sigma, false, random), false).view(),
+                    u.view(), v.view());
+        worst = std::max(worst, orthogonality_error(to_eigen(v.view())));
+    }
+    CHECK(worst < 4e-12);
+}

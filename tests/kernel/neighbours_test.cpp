@@ -72,6 +72,13 @@ TEST_CASE("the search is exact") {
     }
 }
 
+TEST_CASE("the search is exact among thousands of points that no sketch tells apart") {
+    Random random(2);
+    MatrixXd points = decaying(20, 9000, random);
+    points.rightCols(8000) = (1e-9 * points.rightCols(8000)).array() + 0.5;
+    check_exact(points, (1e-9 * decaying(20, 30, random)).array() + 0.5);
+}
+
 TEST_CASE("the search finds several neighbours, nearest first") {
     Random random(1);
     const MatrixXd points = decaying(48, 5000, random);

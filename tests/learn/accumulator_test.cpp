@@ -55,7 +55,7 @@ TEMPLATE_TEST_CASE("an accumulator keeps small singular values, in one batch or 
                 .add(samples.view().laterals(first, std::min(batch, count - first)));
         }
         seen.merge(elsewhere);
-        check_state(seen.scatter(), transform_matrix(TestType(), 4), samples);
+        check_state(state_of(seen), transform_matrix(TestType(), 4), samples);
     }
 }
 
@@ -106,7 +106,7 @@ TEMPLATE_TEST_CASE("merges in any order are exact far from the origin and across
         parts[random.below(std::ssize(parts) - 1)].merge(parts.back());
         parts.pop_back();
     }
-    check_state(parts[0].scatter(), transform_matrix(TestType(), 4), samples);
+    check_state(state_of(parts[0]), transform_matrix(TestType(), 4), samples);
 }
 
 TEST_CASE("forgetting by half is having seen the later images twice") {

@@ -35,3 +35,14 @@ TEST_CASE("NMF takes zeros, and refuses negative pixels") {
     images(2, 1, 0) = -1;
     CHECK_REFUSED("sample 1 is negative in row 2, column 0", tubal::nmf(images, {.rank = 2}));
 }
+
+TEST_CASE("HOSVD of many large images finds the vectors that they were made from") {
+    Random random(5);
+    const MatrixXd left = with_singular_values(2070, 2, VectorXd::Ones(2), false, random).real();
+    const MatrixXd right = with_singular_values(2060, 2, VectorXd::Ones(2), false, random).real();
+    const MatrixXd pixels = 3 * left.col(0).lazyProduct(right.col(0).transpose()) +
+                            left.col(1).lazyProduct(right.col(1).transpose());
+    CHECK((tubal::hosvd_features(tubal::images(pixels.data(), 2060, 45, 46), 2) * right)
+              .cwiseAbs()
+              .isIdentity(1e-7));
+}

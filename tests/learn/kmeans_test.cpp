@@ -57,6 +57,17 @@ TEST_CASE("k-means fills every cluster that distinct points allow, and never par
     CHECK(kmeans(MatrixXd::Zero(2, 5), {.clusters = 2, .distance = distance}).centres.isZero(0));
 }
 
+TEST_CASE("a centre that wins no point takes the furthest one, with its copies") {
+    using namespace tubal::detail;
+    const MatrixXd values{{0, 0.1, 0.2, 1, 1}};
+    const MatrixXd centres{{0, -50}};
+    const Team team;
+    const Partition found = Lloyd::run(LloydPoints(copy_of(view_of(values)), false, team),
+                                       copy_of(view_of(centres)), 10);
+    CHECK(found.labels == std::vector{0, 0, 0, 1, 1});
+    CHECK(found.squared_error == Approx(0.02));
+}
+
 TEST_CASE("k-means refuses bad input") {
     MatrixXd points = MatrixXd::Ones(2, 5);
     CHECK_REFUSED("the number of clusters is missing", kmeans(points, {}));

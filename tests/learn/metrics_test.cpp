@@ -50,3 +50,10 @@ TEST_CASE("the area under the ROC curve counts a tie as half") {
     CHECK(tubal::roc_auc(std::vector{0, 0, 1, 1, 1}, scores, 1) == 4.5 / 6);
     CHECK_REFUSED("no sample has the label 2", tubal::roc_auc(std::vector<int>(5), scores, 2));
 }
+
+TEST_CASE("accuracy is the share of right guesses, and a score must be a number") {
+    CHECK(tubal::ConfusionMatrix(std::vector{1, 1, 2, 3}, std::vector{1, 2, 2, 3}).accuracy() ==
+          0.75);
+    CHECK_REFUSED("score 1 is NaN",
+                  tubal::roc_auc(std::vector{0, 1}, std::vector<double>{0, NAN}, 1));
+}

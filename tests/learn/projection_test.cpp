@@ -62,6 +62,28 @@ TEMPLATE_TEST_CASE("with images one pixel wide, a projection is PCA", "", Dct, F
     }
 }
 
+TEMPLATE_TEST_CASE("the components are orthonormal, and the coefficients weigh them", "", Dct, Fft,
+                   SkewFft) {
+    const auto train = random_tensor(6, 30, 5);
+    const Projection<double, TestType> pca(train, {.rank = 2});
+    const auto flattened = [](const auto& images) {
+        MatrixXd columns(images.rows() * images.depth(), images.cols());
+        for (Index k = 0; k < images.depth(); ++k) {
+            columns.middleRows(k * images.rows(), images.rows()) = images.frontal(k);
+        }
+        return columns;
+    };
+    REQUIRE(pca.dimension() == 10);
+    const MatrixXd components = flattened(pca.components(10));
+    CHECK(orthogonality_error(components) < 1e-12);
+    const MatrixXd centred = flattened(train).colwise() - flattened(pca.mean()).col(0);
+    CHECK((components.transpose().lazyProduct(centred) - pca.coefficients(train)).norm() < 1e-11);
+    for (Index count = 1; count < 10; ++count) {
+        CHECK((flattened(pca.components(count)) - components.leftCols(count)).norm() < 1e-14);
+    }
+    CHECK_REFUSED("the count is 11, but must be from 1 to 10", pca.components(11));
+}
+
 TEST_CASE("a projection with no rank keeps every component") {
     const Index count = GENERATE(1, 2, 6, 50);
     const auto train = random_tensor(6, count, 5);
@@ -110,6 +132,7 @@ TEST_CASE("a projection refuses bad input") {
     auto train = random_tensor(6, 4, 5);
     CHECK_REFUSED("Projection: the rank is 5, but must be from 1 to 4",
                   Projection<>(train, {.rank = 5}));
+    CHECK_REFUSED("are both given", Projection<>(train, {.energy = 0.5, .coefficients = 2}));
     const Projection<> pca(train, {.rank = 2});
     CHECK_REFUSED("the images are 5 x 6, but must be 6 x 5", pca.project(Tensor<>(5, 4, 6)));
     CHECK_REFUSED("must be 2 x count x 5", pca.reconstruct(train));

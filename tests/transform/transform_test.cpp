@@ -130,6 +130,31 @@ struct DropsLastSlice : Blur {
     }
 };
 
+struct NeverUndoes : Blur {
+    template <class Scalar>
+    void inverse(tubal::ConstTubes<Scalar> in, tubal::Tubes<Scalar> out) const {
+        out = in;
+    }
+};
+
+struct ClaimsOrthogonalRows : Blur {
+    static constexpr bool orthogonal_rows = true;
+};
+
+struct MisweighsOneSlice : Fft {
+    static std::vector<tubal::Frequency> frequencies(Index depth) {
+        std::vector<tubal::Frequency> stored = Fft::frequencies(depth);
+        stored[1].weight *= 2;
+        return stored;
+    }
+};
+
+struct ReflectsNothing : Fft {
+    static Index reflected(Index k, Index /*depth*/) { return k; }
+};
+
+struct CopiesFft : Fft {};
+
 } // namespace
 
 TEST_CASE("a transform of the wrong length is refused and cuts no tube") {
@@ -140,6 +165,17 @@ TEST_CASE("a transform of the wrong length is refused and cuts no tube") {
     CHECK_REFUSED("must be equal",
                   Dct().forward(tubal::ConstTubes<double>(tubes.data(), 2, 5, next),
                                 tubal::Tubes<double>(&tubes(0, 5), 2, 4, next)));
+}
+
+TEST_CASE("a policy that does not do what it declares is refused") {
+    using tubal::detail::Layout;
+    CHECK_REFUSED("inverse() must undo forward(), but at depth 4",
+                  tubal::Spectrum(Tensor<double, NeverUndoes>(2, 2, 4)));
+    CHECK_REFUSED("the rows of M must be orthogonal", Layout(ClaimsOrthogonalRows(), 4));
+    CHECK_REFUSED("each weight must be 1 / |row|^2", Layout(MisweighsOneSlice(), 28));
+    CHECK_REFUSED("reflected() must conjugate",
+                  transpose(Tensor<double, ReflectsNothing>(2, 2, 4)));
+    CHECK(Layout(CopiesFft(), 7).slices() == 4);
 }
 
 TEST_CASE("many threads can make and drop FFTW plans at once") {

@@ -25,8 +25,8 @@ void for_each_lateral_tile(const Tensor<Scalar, Transform>& a, const Layout& lay
         if (const Index count = std::min(tile, start + size - first); count != x.cols()) {
             x = Slices<Scalar>(layout, a.rows(), count);
         }
-        a.transform().forward(as_eigen(tubes.row_range(first * a.rows(), x.cols() * a.rows())),
-                              as_eigen(x.tubes()));
+        transform_tile(a.transform(), Direction::forward,
+                       tubes.row_range(first * a.rows(), x.cols() * a.rows()), x.tubes());
         take(first, std::as_const(x));
     }
 }

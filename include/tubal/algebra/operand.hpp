@@ -22,7 +22,7 @@ inline constexpr bool is_operand<Spectrum<Scalar, Transform>> = true;
 template <class Scalar, class Transform>
 const Slices<Scalar>& to_slices(const Spectrum<Scalar, Transform>& a, std::string_view /*caller*/,
                                 std::string_view /*name*/ = {}) {
-    return a.storage();
+    return state_of(a);
 }
 
 /// A result of the same kind as the operand.

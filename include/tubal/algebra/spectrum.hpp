@@ -29,7 +29,6 @@ public:
     Index depth() const { return slices_.layout().depth(); }
     detail::Shape shape() const { return slices_.shape(); }
     const Transform& transform() const { return transform_; }
-    const detail::Slices<Scalar>& storage() const { return slices_; }
 
     /// One entry for each stored slice.
     const std::vector<Frequency>& frequencies() const { return slices_.layout().frequencies(); }
@@ -71,6 +70,8 @@ public:
     friend Spectrum operator*(const Spectrum& a, double factor) { return factor * a; }
 
 private:
+    friend const detail::Slices<Scalar>& state_of(const Spectrum& a) { return a.slices_; }
+
     template <class Operation, class... Others>
     Spectrum combined(std::string_view caller, Operation operation, const Others&... others) const {
         (detail::require_same_shape(caller, slices_.shape(), others.slices_.shape()), ...);
@@ -90,7 +91,7 @@ private:
 /// The Frobenius norm of the tensor, without transforming back.
 template <class Scalar, OrthogonalTransform Transform>
 Scalar norm(const Spectrum<Scalar, Transform>& a) {
-    const detail::Slices<Scalar>& slices = a.storage();
+    const detail::Slices<Scalar>& slices = state_of(a);
     const Index face = a.rows() * a.cols();
     Vector<double> planes(a.depth());
     detail::parallel_for(a.depth(), detail::Work::pass(face), [&](Index plane) {

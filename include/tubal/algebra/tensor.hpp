@@ -149,12 +149,10 @@ private:
 
     /// The tube whose spectrum is all ones.
     Vector<double> unit_tube() const {
-        Vector<double> ones = Vector<double>::Zero(depth());
-        ones.head(detail::Layout(transform_, depth()).slices()).setOnes();
-        Vector<double> tube(depth());
-        const Eigen::OuterStride<> next(1);
-        transform_.inverse(ConstTubes<double>(ones.data(), 1, depth(), next),
-                           Tubes<double>(tube.data(), 1, depth(), next));
+        Matrix<double> ones = Matrix<double>::Zero(1, depth());
+        ones.leftCols(detail::Layout(transform_, depth()).slices()).setOnes();
+        const Vector<double> tube =
+            detail::transformed(transform_, detail::Direction::inverse, ones).transpose();
         // Under a convolution it is the first unit vector: give that without the rounding.
         const Vector<double> first = Vector<double>::Unit(depth(), 0);
         return (tube - first).cwiseAbs().maxCoeff() < 1e-14 ? first : tube;

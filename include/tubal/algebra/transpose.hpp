@@ -39,18 +39,19 @@ Tensor<Scalar, Transform> transpose_frontals(const Tensor<Scalar, Transform>& a,
 /// The conjugate transpose of every slice.
 template <class Scalar, class Transform>
 Spectrum<Scalar, Transform> transpose(const Spectrum<Scalar, Transform>& a) {
-    return {detail::adjoint_slices(a.storage()), a.transform()};
+    return {detail::adjoint_slices(state_of(a)), a.transform()};
 }
 
 /// The tensor whose spectrum is the conjugate transpose of a's. It is exact, and needs no
 /// transform, where the spectrum is real or the policy has `reflected(k, depth)`.
 template <class Scalar, class Transform>
 Tensor<Scalar, Transform> transpose(const Tensor<Scalar, Transform>& a) {
+    const detail::Layout layout(a.transform(), a.depth());
     if constexpr (requires(Index k) { a.transform().reflected(k, k); }) {
         return detail::transpose_frontals(
             a, [&](Index k) { return a.transform().reflected(k, a.depth()); });
     } else {
-        if (detail::Layout(a.transform(), a.depth()).is_real()) {
+        if (layout.is_real()) {
             return detail::transpose_frontals(a, [](Index k) { return k; });
         }
         return detail::to_tensor(detail::adjoint_slices(detail::to_slices(a, "transpose")),

@@ -72,8 +72,9 @@ Transform transform_of(const TransformSpec& spec) {
 }
 
 /// Any of the library's transforms with orthogonal rows, as one type. It gives the same bits.
-class AnyTransform {
+class AnyTransform : public detail::ForwardAndInverse<AnyTransform> {
 public:
+    using InPlace = AnyTransform;
     static constexpr bool orthogonal_rows = true;
 
     explicit AnyTransform(TransformSpec spec);
@@ -87,23 +88,20 @@ public:
     std::vector<Frequency> frequencies(Index depth) const { return frequencies_(depth); }
 
     template <Real Scalar>
-    void forward(ConstTubes<Scalar> in, Tubes<Scalar> out) const {
-        std::get<Apply<Scalar>>(apply_)(true, in, out);
-    }
-
-    template <Real Scalar>
-    void inverse(ConstTubes<Scalar> in, Tubes<Scalar> out) const {
-        std::get<Apply<Scalar>>(apply_)(false, in, out);
+    bool run(detail::Direction direction, detail::Input<Scalar> in,
+             const detail::MatrixView<Scalar>& out) const {
+        return std::get<Apply<Scalar>>(apply_)(direction, in, out);
     }
 
 private:
     template <class Scalar>
-    using Apply = std::function<void(bool is_forward, ConstTubes<Scalar>, Tubes<Scalar>)>;
+    using Apply =
+        std::function<bool(detail::Direction, detail::Input<Scalar>, detail::MatrixView<Scalar>)>;
 
-    template <class Transform>
+    template <detail::InPlaceTransform Transform>
     void become(const Transform& transform) {
-        const auto apply = [transform](bool is_forward, auto in, auto out) {
-            is_forward ? transform.forward(in, out) : transform.inverse(in, out);
+        const auto apply = [transform](detail::Direction direction, auto in, auto out) {
+            return transform.run(direction, in, out);
         };
         apply_ = {apply, apply};
         frequencies_ = [transform](Index depth) { return transform.frequencies(depth); };
@@ -128,7 +126,8 @@ inline AnyTransform::AnyTransform(TransformSpec spec)
     } else if (name == "orthogonal-matrix") {
         become(transform_of<OrthogonalMatrixTransform>(*spec_));
     } else {
-        detail::refuse("io::AnyTransform", "the transform is ", name,
+        detail::refuse("io::AnyTransform", "the transform is ",
+                       name == "custom" ? "one of a program's own" : name,
                        ", but must be dct, fft, ortho-dct or orthogonal-matrix");
     }
 }

@@ -33,7 +33,7 @@ struct Archivist {
 
     template <class S, class T>
     static ModelFrame<T> write(Out out, const Projection<S, T>& model) {
-        return write_subspace(out, "", model.subspace());
+        return write_subspace(out, "", state_of(model));
     }
 
     template <class S, class T>
@@ -174,8 +174,8 @@ struct Archivist {
 
     template <class S, class T>
     static ModelFrame<T> write(Out out, const Accumulator<S, T>& model) {
-        write_scatter(out, "", model.scatter());
-        return {model.transform(), model.scatter().layout, model.height()};
+        write_scatter(out, "", state_of(model));
+        return {model.transform(), state_of(model).layout, model.height()};
     }
 
     template <class S, class T>
@@ -188,7 +188,7 @@ struct Archivist {
     static ModelFrame<T> write(Out out, const ClassAccumulator<S, T>& model) {
         std::vector<int> labels;
         for (const auto& [label, each] : model.classes()) {
-            write_scatter(out, join("class_", labels.size(), '_'), each.scatter());
+            write_scatter(out, join("class_", labels.size(), '_'), state_of(each));
             labels.push_back(label);
         }
         out.number("class_count", std::ssize(labels));

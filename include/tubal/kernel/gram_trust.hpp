@@ -30,17 +30,13 @@ inline constexpr double least_triplet_ratio = 0.03;
 /// Down to this share of the largest, a Gram matrix gives singular values to 1e-13 of it.
 inline constexpr double least_gram_ratio = 0.003;
 
-/// How many eigenvectors the later rounds need, of which `wanted` are kept. If the Gram matrix
-/// resolves those, they lie within the ones of at least half their least eigenvalue.
+/// How many eigenvectors the later rounds need: only the `wanted` ones, if the Gram matrix resolves
+/// those and also the norm of the rest.
 inline Index needed_count(const HermitianEigen& gram, Index wanted) {
-    if (trusted_count(gram, wanted, least_gram_ratio) < wanted) {
-        return gram.size();
-    }
-    Index count = wanted;
-    while (count < gram.size() && gram.value(count) > gram.value(wanted - 1) / 2) {
-        ++count;
-    }
-    return tail_sum(gram, count) > 1e-6 * gram.value(0) ? count : gram.size();
+    return trusted_count(gram, wanted, least_gram_ratio) == wanted &&
+                   tail_sum(gram, wanted) > 1e-6 * gram.value(0)
+               ? wanted
+               : gram.size();
 }
 
 /// Whether the Gram matrix gives `wanted` triplets, and also the norm of the rest: a tail that is

@@ -3,7 +3,7 @@
 // One run of k-means: Lloyd's steps, then Hartigan's single moves, which go on from where those
 // stall. Each member of the team labels its own points; the sums and sizes are the whole team's.
 
-#include <tubal/kernel/lloyd_seeds.hpp>
+#include <tubal/kernel/lloyd_points.hpp>
 #include <tubal/kernel/nearest_set.hpp>
 
 #include <algorithm>
@@ -21,9 +21,8 @@ struct Partition {
 
 class Lloyd {
 public:
-    static Partition run(const LloydPoints& points, Index clusters, std::uint64_t seed,
-                         Index most_steps) {
-        Lloyd state(points, seed_centres(points, clusters, Random(seed)));
+    static Partition run(const LloydPoints& points, Dense<double> centres, Index most_steps) {
+        Lloyd state(points, std::move(centres));
         state.assign();
         state.settle(most_steps);
         for (Index pass = 0; pass < std::min<Index>(most_steps, 8); ++pass) {

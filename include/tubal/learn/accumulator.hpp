@@ -42,7 +42,6 @@ public:
     Index height() const { return scatter_.height; }
     Index width() const { return scatter_.layout.depth(); }
     const Transform& transform() const { return transform_; }
-    const detail::Scatter& scatter() const { return scatter_; }
 
     /// height x 1 x width.
     Tensor<Scalar, Transform> mean() const {
@@ -79,6 +78,8 @@ public:
     }
 
 private:
+    friend const detail::Scatter& state_of(const Accumulator& seen) { return seen.scatter_; }
+
     static detail::Scatter empty(Index height, Index width, const Transform& transform) {
         detail::checked_size("Accumulator", {height, 1, width});
         return {detail::Layout(transform, width), height};

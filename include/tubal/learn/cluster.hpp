@@ -10,6 +10,7 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <ranges>
 #include <utility>
 #include <vector>
 
@@ -94,9 +95,10 @@ inline std::vector<int> cut_graph(Dense<double> points, Index clusters,
 
 /// Whether all lie on one line through the origin, so that only their lengths tell them apart.
 inline bool is_one_line(Input<double> points) {
-    Dense<double> gram = gram_of(points.transposed());
-    mirror_upper(gram.view());
-    return std::sqrt(squared_norm(gram.view())) >= (1 - 1e-9) * trace_of(gram.view());
+    const auto square = [&](Index j) { return squared_norm(points.columns(j, 1)); };
+    const Index longest = std::ranges::max(std::views::iota(Index{0}, points.cols), {}, square);
+    const Dense<double> along = product_of(points.columns(longest, 1).transposed(), points);
+    return squared_norm(along.view()) >= (1 - 1e-9) * square(longest) * squared_norm(points);
 }
 
 inline std::vector<int> cluster_points(Dense<double> points, Index clusters,

@@ -64,7 +64,7 @@ public:
             copy(coordinates.row_range(subspace_->basis().first_col(k), rank_),
                  MatrixView<double>{planes.column(k), rank_, out.cols});
         }
-        subspace_->transform().inverse(as_eigen<const double>(planes), as_eigen(tubes));
+        transform_tile(subspace_->transform(), Direction::inverse, planes, tubes);
         for (Index k = 0; k < width; ++k) {
             copy(MatrixView<double>{tubes.column(k), rank_, out.cols},
                  out.row_range(k * rank_, rank_), factor);

@@ -2,7 +2,9 @@
 
 #include <tubal/algebra/elementwise.hpp>
 #include <tubal/core/progress.hpp>
+#include <tubal/core/view.hpp>
 #include <tubal/kernel/lloyd.hpp>
+#include <tubal/kernel/lloyd_seeds.hpp>
 
 #include <cstdint>
 #include <limits>
@@ -57,7 +59,8 @@ inline Partition best_partition(const LloydPoints& points, Index clusters,
         [&](Index run) {
             const std::uint64_t seed =
                 (options.seed * 0x9E3779B97F4A7C15U) + static_cast<std::uint64_t>(run);
-            Partition found = Lloyd::run(points, clusters, seed, options.max_iterations);
+            Partition found = Lloyd::run(points, seed_centres(points, clusters, Random(seed)),
+                                         options.max_iterations);
             stage.advance();
             const std::scoped_lock lock(guard);
             if (std::pair(found.squared_error, run) < std::pair(best.squared_error, best_run)) {

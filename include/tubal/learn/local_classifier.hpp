@@ -38,8 +38,6 @@ public:
     Index height() const { return embedding_.subspace().height(); }
     Index width() const { return embedding_.subspace().width(); }
 
-    const detail::Embedding<Transform>& embedding() const { return embedding_; }
-
     /// The labels, ascending.
     const std::vector<int>& classes() const { return labels_; }
 
@@ -71,6 +69,10 @@ public:
 
 private:
     friend struct detail::Archivist;
+    friend const detail::Embedding<Transform>& state_of(const LocalClassifier& c) {
+        return c.embedding_;
+    }
+
     using Members = std::shared_ptr<const detail::NeighbourIndex>;
 
     LocalClassifier(Index neighbours, detail::Embedding<Transform> embedding)

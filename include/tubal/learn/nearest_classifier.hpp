@@ -27,7 +27,7 @@ public:
     /// Under a projection that is fitted already.
     NearestClassifier(const Projection<Scalar, Transform>& projection, const Batches& samples,
                       std::span<const int> labels, const ProgressCallback& progress = nullptr)
-        : labels_(checked_labels(samples, labels)), subspace_(projection.subspace()),
+        : labels_(checked_labels(samples, labels)), subspace_(state_of(projection)),
           index_(subspace_.coordinates(samples, progress, "NearestClassifier")) {
         index_.prepare();
     }

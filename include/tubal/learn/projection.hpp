@@ -53,7 +53,7 @@ public:
 
     explicit Projection(const Accumulator<Scalar, Transform>& seen,
                         const ProjectionOptions& options = {})
-        : subspace_(seen.scatter(),
+        : subspace_(state_of(seen),
                     detail::checked_rule("Projection", options,
                                          {seen.height(), seen.count(), seen.width()}),
                     seen.transform()) {}
@@ -63,13 +63,15 @@ public:
     Index height() const { return subspace_.height(); }
     Index width() const { return subspace_.width(); }
     const Transform& transform() const { return subspace_.transform(); }
-    const detail::Subspace<Transform>& subspace() const { return subspace_; }
 
     /// The most basis vectors in any slice.
     Index rank() const { return subspace_.basis().cols(); }
 
     /// The basis vectors in each of the `width` slices of the full spectrum.
     std::vector<Index> ranks() const { return subspace_.basis().full_widths(); }
+
+    /// The rows of coefficients().
+    Index dimension() const { return subspace_.dimension(); }
 
     /// The same projection with at most `rank` vectors in each slice, without fitting again.
     Projection truncated(Index rank) const {
@@ -136,7 +138,7 @@ public:
         for (const detail::Triplet& triplet : subspace_.triplets()) {
             std::ranges::copy(subspace_.coordinates_of(triplet), std::back_inserter(order));
         }
-        Matrix<Scalar> result(subspace_.dimension(), samples.count());
+        Matrix<Scalar> result(dimension(), samples.count());
         const double unscale = 1 / subspace_.centre().scale();
         subspace_.for_each_tile(
             samples, progress, caller, [&](Index first, const detail::MatrixView<double>& tile) {
@@ -152,6 +154,30 @@ public:
         return result;
     }
 
+    /// The orthonormal images that the first `count` rows of coefficients() stand for, as
+    /// height x count x width: an image's projection is the mean plus its coefficients times these.
+    Tensor<Scalar, Transform> components(Index count) const {
+        using namespace detail;
+        constexpr std::string_view caller = "Projection::components";
+        require_range(caller, "the count", count, 1, dimension());
+        Slices<Scalar> slices(subspace_.layout(), height(), count, Fill::zeros);
+        Index j = 0;
+        for (const Triplet& triplet : subspace_.triplets()) {
+            const Frequency& frequency = subspace_.layout()[triplet.slice];
+            const auto u = subspace_.basis()[triplet.slice].columns(triplet.place, 1);
+            const double scale = 1 / std::sqrt(frequency.energy_weight());
+            const MatrixView<Scalar> slice = slices[triplet.slice];
+            if (j < count) {
+                copy(u, slice.columns(j++, 1), scale);
+            }
+            if (j < count && !frequency.is_real()) { // i u
+                copy(u.stored_imag(), slice.real_part().columns(j, 1), -scale);
+                copy(u.real_part(), slice.stored_imag().columns(j++, 1), scale);
+            }
+        }
+        return to_tensor(std::move(slices), transform(), caller);
+    }
+
     /// For each row of coefficients(), its singular value as under an orthonormal transform.
     Vector<Scalar> singular_values() const {
         return for_each_row([&](double size) { return size / subspace_.centre().scale(); });
@@ -165,9 +191,11 @@ public:
     }
 
 private:
+    friend const detail::Subspace<Transform>& state_of(const Projection& p) { return p.subspace_; }
+
     template <class Value>
     Vector<Scalar> for_each_row(Value value) const {
-        Vector<Scalar> result(subspace_.dimension());
+        Vector<Scalar> result(dimension());
         Scalar* next = result.data();
         for (const detail::Triplet& triplet : subspace_.triplets()) {
             if (!detail::fits_in<Scalar>(value(triplet.size))) {

@@ -150,7 +150,7 @@ private:
     }
 
     std::shared_ptr<const Subspace> fit(const Accumulator<Scalar, Transform>& seen) const {
-        return std::make_shared<const Subspace>(seen.scatter(), rule(), seen.transform());
+        return std::make_shared<const Subspace>(state_of(seen), rule(), seen.transform());
     }
 
     template <class Images, class Fit>

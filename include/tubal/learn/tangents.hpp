@@ -4,6 +4,16 @@
 
 namespace tubal::detail {
 
+/// The values of one pixel: all of a tube's axes but the last, which is the width of an image.
+template <class Transform>
+Index channels_of(const Transform& transform, Index depth) {
+    if constexpr (requires { transform.shape().back(); }) {
+        return transform.shape().empty() ? 1 : depth / transform.shape().back();
+    } else {
+        return 1;
+    }
+}
+
 /// Images smaller than this have no shape to speak of.
 inline Index tangent_count(Index height, Index width) {
     return std::min(height, width) >= 8 ? 6 : 0;

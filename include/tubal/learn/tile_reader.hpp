@@ -39,8 +39,8 @@ public:
                 centre_->apply(pixels + (j * samples_.pixels()));
             }
             copy(MatrixView<double>{pixels, rows, planes.cols, planes.cols, 1}, tubes);
-            transform_->forward(as_eigen<const double>(tubes),
-                                as_eigen(planes.row_range(start * height, rows)));
+            transform_tile(*transform_, Direction::forward, tubes,
+                           planes.row_range(start * height, rows));
         };
         parallel_ranges(count, step, Work::pass(3 * samples_.pixels()), fill);
         return *tile_;

@@ -30,7 +30,7 @@ struct ManyProcesses {
             numbers(rule.rank.value_or(0), rule.energy.value_or(0), rule.coefficients.value_or(0)));
         const Accumulator<double, Transform> own(
             scatter_of(samples, transform, {}, progress, caller), transform);
-        return {reduced(*ranks, own, caller).scatter(), rule, transform};
+        return {state_of(reduced(*ranks, own, caller)), rule, transform};
     }
 
     template <class Transform>

@@ -49,7 +49,7 @@ std::vector<double> packed(const ClassAccumulator<Scalar, Transform>& seen) {
         out.insert(out.end(), values.begin(), values.end());
     };
     for (const auto& [label, each] : seen.classes()) {
-        const Scatter& scatter = each.scatter();
+        const Scatter& scatter = state_of(each);
         put(numbers(label, scatter.count, scatter.weight, scatter.centre.spread));
         put(scatter.centre.origin);
         put(scatter.centre.offset);

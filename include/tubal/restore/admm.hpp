@@ -133,8 +133,8 @@ private:
             const MatrixView<const double> a = in_double(data.row_range(first, count), wide);
             Sums sums;
             if (growth) {
-                a_->transform().inverse(as_eigen<const double>(planes.row_range(first, count)),
-                                        as_eigen(tile));
+                transform_tile(a_->transform(), Direction::inverse, planes.row_range(first, count),
+                               tile);
                 sums = step_tile(a, {z_.data() + first, count, planes.cols, 1, planes.rows}, tile,
                                  *growth);
             } else {
@@ -142,8 +142,8 @@ private:
                     as_eigen(a).unaryExpr([&](double x) { return or_zero(x) * scale_; });
                 sums.data = squared_norm(tile);
             }
-            a_->transform().forward(as_eigen<const double>(tile),
-                                    as_eigen(planes.row_range(first, count)));
+            transform_tile(a_->transform(), Direction::forward, tile,
+                           planes.row_range(first, count));
             return sums;
         };
         const Sums all = sum_over_ranges(

@@ -2,7 +2,7 @@
 
 #include <tubal/core/error.hpp>
 #include <tubal/transform/plan_cache.hpp>
-#include <tubal/transform/policy.hpp>
+#include <tubal/transform/probe.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -16,13 +16,20 @@ namespace tubal::detail {
 /// part of slice f; the imaginary parts follow. Copies share one table.
 class Layout {
 public:
+    /// Refuses a user's policy that does not do what it declares.
     template <TransformPolicy Transform>
     Layout(const Transform& transform, Index depth) {
+        const auto make = [&](Index n) {
+            std::shared_ptr<const Table> table = tabulate(transform.frequencies(n), n);
+            if constexpr (!InPlaceTransform<Transform>) {
+                const PolicyProbe probe(transform, table->frequencies, n);
+            }
+            return table;
+        };
         if constexpr (std::is_empty_v<Transform>) {
-            table_ =
-                cached_plan(depth, [&](Index n) { return tabulate(transform.frequencies(n), n); });
+            table_ = cached_plan(depth, make);
         } else {
-            table_ = tabulate(transform.frequencies(depth), depth);
+            table_ = make(depth);
         }
     }
 
@@ -56,9 +63,12 @@ private:
             ++uses[frequency.index];
             uses[frequency.conjugate] += frequency.multiplicity() - 1;
         }
-        if (std::ranges::count(uses, 1) != depth) {
+        if (const auto odd = std::ranges::find_if(uses, [](Index n) { return n != 1; });
+            odd != uses.end()) {
             refuse("TransformPolicy", "frequencies(", depth, ") must stand for each of the ", depth,
-                   " slices exactly once");
+                   " slices exactly once, but has slice ", odd - uses.begin(),
+                   " as an index or a conjugate ", *odd,
+                   " times. A real slice is its own conjugate");
         }
     }
 

@@ -92,10 +92,10 @@ private:
         for (Index f = 0; f < n; ++f) {
             scale_column(view_of(inverse), f, std::sqrt(frequencies[f].weight));
         }
-        const Stages stages(m, inverse);
+        const BlockFactors factors(m, inverse);
         return std::make_shared<const State>(
             State{std::move(m),
-                  {StagedMatrix<double>(stages), StagedMatrix<float>(stages)},
+                  {StagedMatrix<double>(factors), StagedMatrix<float>(factors)},
                   std::move(frequencies),
                   condition});
     }

@@ -52,7 +52,7 @@ private:
         return shared_plan(depth, [](Index n) {
             std::optional<StagedMatrix<Scalar>> plan;
             if (const auto stages = stages_for<Scalar>(n)) {
-                plan.emplace(Stages(Routes::waves(n), stages->lengths));
+                plan.emplace(BlockFactors(Routes::waves(n), stages->lengths));
             }
             return plan;
         });

@@ -49,7 +49,11 @@ concept TransformsTubesOf = requires(const T& transform, ConstTubes<Scalar> in, 
 /// - `inverse(in, out)` undoes that.
 ///
 /// Both take float and double, are called from many threads at once, and get an `in` and an `out`
-/// that do not overlap. A policy that has state needs `==`.
+/// that do not overlap. A policy that has state needs `==`. Two members are optional:
+///
+/// - `reflected(k, depth)`: moving entry k of a tube to this place conjugates its spectrum, so
+///   that `transpose` needs no transform.
+/// - `shape()`: the axes of a tube, the fastest first. The last is the width of an image.
 template <class T>
 concept TransformPolicy =
     std::copyable<T> && (std::is_empty_v<T> || std::equality_comparable<T>) &&
@@ -62,34 +66,5 @@ concept TransformPolicy =
 /// measured in the spectrum and truncation is optimal, which learning relies on.
 template <class T>
 concept OrthogonalTransform = TransformPolicy<T> && T::orthogonal_rows;
-
-namespace detail {
-
-/// The spectrum of a fixed tube, by which a transform is known again.
-template <class Transform>
-Vector<double> fingerprint(const Transform& transform, Index depth) {
-    Vector<double> tube(depth);
-    for (Index k = 0; k < depth; ++k) {
-        tube[k] = 1 / static_cast<double>(k + 1);
-    }
-    Vector<double> spectrum(depth);
-    const Eigen::OuterStride<> next(1);
-    transform.forward(ConstTubes<double>(tube.data(), 1, depth, next),
-                      Tubes<double>(spectrum.data(), 1, depth, next));
-    return spectrum;
-}
-
-/// The values of one pixel. A policy's optional `shape()` lists the axes of a tube, the fastest
-/// first; the last of them is the width of an image.
-template <TransformPolicy Transform>
-Index channels_of(const Transform& transform, Index depth) {
-    if constexpr (requires { transform.shape().back(); }) {
-        return transform.shape().empty() ? 1 : depth / transform.shape().back();
-    } else {
-        return 1;
-    }
-}
-
-} // namespace detail
 
 } // namespace tubal

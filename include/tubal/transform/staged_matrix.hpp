@@ -2,8 +2,8 @@
 
 #include <tubal/kernel/magnitude.hpp>
 #include <tubal/kernel/tile_update.hpp>
-#include <tubal/transform/in_place.hpp>
-#include <tubal/transform/stages.hpp>
+#include <tubal/transform/apply.hpp>
+#include <tubal/transform/block_factors.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -13,20 +13,20 @@
 
 namespace tubal::detail {
 
-/// Runs Stages as small matrix products, with a tube in each lane: so nothing is transposed, and
-/// equal tubes give equal bits. A strip of tubes goes through all the stages in the cache, while
-/// the next is fetched.
+/// Runs BlockFactors as small matrix products, with a tube in each lane: so nothing is transposed,
+/// and equal tubes give equal bits. A strip of tubes goes through all the stages in the cache,
+/// while the next is fetched.
 template <Real Scalar>
 class StagedMatrix {
 public:
-    explicit StagedMatrix(Stages stages)
-        : folds_(std::move(stages.folds)), blocks_(std::move(stages.blocks)),
-          plane_of_row_(std::move(stages.plane_of_row)),
-          forward_(stages.forward.begin(), stages.forward.end()),
-          inverse_(stages.inverse.begin(), stages.inverse.end()), depth_(blocks_.back().length),
+    explicit StagedMatrix(BlockFactors factors)
+        : folds_(std::move(factors.folds)), blocks_(std::move(factors.blocks)),
+          plane_of_row_(std::move(factors.plane_of_row)),
+          forward_(factors.forward.begin(), factors.forward.end()),
+          inverse_(factors.inverse.begin(), factors.inverse.end()), depth_(blocks_.back().length),
           strip_((depth_ <= 128 ? 8 : 4) * line) {
         Index tiles = 0;
-        for (const Stages::Block& block : blocks_) {
+        for (const BlockFactors::Block& block : blocks_) {
             tiles += divide_up(block.size, tile_cols) *
                      divide_up(depth_ / block.length * strip_, tile_rows<Scalar>);
         }
@@ -114,7 +114,7 @@ private:
     };
 
     [[gnu::noinline]] void forward(Strip& strip) const {
-        for (const Stages::Fold& fold : folds_) {
+        for (const BlockFactors::Fold& fold : folds_) {
             strip.butterfly(strip.in.column(fold.entry), strip.in.column(fold.mirror),
                             strip.now.column(fold.sum), strip.now.column(fold.difference));
         }
@@ -131,7 +131,7 @@ private:
                        strip.now.column(row));
         }
         run_blocks<false>(strip, is_direct ? strip.in : strip.now, strip.next);
-        for (const Stages::Fold& fold : folds_) {
+        for (const BlockFactors::Fold& fold : folds_) {
             strip.butterfly(strip.now.column(fold.sum), strip.now.column(fold.difference),
                             strip.out.column(fold.entry), strip.out.column(fold.mirror));
         }
@@ -142,7 +142,7 @@ private:
     void run_blocks(Strip& strip, Input<Scalar> from, MatrixView<Scalar> to) const {
         with_kernel([&]<class Kernel> {
             const Index count = std::ssize(blocks_);
-            const auto block_at = [&](Index i) -> const Stages::Block& {
+            const auto block_at = [&](Index i) -> const BlockFactors::Block& {
                 return blocks_[IsForward ? i : count - 1 - i];
             };
             for (Index i = 0; i < count;) {
@@ -151,7 +151,7 @@ private:
                 const Index in_stride = from.col_stride * sequences;
                 const Index out_stride = to.col_stride * sequences;
                 for (; i < count && block_at(i).length == length; ++i) {
-                    const Stages::Block& block = block_at(i);
+                    const BlockFactors::Block& block = block_at(i);
                     multiply_block<Kernel>(
                         {from.data + (in_stride * (IsForward ? block.from : block.to)),
                          in_stride * (IsForward ? 1 : block.step),
@@ -189,8 +189,8 @@ private:
         }
     }
 
-    std::vector<Stages::Fold> folds_;
-    std::vector<Stages::Block> blocks_;
+    std::vector<BlockFactors::Fold> folds_;
+    std::vector<BlockFactors::Block> blocks_;
     std::vector<Index> plane_of_row_;
     std::vector<Scalar> forward_;
     std::vector<Scalar> inverse_;

@@ -1,5 +1,7 @@
 #pragma once
 
+// How the library calls a policy, its own or a user's.
+
 #include <tubal/core/error.hpp>
 #include <tubal/kernel/magnitude.hpp>
 #include <tubal/transform/policy.hpp>
@@ -41,7 +43,7 @@ private:
 template <class Transform>
 concept InPlaceTransform = std::same_as<Transform, typename Transform::InPlace>;
 
-/// Returns whether the result is finite. `out` may be `in` only under a InPlaceTransform.
+/// Returns whether the result is finite. `out` may be `in` only under an InPlaceTransform.
 template <Real Scalar, class Transform>
 bool transform_tile(const Transform& transform, Direction direction, Input<Scalar> in,
                     const MatrixView<Scalar>& out) {
@@ -52,6 +54,15 @@ bool transform_tile(const Transform& transform, Direction direction, Input<Scala
                                         : transform.inverse(as_eigen(in), as_eigen(out));
         return all_finite(out);
     }
+}
+
+/// The same for a few tubes, one in each row, as a new matrix.
+template <class Transform>
+Matrix<double> transformed(const Transform& transform, Direction direction,
+                           const Matrix<double>& tubes) {
+    Matrix<double> result = Matrix<double>::Zero(tubes.rows(), tubes.cols());
+    transform_tile(transform, direction, view_of(tubes), view_of(result));
+    return result;
 }
 
 } // namespace tubal::detail

@@ -44,7 +44,7 @@ struct StageLengths {
     }
 };
 
-struct Stages {
+struct BlockFactors {
     /// Two entries of a tube, and the rows for their sum and difference. An entry that is its own
     /// mirror is only moved.
     struct Fold {
@@ -72,7 +72,7 @@ struct Stages {
     std::vector<double> inverse;
 
     /// Any matrix and its inverse, as one block.
-    Stages(const Matrix<double>& m, const Matrix<double>& m_inverse) : depth_(m.rows()) {
+    BlockFactors(const Matrix<double>& m, const Matrix<double>& m_inverse) : depth_(m.rows()) {
         blocks.push_back({depth_, 0, 0, 1, depth_, 0});
         for (Index i = 0; i < depth_; ++i) {
             folds.push_back({i, i});
@@ -83,7 +83,7 @@ struct Stages {
         }
     }
 
-    [[gnu::noinline]] Stages(const Waves& waves, const std::vector<Index>& lengths)
+    [[gnu::noinline]] BlockFactors(const Waves& waves, const std::vector<Index>& lengths)
         : depth_(lengths.back()) {
         for (Index j = 0; j < 4 * depth_; ++j) {
             cosines_.push_back(cos_pi(j, 2 * depth_));

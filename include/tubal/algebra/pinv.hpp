@@ -1,0 +1,46 @@
+#pragma once
+
+#include <tubal/algebra/factor_slices.hpp>
+#include <tubal/algebra/product.hpp>
+#include <tubal/algebra/rank.hpp>
+#include <tubal/algebra/transpose.hpp>
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+namespace tubal {
+namespace detail {
+
+/// U R and V R, with R the root of S^+, which itself may overflow. The pseudo-inverse is V R R U^H.
+template <Real Scalar>
+auto pseudo_factors(Slices<Scalar> a, double tolerance, std::string_view caller) {
+    const Index rank = std::min(a.rows(), a.cols());
+    SliceFactors<Scalar> factors =
+        factor_slices<Scalar>(std::move(a), rank, MatrixSvd(), nullptr, caller);
+    const double floor = tolerance * factors.sigma.maxCoeff();
+    parallel_for(factors.v.count(), Work::pass(factors.v.rows() * factors.v.cols()), [&](Index f) {
+        for (Index j = 0; j < factors.v.cols(); ++j) {
+            const double root =
+                factors.sigma(j, f) > floor ? 1 / std::sqrt(factors.sigma(j, f)) : 0;
+            for (const MatrixView<Scalar>& vectors : {factors.u[f], factors.v[f]}) {
+                copy(vectors.columns(j, 1), vectors.columns(j, 1), root);
+            }
+        }
+    });
+    return std::pair(std::move(factors.u), std::move(factors.v));
+}
+
+} // namespace detail
+
+/// The Moore-Penrose pseudo-inverse.
+template <Operand A>
+A pinv(const A& a, const RankOptions& options = {}) {
+    using Scalar = typename A::scalar_type;
+    const double tolerance = detail::checked_tolerance<Scalar>("pinv", options);
+    const auto [u, v] =
+        detail::pseudo_factors<Scalar>(detail::to_slices(a, "pinv"), tolerance, "pinv");
+    return detail::like(a, detail::multiply_slices(v, detail::adjoint_slices(u)), "pinv");
+}
+
+} // namespace tubal

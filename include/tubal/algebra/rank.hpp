@@ -1,0 +1,83 @@
+#pragma once
+
+// Singular values without their vectors, and the ranks that they give.
+
+#include <tubal/algebra/operand.hpp>
+#include <tubal/algebra/truncation.hpp>
+#include <tubal/kernel/singular_values.hpp>
+
+#include <algorithm>
+#include <optional>
+#include <vector>
+
+namespace tubal {
+
+struct RankOptions {
+    /// Singular values up to this share of the largest, in any slice, count as zero. By default
+    /// 1e-11, or 1e-5 in float.
+    std::optional<double> tolerance = std::nullopt;
+};
+
+namespace detail {
+
+template <Real Scalar>
+double checked_tolerance(std::string_view caller, const RankOptions& options) {
+    const double tolerance = options.tolerance.value_or(rank_tolerance<Scalar>);
+    if (std::isnan(tolerance) || tolerance < 0 || tolerance >= 1) {
+        refuse(caller, "the tolerance is ", tolerance, ", but must be at least 0 and below 1");
+    }
+    return tolerance;
+}
+
+/// A column for each of the slices of the full spectrum. Only those above least_share of a slice's
+/// largest need be right.
+template <class Scalar>
+Matrix<double> singular_values_of(const Slices<Scalar>& a, std::string_view caller,
+                                  double least_share = 0) {
+    Matrix<double> sigma = Matrix<double>::Zero(std::min(a.rows(), a.cols()), a.layout().depth());
+    parallel_for(
+        a.count(), factoring_work(a.shape()), [&, room = Dense<double>()](Index f) mutable {
+            const MatrixView<const double> x = in_double(a[f], room);
+            const RightFactor factor(
+                tall_side(x), {.floor = least_share > 0 ? least_share * largest_magnitude(x) : 0});
+            std::ranges::copy(factor.sigma(), &sigma(0, a.layout()[f].index));
+            std::ranges::copy(factor.sigma(), &sigma(0, a.layout()[f].conjugate));
+        });
+    if (!all_finite(view_of(sigma))) {
+        overflow<double>(caller);
+    }
+    return sigma;
+}
+
+} // namespace detail
+
+/// As svd(a).singular_values(), but faster: a column for each of the `depth` slices.
+template <Operand A>
+Matrix<typename A::scalar_type> singular_values(const A& a) {
+    constexpr std::string_view caller = "singular_values";
+    const Matrix<double> sigma = detail::singular_values_of(detail::to_slices(a, caller), caller);
+    return detail::to_matrix<typename A::scalar_type>(detail::view_of(sigma), 1, caller);
+}
+
+/// The rank of each of the `depth` slices of the spectrum.
+template <Operand A>
+std::vector<Index> multi_rank(const A& a, const RankOptions& options = {}) {
+    constexpr std::string_view caller = "multi_rank";
+    const double tolerance = detail::checked_tolerance<typename A::scalar_type>(caller, options);
+    const Matrix<double> sigma =
+        detail::singular_values_of(detail::to_slices(a, caller), caller, tolerance / 2);
+    const double floor = tolerance * sigma.maxCoeff();
+    std::vector<Index> ranks;
+    for (Index f = 0; f < sigma.cols(); ++f) {
+        ranks.push_back((sigma.col(f).array() > floor).count());
+    }
+    return ranks;
+}
+
+/// The largest rank of any slice.
+template <Operand A>
+Index tubal_rank(const A& a, const RankOptions& options = {}) {
+    return std::ranges::max(multi_rank(a, options));
+}
+
+} // namespace tubal
