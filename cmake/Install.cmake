@@ -35,6 +35,6 @@ and so is under the GPL, version 2 or later. The headers are under the MIT licen
   set(CPACK_DEBIAN_PACKAGE_SECTION math)
   set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
   set(CPACK_DEBIAN_PACKAGE_DEPENDS "libeigen3-dev (>= 3.4), libfftw3-dev, pkg-config")
-  set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "zlib1g-dev, libzip-dev, libmatio-dev, libpng-dev, libjpeg-dev")
+  set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "zlib1g-dev, libzip-dev, libmatio-dev, libpng-dev, libjpeg-dev, libexif-dev, libutf8proc-dev")
   include(CPack)
 endif()

@@ -14,8 +14,7 @@ int main(int argc, char** argv) try {
     CLI::App app("Splits a video into background and foreground by robust PCA.", "background");
     std::string file;
     std::string picture;
-    app.add_option("file", file,
-                   "An array of three axes or a folder of frames; by default a generated scene");
+    app.add_option("file", file, "An array or a folder of frames; by default a generated scene");
     app.add_option("--picture", picture, "Draw frames and their two parts, as a PNG file");
     CLI11_PARSE(app, argc, argv);
 

@@ -16,8 +16,7 @@ int main(int argc, char** argv) try {
     std::string file;
     double known = 0.2;
     std::string picture;
-    app.add_option("file", file,
-                   "An array of three axes or a folder of frames; by default a generated scene");
+    app.add_option("file", file, "An array or a folder of frames; by default a generated scene");
     app.add_option("--keep", known, "The share of the pixels to keep")
         ->check(CLI::Range(0.0, 1.0))
         ->capture_default_str();

@@ -21,8 +21,20 @@ void draw_groups(const std::filesystem::path& folder, const tubal::io::SampleSou
             const tubal::io::Array image = data.read(places[i], 1);
             sheet.add(image.images(), 0);
         }
-        sheet.write(folder / tubal::detail::join("cluster-", group, ".png"));
+        sheet.write(folder / join("cluster-", group, ".png"));
     }
+}
+
+void write_groups(const Arguments& arguments, const tubal::io::SampleSource& data,
+                  const std::vector<int>& groups) {
+    if (tubal::detail::is_array_name(arguments.output)) {
+        return write_array(arguments.output, "labels", {groups.data(), {data.count()}});
+    }
+    std::string text = tubal::io::csv_line({"sample", "label"});
+    for (Index j = 0; j < data.count(); ++j) {
+        text += tubal::io::csv_line({data.name(j), std::to_string(groups[j])});
+    }
+    write_text(arguments, text);
 }
 
 } // namespace
@@ -33,23 +45,27 @@ void cluster(const Arguments& arguments) {
     const auto method = arguments.method == "two-sided" ? tubal::ClusterMethod::two_sided
                                                         : tubal::ClusterMethod::graph;
     const tubal::Batches samples = data.batches();
-    const Transform transform = chosen_transform(arguments, {3, data.size().width}, samples);
+    const Transform transform = chosen_transform(arguments, axes_of(data), samples);
     const Transform second =
         arguments.transform == "learned" ? Transform() : Transform({transform.spec().name});
     const std::vector<int> groups = tubal::cluster(samples,
                                                    {.clusters = arguments.clusters,
                                                     .method = method,
+                                                    .rank = arguments.rank,
+                                                    .second_rank = arguments.second_rank,
                                                     .seed = arguments.seed,
                                                     .progress = progress},
                                                    transform, second);
-    write_labels(arguments, data, groups, {});
+    write_groups(arguments, data, groups);
     if (!arguments.picture.empty()) {
         draw_groups(arguments.picture, data, groups);
     }
     std::cerr << description(data);
     if (data.has_labels()) {
         std::cerr << "Against its labels, NMI "
-                  << examples::fixed(tubal::nmi(data.labels(), groups), 3) << '\n';
+                  << examples::fixed(tubal::nmi(data.labels(), groups), 3) << " and accuracy "
+                  << examples::fixed(100 * tubal::clustering_accuracy(data.labels(), groups), 2)
+                  << "%\n";
     }
 }
 

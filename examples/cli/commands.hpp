@@ -7,6 +7,7 @@
 #include <optional>
 #include <stdexcept>
 #include <string>
+#include <vector>
 
 namespace cli {
 
@@ -18,6 +19,7 @@ public:
 
 struct Arguments {
     std::string data;
+    std::vector<std::string> more_data;
     std::string model;
     std::string output;
 
@@ -25,8 +27,9 @@ struct Arguments {
     std::string labels;
     std::string pattern;
     std::string size;
-    std::string other_size = "refuse";
+    std::string other_size;
     bool colour = false;
+    bool grey = false;
 
     std::string checkpoint;
     std::optional<double> forget;
@@ -34,6 +37,7 @@ struct Arguments {
     std::string method;
     std::string transform;
     std::optional<std::ptrdiff_t> rank;
+    std::optional<std::ptrdiff_t> second_rank;
     std::optional<double> energy;
     std::optional<std::ptrdiff_t> coefficients;
     std::optional<std::ptrdiff_t> clusters;

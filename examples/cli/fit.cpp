@@ -39,24 +39,24 @@ tubal::ProjectionOptions projection_options(const Arguments& arguments, const Im
 
 void save_fit(const Arguments& arguments, const Accumulator& seen, const ModelNotes& notes) {
     tubal::io::save(arguments.output, Projection(seen, projection_options(arguments, seen)),
-                    {{}, notes.channels});
+                    {.channels = notes.channels, .resizes = notes.resizes});
 }
 
 void save_fit(const Arguments& arguments, const ClassAccumulator& seen, const ModelNotes& notes) {
-    tubal::io::save(arguments.output, Residual(seen, {.rank = arguments.rank}),
-                    {notes.label_names, notes.channels});
+    tubal::io::save(
+        arguments.output, Residual(seen, {.rank = arguments.rank}),
+        {.label_names = notes.label_names, .channels = notes.channels, .resizes = notes.resizes});
 }
 
 /// Changes if the files, their labels or the way that they are read do.
 std::string signature(const Arguments& arguments, const SampleSource& data) {
-    std::string text =
-        tubal::detail::join(arguments.array, ' ', arguments.transform, ' ', data.count(), ' ',
+    std::string text = join(arguments.array, ' ', arguments.transform, ' ', data.count(), ' ',
                             data.size().height, ' ', data.size().width, ' ', data.channels());
     const bool is_folder = is_directory(data.path());
     for (Index j = 0; j < (is_folder ? data.count() : 1); ++j) {
         const std::filesystem::path file = is_folder ? data.path() / data.name(j) : data.path();
-        text += tubal::detail::join(file.filename(), file_size(file), ' ',
-                                    last_write_time(file).time_since_epoch().count());
+        text += join(file.filename(), file_size(file), ' ',
+                     last_write_time(file).time_since_epoch().count());
     }
     for (const int label : data.has_labels() ? data.labels() : std::vector<int>()) {
         text += ' ' + std::to_string(label);
@@ -69,7 +69,7 @@ Seen resumed(const Arguments& arguments, const SampleSource& data, const ModelNo
     if (!std::filesystem::exists(arguments.checkpoint)) {
         const tubal::Batches samples = data.batches();
         return Seen(samples.height(), samples.width(),
-                    chosen_transform(arguments, {3, data.size().width}, samples));
+                    chosen_transform(arguments, axes_of(data), samples));
     }
     const ModelFile file(arguments.checkpoint);
     if (file.notes().source != notes.source) {
@@ -130,7 +130,7 @@ void fit_in_one_go(const Arguments& arguments, const std::string& method, const 
                    const ModelNotes& notes) {
     const auto save = [&](const auto& model) { tubal::io::save(arguments.output, model, notes); };
     const tubal::Batches samples = data.batches();
-    const Transform transform = chosen_transform(arguments, {3, data.size().width}, samples);
+    const Transform transform = chosen_transform(arguments, axes_of(data), samples);
     if (method == "projection") {
         save(Projection(samples, projection_options(arguments, samples), transform));
     } else if (method == "nearest") {
@@ -155,8 +155,17 @@ void fit(const Arguments& arguments) {
     const std::string method = arguments.method.empty() ? "local" : arguments.method;
     check_options(arguments, method);
     const SampleSource data = open_data(arguments, tubal::io::Split::train);
-    const ModelNotes notes{method == "projection" ? tubal::io::LabelNames() : data.label_names(),
-                           data.channels()};
+    const bool is_labelled = method != "projection";
+    const ModelNotes notes{.label_names =
+                               is_labelled ? data.label_names() : tubal::io::LabelNames(),
+                           .channels = data.channels(),
+                           .resizes = arguments.other_size == "resize"};
+    if (notes.label_names.size() == 1 && (arguments.labels + arguments.pattern).empty() &&
+        std::ranges::count(data.name(0), '/') > 1) {
+        throw tubal::io::FileError(data.path(), "has only the label ",
+                                   notes.label_names.begin()->second,
+                                   ". Name the folder whose subfolders are the labels");
+    }
     if (arguments.checkpoint.empty()) {
         fit_in_one_go(arguments, method, data, notes);
     } else if (method == "projection") {
@@ -164,7 +173,8 @@ void fit(const Arguments& arguments) {
     } else {
         fit_with_checkpoints<ClassAccumulator>(arguments, data, notes);
     }
-    std::cerr << description(data);
+    std::cerr << description(data)
+              << (is_labelled ? labels_line(data.labels(), data.label_names()) : "");
 }
 
 } // namespace cli

@@ -1,27 +1,22 @@
 #include "models.hpp"
 
-#include <set>
-
 namespace cli {
 namespace {
 
-using tubal::detail::join;
-using tubal::detail::printable;
 using Format = tubal::io::ArrayFile::Format;
 
-std::string labels_line(const std::set<int>& labels, const tubal::io::LabelNames& names) {
-    std::string text = join(labels.size(), " labels:");
-    Index shown = 0;
-    for (const int label : labels) {
-        if (++shown > 20) {
-            return text + " ...\n";
-        }
-        text += join(shown > 1 ? ", " : " ", printable(tubal::io::name_of(label, names)));
-        if (text.size() > 400) {
-            return text.substr(0, text.rfind(',', 400)) + " ...\n";
-        }
+/// What a classifier or a projection keeps of an image, and its classes.
+std::string describe_fit(const ModelFile& file) {
+    const auto classes = [&](const auto& model) {
+        return labels_line(model.classes(), file.notes().label_names);
+    };
+    if (file.kind() == "residual") {
+        const auto model = file.load<Residual>();
+        return join("rank: ", model.rank(), '\n', classes(model));
     }
-    return text + '\n';
+    const Projection projection = basis_of(file).projection;
+    return join("coefficients: ", projection.dimension(), "\nlargest rank: ", projection.rank(),
+                '\n', file.kind() == "projection" ? "" : with_classifier(file, classes));
 }
 
 std::string describe_model(const tubal::io::ModelFile& file) {
@@ -36,9 +31,12 @@ std::string describe_model(const tubal::io::ModelFile& file) {
     }
     text += join("images: ", file.height(), " x ", file.width() / file.notes().channels,
                  file.notes().channels == 3 ? ", in colour\n" : "\n");
-    std::set<int> labels;
+    if (file.transform().name != "custom" && !file.kind().ends_with("accumulator")) {
+        return text + describe_fit(file);
+    }
+    std::vector<int> labels;
     for (const auto& [label, name] : file.notes().label_names) {
-        labels.insert(label);
+        labels.push_back(label);
     }
     return labels.empty() ? text : text + labels_line(labels, file.notes().label_names);
 }
@@ -51,9 +49,7 @@ std::string describe_images(const tubal::io::SampleSource& data) {
         data.read(first, std::min(step, data.count() - first));
     }
     return description(data) +
-           (data.has_labels()
-                ? labels_line({data.labels().begin(), data.labels().end()}, data.label_names())
-                : "no labels\n");
+           (data.has_labels() ? labels_line(data.labels(), data.label_names()) : "no labels\n");
 }
 
 std::string describe_arrays(const Arguments& arguments) {
@@ -88,8 +84,7 @@ std::string describe(const Arguments& arguments) {
     }
     if (format == Format::unknown && tubal::detail::has_extension(path, {".txt", ".csv", ".tsv"})) {
         const tubal::io::Labels labels = tubal::detail::read_label_file(path, 0, {});
-        return join(labels.values.size(), " rows\n",
-                    labels_line({labels.values.begin(), labels.values.end()}, labels.names));
+        return join(labels.values.size(), " rows\n", labels_line(labels.values, labels.names));
     }
     return describe_arrays(arguments);
 }

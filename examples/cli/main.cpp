@@ -60,6 +60,13 @@ public:
         return option("--size", &cli::Arguments::size, "The images' HEIGHTxWIDTH, such as 112x92");
     }
 
+    /// A video keeps its colours unless it is told not to.
+    Command& frames(const char* help) {
+        data(help).form();
+        app_->add_flag("--grey,--gray", to_->grey, "Turn colour frames grey")->excludes("--colour");
+        return *this;
+    }
+
     Command& labels() {
         return option("--labels", &cli::Arguments::labels,
                       "A text, CSV or array file, or the name of an array in DATA")
@@ -75,8 +82,7 @@ public:
 
     /// For restoration, which also runs with no data.
     Command& video() {
-        data("An array of three axes or a folder of frames; by default a generated scene")
-            .form()
+        frames("An array or a folder of frames; by default a generated scene")
             .transform({"fft", "dct", "ortho-dct"});
         app_->get_option("DATA")->required(false);
         return *this;
@@ -93,7 +99,8 @@ public:
     }
     Command& report() {
         return destination("-o,--output", &cli::Arguments::output,
-                           "Write here, not to standard output", false);
+                           "Write here, not to standard output", false)
+            .of_text();
     }
     Command& picture(const char* name, const char* help) {
         return destination(name, &cli::Arguments::picture, help, false);
@@ -102,10 +109,21 @@ public:
     /// The last destination takes an array, or else frames if it has no extension.
     Command& of_arrays(bool may_be_folder = true) {
         app_->get_options().back()->check([=](const std::string& path) -> std::string {
-            return tubal::detail::has_extension(path, {".npy", ".npz", ".mat"}) ||
+            return tubal::detail::is_array_name(path) ||
                            (may_be_folder && !std::filesystem::path(path).has_extension())
                        ? ""
-                       : path + " must end in .npy, .npz or .mat";
+                       : path + " must end in .npy, .npz or .mat" +
+                             (may_be_folder ? ", or have no extension, for a folder of PNG frames"
+                                            : "");
+        });
+        return *this;
+    }
+
+    Command& of_text() {
+        app_->get_options().back()->check([](const std::string& path) -> std::string {
+            return tubal::detail::is_array_name(path) || tubal::detail::is_image_name(path)
+                       ? path + " would hold text, and should end in .csv or .txt"
+                       : "";
         });
         return *this;
     }
@@ -115,7 +133,9 @@ public:
                          bool is_required = false) {
         const auto check = [to = to_](const std::string& path) -> std::string {
             std::error_code error;
-            for (const std::string& input : {to->data, to->model, to->labels, to->mask}) {
+            std::vector<std::string> inputs = to->more_data;
+            inputs.insert(inputs.end(), {to->data, to->model, to->labels, to->mask});
+            for (const std::string& input : inputs) {
                 if (std::filesystem::equivalent(path, input, error)) {
                     return path + " is an input, and would be lost";
                 }
@@ -159,7 +179,11 @@ void add_commands(CLI::App& app, cli::Arguments& to) {
         .option("--forget", &Arguments::forget,
                 "For an accumulator: what its earlier images count for, up to 1")
         .destination("-o,--output", &Arguments::output, "Write here, and leave MODEL as it is");
-    Command(app, to, "predict", cli::predict, "Label images, as CSV").model().data().report();
+    Command(app, to, "predict", cli::predict, "Label images, as CSV")
+        .model()
+        .data()
+        .option("MORE", &Arguments::more_data, "More of the same")
+        .report();
     Command(app, to, "evaluate", cli::evaluate, "Score a classifier on labelled images")
         .model()
         .data()
@@ -178,13 +202,16 @@ void add_commands(CLI::App& app, cli::Arguments& to) {
         .required("--clusters", &Arguments::clusters, "The number of groups")
         .choice("--method", &Arguments::method, {"graph", "two-sided"}, "The method")
         .transform()
+        .option("-k,--rank", &Arguments::rank, "For the two-sided method; by default 16")
+        .option("--second-rank", &Arguments::second_rank, "For the two-sided method; by default 4")
         .option("--seed", &Arguments::seed, "The seed of k-means")
         .picture("--sheets", "Draw each group into this folder")
-        .report();
+        .destination("-o,--output", &Arguments::output,
+                     "Write here, as CSV or as a .npy, .npz or .mat file");
     Command(app, to, "compress", cli::compress,
-            "Keep the leading part of a video or a cube, by default 99.9% of its energy")
-        .data("An array of three axes, a matrix of bands and pixels, or a folder of frames")
-        .form()
+            "Keep the leading part of a video or a cube, by default 99.9% of its energy, or down "
+            "to 99% to halve its size")
+        .frames("An array of frames or bands, or a folder of frames")
         .transform()
         .truncation()
         .picture("--picture", "Draw frames before and after, as a PNG file")

@@ -41,13 +41,13 @@ public:
         std::vector<std::size_t> widths(rows_.front().size());
         for (const Row& row : rows_) {
             for (std::size_t i = 0; i < row.size(); ++i) {
-                widths[i] = std::max(widths[i], row[i].size());
+                widths[i] = std::max(widths[i], letters_in(row[i]));
             }
         }
         std::string result = "\n";
         for (const Row& row : rows_) {
             for (std::size_t i = 0; i < row.size(); ++i) {
-                const std::string padding(widths[i] - row[i].size(), ' ');
+                const std::string padding(widths[i] - letters_in(row[i]), ' ');
                 result += i == 0 ? row[i] + padding : "  " + padding + row[i];
             }
             result += '\n';
@@ -66,6 +66,11 @@ public:
     }
 
 private:
+    /// In UTF-8, bytes from 0x80 to 0xBF go on with a letter.
+    static std::size_t letters_in(const std::string& cell) {
+        return std::ranges::count_if(cell, [](unsigned char c) { return c < 0x80 || c > 0xBF; });
+    }
+
     std::vector<Row> rows_;
 };
 

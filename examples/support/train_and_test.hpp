@@ -15,7 +15,7 @@ struct TrainAndTest {
                                        "holds neither MNIST's four files nor train/ and test/");
         }
         if (train.label_names() != test.label_names()) {
-            throw tubal::io::FileError(folder, "has other classes in test/ than in train/");
+            throw tubal::io::FileError(folder, "has classes in test/ that train/ lacks");
         }
     }
 

@@ -68,12 +68,17 @@ inline void draw_frames(const std::filesystem::path& path, std::initializer_list
     sheet.write(path, std::ssize(places));
 }
 
-/// In decibels, with the truth's largest magnitude as the peak.
+/// In decibels, from the norm of the error, with the truth's largest magnitude as the peak.
+template <class Tensor>
+double psnr(const Tensor& truth, double error) {
+    using Values = tubal::Vector<typename Tensor::scalar_type>;
+    const double peak = Eigen::Map<const Values>(truth.data(), truth.size()).cwiseAbs().maxCoeff();
+    return error > 0 ? 20 * std::log10(peak * std::sqrt(truth.size()) / error) : HUGE_VAL;
+}
+
 template <class Tensor>
 double psnr(const Tensor& truth, const Tensor& found) {
-    const double peak =
-        Eigen::Map<const tubal::Vector<double>>(truth.data(), truth.size()).cwiseAbs().maxCoeff();
-    return 20 * std::log10(peak * std::sqrt(truth.size()) / norm(found - truth));
+    return psnr(truth, norm(found - truth));
 }
 
 template <class Tensor>

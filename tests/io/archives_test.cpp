@@ -2,6 +2,7 @@
 #include "support/scratch_folder.hpp"
 
 #include <tubal/io/array_file.hpp>
+#include <tubal/io/text_array.hpp>
 
 #include <sys/resource.h>
 
@@ -75,6 +76,29 @@ TEST_CASE("a MAT-file of version 7.3 reads, unless it is cut") {
           std::vector<double>{1, 3, 5, 2, 4, 6});
     CHECK_FAILS(FileError, "cut short",
                 ArrayFile(folder.write("b", folder.read("a").substr(0, 1500))));
+}
+
+TEST_CASE("a MAT-file's char matrices and cells of strings are lists of text") {
+    using tubal::detail::MatSession;
+    const ScratchFolder folder;
+    const auto chars = [](const char* name, std::size_t rows, std::u16string units) {
+        std::array sizes{rows, units.size() / rows};
+        return Mat_VarCreate(name, MAT_C_CHAR, MAT_T_UINT16, 2, sizes.data(), units.data(), 0);
+    };
+    {
+        const MatSession session(folder.path() / "a", true, GENERATE(MAT_FT_MAT5, MAT_FT_MAT73));
+        std::array<std::size_t, 2> sizes{2, 1};
+        std::array cells{chars(nullptr, 1, u"Zoë"), chars(nullptr, 1, u"a")};
+        const MatSession::Variable cell(
+            Mat_VarCreate("cell", MAT_C_CELL, MAT_T_CELL, 2, sizes.data(), cells.data(), 0));
+        Mat_VarWrite(session.file(), cell.get(), MAT_COMPRESSION_NONE);
+        Mat_VarWrite(session.file(), MatSession::Variable(chars("matrix", 2, u"Zao ë ")).get(),
+                     MAT_COMPRESSION_NONE);
+    }
+    for (const char* const name : {"cell", "matrix"}) {
+        CHECK(texts_of(ArrayFile(folder.path() / "a").read(name)) ==
+              std::vector<std::string>{"Zoë", "a"});
+    }
 }
 
 TEST_CASE("a write that fails leaves the earlier file whole, and nothing else") {

@@ -95,3 +95,60 @@ TEST_CASE("images come back from each writer, and a cut file is refused") {
                     pixels_of(bytes.substr(0, bytes.size() - 20)));
     }
 }
+
+TEST_CASE("a JPEG file comes upright, as its EXIF tag says") {
+    const ScratchFolder folder;
+    const std::vector<double> stored{0, 40, 80, 120, 160, 200};
+    tubal::io::write_jpeg(folder.path() / "a", {stored.data(), {2, 3}}, 100);
+    // The orders in which Pillow's exif_transpose leaves the pixels.
+    const auto [orientation, order] =
+        GENERATE(std::pair(1, "012345"), std::pair(2, "210543"), std::pair(3, "543210"),
+                 std::pair(4, "345012"), std::pair(5, "031425"), std::pair(6, "304152"),
+                 std::pair(7, "524130"), std::pair(8, "251403"));
+    const std::string segment = "\xFF\xE1\0\x22"
+                                "Exif\0\0MM\0*\0\0\0\x08\0\1\x01\x12\0\3\0\0\0\1\0"s +
+                                static_cast<char>(orientation) + std::string(6, '\0');
+    const auto image = tubal::io::read_jpeg(folder.write("b", folder.read("a").insert(2, segment)));
+    std::string found;
+    for (const double value : image.values()) {
+        found += std::to_string(std::lround(value / 40));
+    }
+    CHECK(found == order);
+    CHECK(image.shape()[0] == (orientation > 4 ? 3 : 2));
+}
+
+TEST_CASE("a JPEG file in CMYK becomes red, green and blue") {
+    const ScratchFolder folder;
+    const auto path = folder.path() / "a";
+    {
+        const tubal::detail::File file(std::fopen(path.c_str(), "wb"));
+        tubal::detail::JpegCodec<jpeg_compress_struct> codec(path, "");
+        std::array<unsigned char, 4> inverted_inks{255, 100, 0, 102};
+        unsigned char* row = inverted_inks.data();
+        jpeg_compress_struct* const jpeg = &codec.state;
+        jpeg_create_compress(jpeg);
+        jpeg_stdio_dest(jpeg, file.get());
+        jpeg->image_height = jpeg->image_width = 1;
+        jpeg->input_components = 4;
+        jpeg->in_color_space = JCS_CMYK;
+        jpeg_set_defaults(jpeg);
+        jpeg_set_quality(jpeg, 100, TRUE);
+        jpeg_start_compress(jpeg, TRUE);
+        jpeg_write_scanlines(jpeg, &row, 1);
+        jpeg_finish_compress(jpeg);
+    }
+    CHECK(tubal::io::read_jpeg(path).values() == std::vector<double>{102, 40, 0});
+}
+
+TEST_CASE("what is no image is neither written nor read") {
+    const ScratchFolder folder;
+    const auto path = folder.path() / "a";
+    const std::array<double, 2> values{7, NAN};
+    CHECK_FAILS(FileError, "a pixel is NaN", tubal::io::write_png(path, {values.data(), {1, 2}}));
+    CHECK_FAILS(FileError, "with 1 or 3 channels",
+                tubal::io::write_png(path, {values.data(), {1, 1, 2}}));
+    CHECK_FAILS(FileError, "cannot be opened", tubal::io::read_png(path));
+    CHECK_FAILS(FileError, "does not begin with P2",
+                tubal::io::read_pnm(folder.write("b", "P7 1")));
+    CHECK_FAILS(FileError, "above its maximum", pixels_of("P5 1 1 9\n\xFF"));
+}

@@ -5,6 +5,8 @@
 #include <tubal/io/load.hpp>
 #include <tubal/io/name_pattern.hpp>
 
+#include <set>
+
 using namespace testing;
 using namespace std::string_literals;
 using tubal::Index;
@@ -60,6 +62,49 @@ TEST_CASE("a folder gives its images in natural order, labelled by subfolder or 
     CHECK_REFUSED("is not a regular expression", by("("));
 }
 
+TEST_CASE("a name has one number in a training set and in a test set that lacks some") {
+    const ScratchFolder folder;
+    for (const std::string name :
+         {"Training/Ann", "Training/Zo\u00EB", "val/Zoe\u0308", "val/new"}) {
+        folder.write(name + "/1.pgm", "P2 1 1 255 0");
+    }
+    using tubal::io::Split;
+    const auto train = load_samples(folder.path(), {.split = Split::train});
+    CHECK(train.labels() == std::vector{0, 1});
+    for (const auto& test :
+         {load_samples(folder.path(), {.split = Split::test}),
+          load_samples(folder.path() / "val", {.label_names = train.label_names()})}) {
+        CHECK(test.labels() == std::vector{1, 2});
+        CHECK(label_texts(test) == Names{"Zo\u00EB", "new"});
+    }
+    const std::vector<int> all = load_samples(folder.path()).labels();
+    CHECK(all[1] == all[2]);
+    CHECK(std::set(all.begin(), all.end()).size() == 3);
+}
+
+TEST_CASE("folders that are named by numbers have those labels") {
+    const ScratchFolder folder;
+    folder.write("7/a.pgm", "P2 1 1 255 0");
+    folder.write("12/a.pgm", "P2 1 1 255 0");
+    CHECK(load_samples(folder.path()).labels() == std::vector{7, 12});
+    folder.write("07/a.pgm", "P2 1 1 255 0");
+    CHECK(label_texts(load_samples(folder.path())) == Names{"07", "7", "12"});
+}
+
+TEST_CASE("images in another format are counted apart, and a class of them is refused") {
+    const ScratchFolder folder;
+    CHECK_FAILS(FileError, "holds no PNG", load_samples(folder.path()));
+    folder.write("a/1.pgm", "P2 1 1 255 0");
+    folder.write("a/2.TIF", "");
+    CHECK(load_samples(folder.path()).skipped().other_format == Names{"a/2.TIF"});
+    CHECK_FAILS(
+        FileError, "holds no image of 2 x 2",
+        load_samples(folder.path(), {.size = ImageSize{2, 2}, .other_size = OtherSize::skip}));
+    folder.write("b/1.bmp", "");
+    CHECK_FAILS(FileError, "1.bmp: is in a format that tubal does not read",
+                load_samples(folder.path()));
+}
+
 TEST_CASE("an image of another size is named, skipped or resized") {
     const ScratchFolder folder;
     folder.write("0.pgm", "P2 4 1 255 0 70 140 210");
@@ -109,6 +154,25 @@ TEST_CASE("every layout of an array gives the same images") {
     }
 }
 
+TEST_CASE("a stack in the other format's order is known by its labels or by its size") {
+    const ScratchFolder folder;
+    const auto path = folder.path() / "data";
+    const Array images = counting({5, 2, 3});
+    const std::array labels{1, 1, 2, 2, 2};
+    tubal::io::write_mat(path, {{"X", images}, {"y", {labels.data(), {5}}}});
+    CHECK(load_samples(path).array().shape() == images.shape());
+    CHECK_FAILS(FileError, "z: is neither a file nor an array",
+                load_samples(path, {.labels = "z"}));
+    tubal::io::write_mat(path, {{"X", images}, {"y", counting({5})}}); // the rows' coordinates
+    CHECK(load_samples(path).count() == 3);
+    write_npy(path, counting({2, 3, 7}));
+    CHECK(tubal::io::load_cube(path).shape() == std::vector<Index>{3, 7, 2});
+    CHECK(tubal::io::load_cube(path, {.size = ImageSize{2, 3}}).values() ==
+          counting({42}).values());
+    write_npy(path, counting({2, 3, 3, 5}));
+    CHECK_FAILS(FileError, "at most 4 channels", load_samples(path));
+}
+
 TEST_CASE("where a file leaves a choice, the candidates are listed") {
     const ScratchFolder folder;
     const auto path = folder.path() / "a.npz";
@@ -148,6 +212,9 @@ TEST_CASE("label files read alike however they were saved") {
 
     CHECK_FAILS(FileError, "is not text in UTF-8", labels("l.csv", "caf\xE9\nb\nc\n"));
     CHECK_FAILS(FileError, "is not text in UTF-8", labels("l.txt", "\xFF\xFEx\0\n\0"s));
+    CHECK_FAILS(FileError, "never closes", labels("l.csv", "a\n\"b\nc\n"));
+    CHECK_FAILS(FileError, "is a workbook", labels("l.xlsx", ""));
+    CHECK_FAILS(FileError, "holds no labels", labels("l.txt", "\n"));
     CHECK_FAILS(FileError, "row 2 has no label", labels("l.txt", "a\n\nc\n"));
     CHECK_FAILS(FileError, "holds 2 labels, but", labels("l.txt", "label\na\nb\n"));
     CHECK_FAILS(FileError, "none is headed", labels("l.csv", "1,a\n2,b\n3,c\n"));

@@ -79,3 +79,16 @@ TEST_CASE("a .npy file is written as the format says") {
         "\x93NUMPY\1\0\x76\0{'descr': '<u1', 'fortran_order': False, 'shape': (2, 2, )} "s));
     CHECK(bytes.substr(127) == "\n\2\5\3\6");
 }
+
+TEST_CASE("a .npy file of long double reads, and further axes join a tensor's third") {
+    const long double value = 2.5;
+    std::string bytes(sizeof value, 0);
+    std::memcpy(bytes.data(), &value, sizeof value);
+    CHECK(
+        read(npy("'<f" + std::to_string(sizeof value) + "'", "False", "(1,)", bytes)).values()[0] ==
+        2.5);
+    const auto joined = read(npy("'|u1'", "False", "(1, 1, 2, 3)", "\0\1\2\3\4\5"s)).tensor();
+    CHECK(joined.tube(0, 0) == tubal::Vector<double>{{0, 3, 1, 4, 2, 5}});
+    CHECK_FAILS(FileError, "a list of 1 values, not a tensor",
+                read(npy("'|u1'", "False", "(1,)", "a")).tensor());
+}

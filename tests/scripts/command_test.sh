@@ -28,19 +28,22 @@ END
 prints "^accuracy 100.00%" "$tubal" evaluate model.npz 'my data' --labels out.csv
 [[ $("$tubal" predict model.npz 'my data/=left/3.pgm' 2>/dev/null) == "sample,label
 3.pgm,'=left" ]]
-prints '^2 labels: =left, à, "droite"$' "$tubal" info model.npz
+prints "^my data/=left/4.pgm,'=left" "$tubal" predict model.npz 'my data/=left/'{3,4}.pgm
+prints '^2 labels: =left, \[à, "droite"\]$' "$tubal" info model.npz
 
 "$tubal" fit 'my data' -o pca.npz --method projection --coefficients 3
 "$tubal" features pca.npz 'my data' -o features.mat
 prints "^features: 10 x 3 float64" "$tubal" info features.mat
 
-prints "NMI 1.000" "$tubal" cluster 'my data' --clusters 2 --sheets sheets
+prints "NMI 1.000 and accuracy 100.00%" "$tubal" cluster 'my data' --clusters 2 --sheets sheets
+"$tubal" cluster 'my data' --clusters 2 --method two-sided --rank 2 --second-rank 1 -o groups.mat
+prints "^labels: 10 x 1 int32" "$tubal" info groups.mat
 is_png sheets/cluster-1.png
 
 "$tubal" compress 'my data' -o cube.npz --energy 1 --picture cube.png
 "$tubal" expand cube.npz -o frames
 "$tubal" expand cube.npz -o cube.npy
-prints "^array: 3 x 2 x 10 float32" "$tubal" info cube.npy
+prints "^array: 10 x 3 x 2 float32" "$tubal" info cube.npy
 diff <("$tubal" predict model.npz frames | grep -c "'=left$") - <<<5
 
 # Each error is one line, and loses nothing.
@@ -60,11 +63,21 @@ one_line "model.npz is an input" "$tubal" predict model.npz 'my data' -o model.n
 one_line "--clusters is required" "$tubal" cluster 'my data'
 one_line "must end in .npy" "$tubal" features model.npz 'my data' -o features.csv
 one_line "no names for a pattern" "$tubal" fit cube.npy -o model.npz --pattern '(.)'
-one_line "takes no other size" "$tubal" compress cube.npy --size 2x2 -o model.npz
+one_line "would hold text" "$tubal" predict model.npz frames -o out.npy
+one_line "holds a compressed video" "$tubal" reconstruct cube.npz frames -o out.png
+mkdir wrap && cp -r 'my data' wrap
+one_line "has only the label my data" "$tubal" fit wrap -o model.npz
+one_line "has the size 3 x 2, but" "$tubal" compress cube.npy --size 2x2 -o model.npz
 touch frames/frame-00010.png
 one_line "holds a longer video" "$tubal" expand cube.npz -o frames
 status_of() { "$@" 2>/dev/null && echo 0 || echo $?; }
 [[ $(status_of "$tubal" fit 'my data' -o model.npz --rank 3)$(status_of "$tubal" fit out.csv -o model.npz) == 21 ]]
+
+# A model that resized its images does so again, and names the labels that it does not know.
+mkdir -p large/other
+echo "P2 4 3 255 9 9 0 0 9 9 0 0 9 9 0 0" >large/other/1.pgm
+"$tubal" fit 'my data' -o resizing.npz --other-size resize
+prints "does not know 1 label: other" "$tubal" evaluate resizing.npz large
 
 # A table's labels are never guessed at.
 mkdir named

@@ -19,20 +19,42 @@ for n in 0 1 2 3 4 5 6 7; do
   } >frames/$n.ppm
 done
 "$tubal" complete frames --colour --missing 255 -o filled --picture filled.png
-"$tubal" background frames --colour -o still --foreground moving.npy
+"$tubal" background frames -o still --foreground moving.npy
 for n in 0 3 7; do
   cmp filled/frame-00000.png filled/frame-0000$n.png
   cmp filled/frame-00000.png still/frame-0000$n.png
 done
 prints "^array: 8 x 8 x 8 x 3 float64" "$tubal" info moving.npy
 refuses "has no missing pixel" "$tubal" complete frames -o out.npy
-refuses "must be 8 x 8 x 8" "$tubal" complete frames --mask frames/0.ppm -o out.npy
+refuses "must be 8 x 8 x 8" "$tubal" complete frames --grey --mask frames/0.ppm -o out.npy
 
-"$tubal" compress still --colour --energy 1 -o colour.npz
+"$tubal" compress still --energy 1 -o colour.npz
 "$tubal" expand colour.npz -o again
 cmp still/frame-00000.png again/frame-00005.png
-prints "relative error" "$tubal" compress frames --transform learned -o learned.npz
+prints "relative error" "$tubal" compress frames --grey --transform learned -o learned.npz
 prints "^transform: orthogonal-matrix" "$tubal" info learned.npz
+
+# A video comes back in the order in which it was stored, and values from 0 to 1 fill the PNG's scale.
+"$tubal" complete --keep 0.99 -o scene.npy
+"$tubal" complete --keep 0.99 -o scene.mat
+for shape in "scene.npy:40 x 72 x 96" "scene.mat:72 x 96 x 40"; do
+  prints "40 frames of 72 x 96" "$tubal" compress "${shape%:*}" -o scene.npz
+  "$tubal" expand scene.npz -o back.npy
+  prints "^array: ${shape#*:}" "$tubal" info back.npy
+done
+prints "--size 72x96" "$tubal" expand scene.npz -o back.npy
+prints "40 frames of 72 x 96" "$tubal" compress back.npy --size 72x96 -o scene.npz
+prints "To save room" "$tubal" compress frames -o small.npz
+fashion=/usr/share/datasets/fashion-mnist/t10k-images-idx3-ubyte.gz
+if [[ -e $fashion ]]; then # 99.9% of its energy would take more room than it does
+  { printf '\0\0\10\3\0\0\0\144\0\0\0\34\0\0\0\34' && zcat $fashion | tail -c 78400; } >clothes.idx
+  prints "relative error of 0\.(09|1 )" "$tubal" compress clothes.idx -o small.npz
+fi
+mkdir dim
+echo "P2 2 2 255 1 0 0 0" >dim/1.pgm
+"$tubal" compress dim -o dim.npz
+"$tubal" expand dim.npz -o bright
+prints "Filled in 1 of 4" "$tubal" complete bright --missing 255 -o out.npy
 
 # Two classes of the same grey.
 mkdir -p hues/red hues/green

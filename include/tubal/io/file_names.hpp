@@ -24,4 +24,13 @@ inline bool is_image_name(const std::filesystem::path& path) {
     return has_extension(path, {".png", ".jpg", ".jpeg", ".pgm", ".ppm", ".pnm"});
 }
 
+inline bool is_array_name(const std::filesystem::path& path) {
+    return has_extension(path, {".npy", ".npz", ".mat"});
+}
+
+/// Of an image in a format that the library does not read.
+inline bool is_other_image_name(const std::filesystem::path& path) {
+    return has_extension(path, {".tif", ".tiff", ".bmp", ".gif", ".webp", ".heic", ".avif"});
+}
+
 } // namespace tubal::detail

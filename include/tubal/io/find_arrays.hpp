@@ -1,61 +1,14 @@
 #pragma once
 
-// Which file and which array hold the images, and which the labels.
+// Which array of a file holds the images, and which the labels.
 
 #include <tubal/io/array_file.hpp>
 #include <tubal/io/label_text.hpp>
-#include <tubal/io/load_options.hpp>
 
 #include <string>
 #include <vector>
 
 namespace tubal::detail {
-
-struct DataPaths {
-    std::filesystem::path images;
-    std::filesystem::path labels = {}; ///< if they have a file of their own
-};
-
-/// Unzipping on Windows turns the last hyphen but one of MNIST's names into a dot.
-inline std::filesystem::path mnist_file(const std::filesystem::path& folder,
-                                        const std::string& stem, const char* format) {
-    for (const char* const suffix : {"", ".gz"}) {
-        for (const char separator : {'-', '.'}) {
-            if (auto path = folder / join(stem, separator, format, suffix); is_regular_file(path)) {
-                return path;
-            }
-        }
-    }
-    return folder / join(stem, '-', format);
-}
-
-/// Knows MNIST's names, images.npy beside labels.npy, and train/ beside test/.
-inline DataPaths find_data(const std::filesystem::path& path, io::Split split) {
-    if (std::error_code error; !is_directory(path, error)) {
-        const std::string name = path.filename().string();
-        const std::size_t place = name.find("-images");
-        const auto labels =
-            mnist_file(path.parent_path(), name.substr(0, place) + "-labels", "idx1-ubyte");
-        return {path, place != std::string::npos && name.find("idx3") != std::string::npos &&
-                              exists(labels)
-                          ? labels
-                          : ""};
-    }
-    const auto mnist = [&](const std::string& part) {
-        return DataPaths{mnist_file(path, part + "-images", "idx3-ubyte"),
-                         mnist_file(path, part + "-labels", "idx1-ubyte")};
-    };
-    if (exists(mnist("train").images) || exists(mnist("t10k").images)) {
-        return mnist(split == io::Split::test ? "t10k" : "train");
-    }
-    if (exists(path / "images.npy")) {
-        return {path / "images.npy", exists(path / "labels.npy") ? path / "labels.npy" : ""};
-    }
-    if (split != io::Split::none && is_directory(path / "train") && is_directory(path / "test")) {
-        return find_data(path / (split == io::Split::test ? "test" : "train"), io::Split::none);
-    }
-    return {path};
-}
 
 /// The array that is asked for, or else the only one, or the only one that is more than a list.
 inline std::string find_array(const io::ArrayFile& file, const std::string& wanted) {
@@ -72,7 +25,7 @@ inline std::string find_array(const io::ArrayFile& file, const std::string& want
         });
     if (names.size() != 1) {
         throw io::FileError(file.path(), "holds ", file.listed(names),
-                            names.empty() ? ", so no images"
+                            names.empty() ? ", so no images. Structs and cells are not searched"
                                           : ". Choose one with --array (.array in C++)");
     }
     return names.front();

@@ -3,7 +3,7 @@
 // The image files under a folder. Link tubal::png and tubal::jpeg.
 
 #include <tubal/io/conform.hpp>
-#include <tubal/io/file_names.hpp>
+#include <tubal/io/data_paths.hpp>
 #include <tubal/io/image_file.hpp>
 #include <tubal/io/labels.hpp>
 
@@ -13,6 +13,19 @@
 #include <string>
 #include <utility>
 #include <vector>
+
+namespace tubal::io {
+
+/// The files of a folder that gave no image, by cause.
+struct Skipped {
+    std::vector<std::string> other_size;
+    std::vector<std::string> other_format; ///< TIFF, BMP, GIF, WebP, HEIC and AVIF
+    std::vector<std::string> not_images;   ///< and hidden files
+
+    std::size_t size() const { return other_size.size() + other_format.size() + not_images.size(); }
+};
+
+} // namespace tubal::io
 
 namespace tubal::detail {
 
@@ -24,7 +37,8 @@ public:
         if (is_directory(path)) {
             list("", {canonical(path)});
             sort_naturally(names_);
-            sort_naturally(skipped_);
+            sort_naturally(skipped_.other_format);
+            sort_naturally(skipped_.not_images);
         } else {
             names_.push_back(path.filename().string());
         }
@@ -39,24 +53,30 @@ public:
 
     const ImageForm& form() const { return form_; }
 
+    /// Whether the first image has it.
+    bool has_colour() const { return io::read_image(folder_ / names_[0]).shape()[2] == 3; }
+
     /// Paths within the folder, in natural order.
     const std::vector<std::string>& names() const { return names_; }
-    const std::vector<std::string>& skipped() const { return skipped_; }
+    const io::Skipped& skipped() const { return skipped_; }
 
-    /// From the files' names if there is a rule for that, and else from their first subfolder.
+    /// From the files' names if there is a rule for that, and else from their first subfolder below
+    /// train/ and test/.
     io::Labels labels(const io::LoadOptions& options) const {
+        const bool has_parts = std::ranges::all_of(names_, [](const std::string& name) {
+            return std::ranges::count(name, '/') > 1 && is_part_name(first_folder(name));
+        });
         std::vector<std::string> found;
         for (const std::string& name : names_) {
-            const std::size_t slash = name.find('/');
             found.push_back(options.label_of_name
                                 ? options.label_of_name(name.substr(name.rfind('/') + 1))
-                                : name.substr(0, slash == std::string::npos ? 0 : slash));
+                                : first_folder(has_parts ? name.substr(name.find('/') + 1) : name));
             if (found.back().empty()) {
-                throw io::FileError(
-                    folder_ / name,
-                    options.label_of_name
-                        ? "has no label: its name does not match the pattern"
-                        : "has no label: it is in no subfolder. Give --pattern or --labels");
+                throw io::FileError(folder_ / name,
+                                    options.label_of_name
+                                        ? "has no label: its name does not match the pattern"
+                                        : "has no label: it is in no subfolder. Move it, or give "
+                                          "--pattern or --labels");
             }
         }
         return labels_of_names(found);
@@ -87,6 +107,18 @@ public:
     }
 
 private:
+    static std::string first_folder(const std::string& name) {
+        const std::size_t slash = name.find('/');
+        return name.substr(0, slash == std::string::npos ? 0 : slash);
+    }
+
+    std::vector<std::string>& list_for(const std::filesystem::path& name) {
+        if (is_image_name(name)) {
+            return names_;
+        }
+        return is_other_image_name(name) ? skipped_.other_format : skipped_.not_images;
+    }
+
     static void sort_naturally(std::vector<std::string>& names) {
         std::ranges::transform(names, names.begin(), natural_key);
         std::ranges::sort(names);
@@ -102,11 +134,13 @@ private:
         if (error) {
             throw io::FileError(folder_ / prefix, "cannot be read: ", error.message());
         }
+        const std::size_t images_before = names_.size();
+        const std::size_t others_before = skipped_.other_format.size();
         for (const auto& entry : entries) {
             const std::filesystem::path name = entry.path().filename();
             const bool is_hidden = name.native().starts_with('.');
             if (is_hidden || !entry.is_directory(error)) {
-                (!is_hidden && is_image_name(name) ? names_ : skipped_)
+                (is_hidden ? skipped_.not_images : list_for(name))
                     .push_back(prefix + name.string());
             } else if (const auto real = canonical(entry.path());
                        std::ranges::count(ancestors, real) == 0) {
@@ -114,6 +148,11 @@ private:
                 list(prefix + name.string() + '/', ancestors);
                 ancestors.pop_back();
             }
+        }
+        if (names_.size() == images_before && skipped_.other_format.size() > others_before) {
+            throw io::FileError(folder_ / skipped_.other_format.back(),
+                                "is in a format that tubal does not read, as are all the images of "
+                                "its folder. Convert them to PNG");
         }
     }
 
@@ -135,7 +174,7 @@ private:
         });
         const std::vector<std::string> all = std::exchange(names_, {});
         for (std::size_t j = 0; j < all.size(); ++j) {
-            (fits[j] != 0 ? names_ : skipped_).push_back(all[j]);
+            (fits[j] != 0 ? names_ : skipped_.other_size).push_back(all[j]);
         }
         if (names_.empty()) {
             throw io::FileError(path, "holds no image of ", form_.size.height, " x ",
@@ -173,7 +212,7 @@ private:
     io::OtherSize other_size_;
     ImageForm form_{};
     std::vector<std::string> names_;
-    std::vector<std::string> skipped_;
+    io::Skipped skipped_;
 };
 
 } // namespace tubal::detail

@@ -33,10 +33,15 @@ public:
             axes_ = {none, 0, 1, n.size() == 3 ? 2 : none};
         } else if (n.size() == 2) {
             lay_out_flat(path, n, size, labels);
-        } else if (n.size() == 3) {
-            axes_ = is_matlab ? Axes{2, 0, 1, none} : Axes{0, 1, 2, none};
         } else {
-            axes_ = is_matlab ? Axes{3, 0, 1, 2} : Axes{0, 1, 2, 3};
+            const Axes first{0, 1, 2, n.size() == 3 ? none : 3};
+            const Axes last{std::ssize(n) - 1, 0, 1, n.size() == 3 ? none : 2};
+            // The format's order holds, unless the size or the labels suit only the other.
+            const auto suits = [&](const Axes& axes) {
+                return int{size == io::ImageSize{n[axes[1]], n[axes[2]]}} +
+                       int{labels == n[axes[0]]};
+            };
+            axes_ = suits(first) + int{!is_matlab} > suits(last) ? first : last;
         }
         for (const Index axis : axes_) {
             shape_.push_back(axis == none ? 1 : n[axis]);
@@ -55,6 +60,7 @@ public:
 
     Index count() const { return shape_[0]; }
     io::ImageSize size() const { return {shape_[1], shape_[2]}; }
+    Index channels() const { return shape_[3]; }
     bool is_count_first() const { return axes_[0] == 0; }
 
     /// count x height x width x channels, of the whole array or of a batch of its images.
@@ -136,6 +142,8 @@ class ImageStack {
 public:
     ImageStack(io::ArrayFile file, std::string name, StackLayout layout, const ImageForm& form)
         : file_(std::move(file)), name_(std::move(name)), layout_(std::move(layout)), form_(form) {}
+
+    const StackLayout& layout() const { return layout_; }
 
     io::Array read(Index first, Index count) {
         const std::scoped_lock lock(guard_); // the next batch may be on its way

@@ -1,7 +1,8 @@
 #pragma once
 
-// Needs libjpeg-turbo: link tubal::jpeg.
+// Needs libjpeg-turbo and libexif: link tubal::jpeg.
 
+#include <tubal/io/exif.hpp>
 #include <tubal/io/image.hpp>
 #include <tubal/io/whole_file.hpp>
 
@@ -85,8 +86,14 @@ inline io::Array decode_jpeg(const std::filesystem::path& path, std::string_view
     codec.guarded([&] {
         jpeg_create_decompress(jpeg);
         jpeg_mem_src(jpeg, std::bit_cast<const unsigned char*>(bytes.data()), bytes.size());
+        jpeg_save_markers(jpeg, JPEG_APP0 + 1, 0xFFFF);
         jpeg_read_header(jpeg, TRUE);
     });
+    int orientation = 0;
+    for (const auto* marker = jpeg->marker_list; marker != nullptr && orientation == 0;
+         marker = marker->next) {
+        orientation = exif_orientation({marker->data, marker->data_length});
+    }
     require_sane_image(path, jpeg->image_height, jpeg->image_width);
     codec.guarded([&] { jpeg_start_decompress(jpeg); });
     const Index channels = jpeg->output_components;
@@ -100,7 +107,7 @@ inline io::Array decode_jpeg(const std::filesystem::path& path, std::string_view
                 jpeg_finish_decompress(jpeg);
             });
         });
-    return channels == 4 ? rgb_of_inks(image) : image;
+    return upright(channels == 4 ? rgb_of_inks(image) : image, orientation);
 }
 
 } // namespace detail

@@ -4,7 +4,7 @@
 
 #include <tubal/io/csv.hpp>
 #include <tubal/io/file_names.hpp>
-#include <tubal/io/labels.hpp>
+#include <tubal/io/same_names.hpp>
 
 #include <algorithm>
 #include <array>
@@ -146,7 +146,7 @@ private:
     std::vector<Index> look_up(const std::vector<std::string>& names, std::size_t column) const {
         std::map<std::string, Index> places;
         for (Index row = 0; row < std::ssize(rows_); ++row) {
-            std::string key = column < rows_[row].size() ? rows_[row][column] : "";
+            std::string key = column < rows_[row].size() ? composed(rows_[row][column]) : "";
             std::ranges::replace(key, '\\', '/');
             if (!places.try_emplace(key, row).second) {
                 places[key] = -1;
@@ -154,7 +154,8 @@ private:
         }
         std::vector<Index> found;
         std::vector<bool> is_taken(rows_.size());
-        for (const std::filesystem::path name : names) {
+        for (const std::string& stored : names) {
+            const std::filesystem::path name = composed(stored);
             Index row = -1;
             for (const std::filesystem::path& key : {name.stem(), name.filename(), name}) {
                 row = places.contains(key.string()) ? places[key.string()] : row;

@@ -3,9 +3,11 @@
 #include <tubal/io/text_array.hpp>
 
 #include <algorithm>
+#include <charconv>
 #include <cmath>
 #include <limits>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -48,7 +50,14 @@ inline std::string natural_key(std::string_view text) {
     return key.append(1, '\0').append(text);
 }
 
-/// Numbers the distinct names from 0, in natural order.
+/// The number that is written just so: "7", but not "007".
+inline std::optional<int> number_named(const std::string& name) {
+    int number = 0;
+    std::from_chars(name.data(), name.data() + name.size(), number);
+    return std::to_string(number) == name ? std::optional(number) : std::nullopt;
+}
+
+/// Names that are all whole numbers stand for those. Others are numbered from 0, in natural order.
 inline io::Labels labels_of_names(const std::vector<std::string>& names) {
     std::map<std::string, int> numbers;
     for (const std::string& name : names) {
@@ -58,9 +67,12 @@ inline io::Labels labels_of_names(const std::vector<std::string>& names) {
     for (const auto& [name, number] : numbers) {
         ordered.emplace(natural_key(name), name);
     }
+    const bool are_numbers = std::ranges::all_of(
+        numbers, [](const auto& entry) { return number_named(entry.first).has_value(); });
     io::Labels labels;
     for (const auto& [key, name] : ordered) {
-        const int number = numbers[name] = static_cast<int>(labels.names.size());
+        const int place = static_cast<int>(labels.names.size());
+        const int number = numbers[name] = are_numbers ? number_named(name).value_or(place) : place;
         labels.names[number] = name;
     }
     for (const std::string& name : names) {

@@ -2,6 +2,7 @@
 
 // The one way to load samples, from a folder or from a file of any format. Link tubal::io.
 
+#include <tubal/io/data_paths.hpp>
 #include <tubal/io/find_arrays.hpp>
 #include <tubal/io/image_folder.hpp>
 #include <tubal/io/image_stack.hpp>
@@ -12,6 +13,7 @@
 #include <future>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <utility>
 #include <vector>
@@ -36,6 +38,9 @@ public:
         } else {
             open_arrays(options, label_file);
         }
+        if (has_labels()) {
+            labels_ = detail::in_numbering(known_names(path, options), labels_);
+        }
     }
 
     const std::filesystem::path& path() const { return path_; }
@@ -46,10 +51,13 @@ public:
     /// A file's path within its folder, or an image's place in its array, from 0.
     std::string name(Index j) const { return folder_ ? folder_->names().at(j) : std::to_string(j); }
 
-    /// The files that are hidden, are not images or were skipped for their size.
-    std::vector<std::string> skipped() const {
-        return folder_ ? folder_->skipped() : std::vector<std::string>();
+    Skipped skipped() const { return folder_ ? folder_->skipped() : Skipped(); }
+
+    /// Whether the images are stored in colour, and after the count, as in NumPy's order.
+    bool is_stored_in_colour() const {
+        return folder_ ? folder_->has_colour() : stack_->layout().channels() >= 3;
     }
+    bool is_stored_count_first() const { return folder_ || stack_->layout().is_count_first(); }
 
     bool has_labels() const { return !no_labels_; }
 
@@ -111,6 +119,19 @@ private:
         return labels_;
     }
 
+    /// A test part may lack some of the training part's names.
+    LabelNames known_names(const std::filesystem::path& path, const LoadOptions& options) const {
+        if (!options.label_names.empty() || options.split != Split::test || path_ == path ||
+            labels_.names.empty() || !options.labels.empty()) {
+            return options.label_names;
+        }
+        const SampleSource train(path, {.label_of_name = options.label_of_name,
+                                        .size = size(),
+                                        .other_size = OtherSize::resize,
+                                        .split = Split::train});
+        return train.has_labels() ? train.label_names() : LabelNames();
+    }
+
     /// Labels that nobody asked for need not be there.
     void try_labels(const std::function<Labels()>& find) {
         try {
@@ -139,6 +160,22 @@ private:
         }
     }
 
+    /// The number of labels tells which axis counts the images, or is 0. For a stack, only a list
+    /// that is known by its name and has repeats will do: another may be an axis's coordinates.
+    static Index label_count(const std::vector<Index>& shape,
+                             const std::function<Labels(Index)>& find) {
+        for (const Index count : shape.size() == 2 ? shape : std::vector<Index>{-1}) {
+            try {
+                const std::vector<int> found = find(count).values;
+                const bool is_sure =
+                    shape.size() == 2 || std::set(found.begin(), found.end()).size() < found.size();
+                return is_sure ? std::ssize(found) : 0;
+            } catch (const FileError&) { // NOLINT(*-empty-catch): reported later, if it matters
+            }
+        }
+        return 0;
+    }
+
     void open_arrays(const LoadOptions& options, const std::filesystem::path& label_file) {
         const ArrayFile file(path_);
         if (options.label_of_name) {
@@ -149,6 +186,11 @@ private:
         const ArrayHeader& header = file.headers().at(name);
         const bool is_matlab = file.format() == ArrayFile::Format::mat;
         const bool is_inside = !options.labels.empty() && file.headers().contains(options.labels);
+        if (std::error_code error;
+            !options.labels.empty() && !is_inside && !name.empty() && !exists(label_file, error)) {
+            throw FileError(label_file, "is neither a file nor an array of ", path_.string(),
+                            ", which holds ", file.listed());
+        }
         const auto find_labels = [&](Index count) {
             if (is_inside) {
                 return labels_of(file.read(options.labels));
@@ -157,13 +199,7 @@ private:
                        ? detail::find_labels(file, [&](Index length) { return length == count; })
                        : detail::read_label_file(label_file, count, {});
         };
-        Index hint = 0; // the number of labels tells rows from columns
-        for (const Index count : header.shape.size() == 2 ? header.shape : std::vector<Index>()) {
-            try {
-                hint = hint > 0 ? hint : std::ssize(find_labels(count).values);
-            } catch (const FileError&) { // NOLINT(*-empty-catch): reported below, if it matters
-            }
-        }
+        const Index hint = label_count(header.shape, find_labels);
         const detail::StackLayout layout(path_, header, is_matlab, options.size, hint);
         count_ = layout.count();
         form_ = {options.size.value_or(layout.size()), options.colour ? 3 : 1};
@@ -214,28 +250,19 @@ inline SampleSet load_samples(const std::filesystem::path& path, const LoadOptio
     return SampleSet(SampleSource(path, options), options.progress);
 }
 
-/// A video or a hyperspectral cube, for Array::tensor(). An array of three axes comes as it is;
-/// whatever else load_samples() takes comes as height x width x count, or in colour as height x
-/// width x 3 x count.
+/// A video or a hyperspectral cube, for Array::tensor(): height x width x count, or in colour
+/// height x width x 3 x count.
+inline Array cube_of(const SampleSet& set) {
+    const std::vector<Index>& n = set.array().shape();
+    const std::vector<Index>& step = set.array().strides();
+    return set.channels() == 3
+               ? set.array().arranged({n[1], n[2] / 3, 3, n[0]},
+                                      {step[1], 3 * step[2], step[2], step[0]})
+               : set.array().arranged({n[1], n[2], n[0]}, {step[1], step[2], step[0]});
+}
+
 inline Array load_cube(const std::filesystem::path& path, const LoadOptions& options = {}) {
-    if (std::error_code error; !is_directory(path, error) && !detail::is_image_name(path)) {
-        const ArrayFile file(path);
-        if (const std::string name = detail::find_array(file, options.array);
-            file.headers().at(name).shape.size() == 3) {
-            const std::vector<Index>& n = file.headers().at(name).shape;
-            if (options.size && *options.size != ImageSize{n[0], n[1]}) {
-                throw FileError(path, "is a cube of ", shape_text(n),
-                                ", which comes as it is and takes no other size");
-            }
-            return file.read(name);
-        }
-    }
-    const Array frames = load_samples(path, options).array();
-    const std::vector<Index>& n = frames.shape();
-    const std::vector<Index>& step = frames.strides();
-    return options.colour ? frames.arranged({n[1], n[2] / 3, 3, n[0]},
-                                            {step[1], 3 * step[2], step[2], step[0]})
-                          : frames.arranged({n[1], n[2], n[0]}, {step[1], step[2], step[0]});
+    return cube_of(load_samples(path, options));
 }
 
 } // namespace tubal::io

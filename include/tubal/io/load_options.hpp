@@ -1,6 +1,7 @@
 #pragma once
 
 #include <tubal/core/progress.hpp>
+#include <tubal/io/labels.hpp>
 
 #include <cstdint>
 #include <functional>
@@ -27,10 +28,13 @@ struct LoadOptions {
     std::string labels = {};
     /// In a folder, the label of a file from its name, or nothing. See name_pattern.hpp.
     std::function<std::string(const std::string&)> label_of_name = nullptr;
+    /// Those of a training set or a model, so that a name gets the number that it has there.
+    LabelNames label_names = {};
     /// The images' size. By default it is the usual one in a folder, and a square for flat rows.
     std::optional<ImageSize> size = std::nullopt;
     OtherSize other_size = OtherSize::refuse;
-    /// The part to take from a folder that holds train/ and test/, or MNIST's four files.
+    /// The part to take from a folder that holds train/ and test/, or MNIST's four files. The
+    /// test part's labels are numbered as the training part's.
     Split split = Split::none;
     /// Keep red, green and blue, side by side in each row, which is then three times as wide.
     bool colour = false;

@@ -4,6 +4,7 @@
 
 #include <tubal/io/array.hpp>
 #include <tubal/io/mat_integrity.hpp>
+#include <tubal/io/mat_text.hpp>
 
 #include <matio.h>
 
@@ -100,7 +101,8 @@ inline bool write_mat_variables(const std::filesystem::path& path, const io::Nam
 
 namespace io {
 
-/// The real, dense, numeric variables of a MAT-file, each in the type of its class.
+/// The real, dense, numeric variables of a MAT-file, each in the type of its class, and its lists
+/// of text.
 class MatFile {
 public:
     explicit MatFile(std::filesystem::path path) : path_(std::move(path)) {
@@ -112,8 +114,12 @@ public:
         while (const detail::MatSession::Variable variable{Mat_VarReadNextInfo(session.file())}) {
             const auto* const known =
                 std::ranges::find(detail::mat_types, variable->class_type, &detail::MatType::kind);
-            if (known != detail::mat_types.end() && variable->isComplex == 0 &&
-                variable->name != nullptr && variable->dims != nullptr) {
+            if (variable->name == nullptr || variable->dims == nullptr) {
+                continue;
+            }
+            if (const auto text = detail::text_header(*variable)) {
+                headers_.try_emplace(variable->name, *text);
+            } else if (known != detail::mat_types.end() && variable->isComplex == 0) {
                 headers_.try_emplace(variable->name,
                                      ArrayHeader{known->type,
                                                  {variable->dims, variable->dims + variable->rank},
@@ -133,7 +139,7 @@ public:
 
     ArrayHeader header(const std::string& name) const {
         if (!headers_.contains(name)) {
-            throw FileError(path_, "has no real numeric variable named ", name);
+            throw FileError(path_, "has no variable of real numbers or text named ", name);
         }
         return headers_.at(name);
     }
@@ -156,8 +162,12 @@ public:
         detail::MatSession::complaint().clear(); // about other variables
         detail::room_for(path_, bytes);
         require(variable && Mat_VarReadDataAll(session.file(), variable.get()) == 0 &&
-                variable->data != nullptr && static_cast<Index>(variable->nbytes) == bytes &&
-                detail::MatSession::complaint().empty());
+                variable->data != nullptr && detail::MatSession::complaint().empty());
+        if (declared.is_text()) {
+            require(detail::text_header(*variable).value_or(ArrayHeader()).shape == declared.shape);
+            return detail::text_of(path_, *variable, declared);
+        }
+        require(static_cast<Index>(variable->nbytes) == bytes);
         const void* const values = variable->data;
         return {
             path_, declared,

@@ -58,6 +58,10 @@ struct ModelNotes {
     Index channels = 1;
     /// Any text by which a job that resumes can know its own data.
     std::string source = {};
+    /// Whether images of another size were resized, as new ones then should be.
+    bool resizes = false;
+    /// Whether the video of an Svd was stored frame after frame, as in NumPy's order.
+    bool frames_first = false;
 };
 
 /// An earlier file stays whole until the new one is.
@@ -84,6 +88,12 @@ void save(const std::filesystem::path& path, const Model& model, const ModelNote
     out.list<double>("transform_probe", detail::fingerprint(frame.transform, width));
     out.list<std::int64_t>("image_size", std::array{frame.height, width});
     out.number("channels", notes.channels);
+    for (const auto& [name, is_set] :
+         {std::pair("resizes", notes.resizes), std::pair("frames_first", notes.frames_first)}) {
+        if (is_set) {
+            out.number(name, Index{1});
+        }
+    }
     if (!notes.source.empty()) {
         out.text("source", notes.source);
     }
@@ -123,6 +133,8 @@ public:
         in_.require(notes_.channels != 2 && width() % notes_.channels == 0, "channels",
                     "does not suit the width");
         notes_.source = in_.has("source") ? in_.text("source") : "";
+        notes_.resizes = in_.has("resizes") && in_.integer("resizes", 0, 1) == 1;
+        notes_.frames_first = in_.has("frames_first") && in_.integer("frames_first", 0, 1) == 1;
         if (in_.has("named_labels")) {
             const std::vector<int> labels = in_.labels("named_labels");
             const std::vector<std::string> names = in_.texts("label_names", std::ssize(labels));

@@ -1,9 +1,8 @@
-// compress, expand, complete and background.
+// complete and background.
 
 #include "../support/table.hpp"
 #include "../support/terminal.hpp"
-#include "../support/video.hpp"
-#include "files.hpp"
+#include "video_files.hpp"
 
 #include <tubal/restore/complete.hpp>
 #include <tubal/restore/robust_pca.hpp>
@@ -13,53 +12,9 @@
 namespace cli {
 namespace {
 
-using examples::channels_of;
 using examples::fixed;
 using examples::progress_line;
-using tubal::io::Array;
 using Tensor = tubal::Tensor<double, Transform>;
-
-Array load_video(const Arguments& arguments) {
-    const Array video =
-        arguments.data.empty()
-            ? examples::scene()
-            : tubal::io::load_cube(arguments.data, load_options(arguments, tubal::io::Split::none));
-    if (arguments.colour && channels_of(video) == 1) {
-        throw tubal::io::FileError(video.source(),
-                                   "has three axes, and so no colour for --colour to keep");
-    }
-    return video;
-}
-
-/// A view of a tensor whose tubes run through the frames, in the shape of its video.
-template <class Scalar>
-Array video_of(const tubal::Tensor<Scalar, Transform>& a) {
-    const std::vector<Index>& axes = a.transform().shape();
-    return axes.size() == 2 && axes[0] == 3
-               ? Array(a.data(), {a.rows(), a.cols(), 3, axes[1]}, true)
-               : Array(a);
-}
-
-template <class Scalar>
-void compress_as(const Arguments& arguments, const Array& video) {
-    const Array by_columns =
-        video.arranged({video.shape()[1], video.shape()[0], video.shape()[2]},
-                       {video.strides()[1], video.strides()[0], video.strides()[2]});
-    const auto tensor = video.tensor<Scalar>(
-        chosen_transform(arguments, {3, video.shape().back()}, by_columns.images()));
-    const auto factors =
-        svd(tensor, {.rank = arguments.rank,
-                     .energy = arguments.rank || arguments.energy ? arguments.energy : 0.999,
-                     .progress = progress_line("compress")});
-    tubal::io::save(arguments.output, factors);
-    if (!arguments.picture.empty()) {
-        examples::draw_frames(arguments.picture, {video, video_of(factors.reconstruct())});
-    }
-    std::cerr << arguments.data << ": " << tubal::io::shape_text(video.shape()) << ", kept in "
-              << fixed(factors.compression_ratio(), 1)
-              << " times fewer numbers, with a relative error of " << std::setprecision(3)
-              << factors.relative_error() << '\n';
-}
 
 void require_some_output(const Arguments& arguments) {
     if (!arguments.data.empty() && !arguments.keep &&
@@ -71,7 +26,9 @@ void require_some_output(const Arguments& arguments) {
 /// With NaN wherever the arguments say that a pixel is missing.
 Tensor with_gaps(Tensor a, const Array& video, const Arguments& arguments) {
     if (!arguments.mask.empty()) {
-        const Array mask = tubal::io::load_cube(arguments.mask, {.colour = arguments.colour});
+        const Array mask = tubal::io::load_cube(
+            arguments.mask, {.size = tubal::io::ImageSize{video.shape()[0], video.shape()[1]},
+                             .colour = channels_of(video) == 3});
         if (mask.shape() != video.shape()) {
             throw tubal::io::FileError(arguments.mask, "is ", tubal::io::shape_text(mask.shape()),
                                        ", but must be ", tubal::io::shape_text(video.shape()));
@@ -96,34 +53,12 @@ Index count_missing(const Tensor& a) {
 
 } // namespace
 
-void compress(const Arguments& arguments) {
-    const Array video = load_video(arguments);
-    // Float holds every digit of values of 16 bits, in half the room.
-    if (tubal::io::bytes_of(video.header().type) <= 2 ||
-        std::holds_alternative<float>(video.header().type)) {
-        compress_as<float>(arguments, video);
-    } else {
-        compress_as<double>(arguments, video);
-    }
-}
-
-void expand(const Arguments& arguments) {
-    const tubal::io::ModelFile file(arguments.model);
-    if (file.scalar() == "float32") {
-        write_video(arguments.output,
-                    video_of(file.load<tubal::Svd<float, Transform>>().reconstruct()));
-    } else {
-        write_video(arguments.output,
-                    video_of(file.load<tubal::Svd<double, Transform>>().reconstruct()));
-    }
-}
-
 void complete(const Arguments& arguments) {
     require_some_output(arguments);
-    const Array video = load_video(arguments);
+    const Video source = load_video(arguments);
+    const Array& video = source.pixels;
     const Tensor given =
-        with_gaps(video.tensor(named_transform(arguments, {3, video.shape().back()}, "fft")), video,
-                  arguments);
+        with_gaps(video.tensor(named_transform(arguments, source.axes(), "fft")), video, arguments);
     const double share = arguments.keep.value_or(arguments.data.empty() ? 0.2 : 1);
     if (!(share > 0) || share > 1) {
         throw UsageError("--keep must be above 0 and at most 1");
@@ -136,12 +71,12 @@ void complete(const Arguments& arguments) {
     }
     const Tensor filled = tubal::complete(damaged, {.progress = progress_line("complete")});
     if (!arguments.output.empty()) {
-        write_video(arguments.output, video_of(filled));
+        write_video(arguments.output, video_of(filled), source);
     }
     if (!arguments.picture.empty()) {
         examples::draw_frames(arguments.picture, {video_of(damaged), video_of(filled)});
     }
-    std::cerr << video.source().string() << ": filled in " << count_missing(damaged) << " of "
+    std::cerr << source.description << "Filled in " << count_missing(damaged) << " of "
               << filled.size() << " values";
     std::cerr << (count_missing(given) == 0
                       ? ", with a PSNR of " + fixed(examples::psnr(given, filled), 2) + " dB\n"
@@ -150,25 +85,27 @@ void complete(const Arguments& arguments) {
 
 void background(const Arguments& arguments) {
     require_some_output(arguments);
-    const Array video = load_video(arguments);
-    const Transform transform = named_transform(arguments, {3}, "fft");
+    const Video source = load_video(arguments);
+    const Array& video = source.pixels;
+    const Transform transform = named_transform(
+        arguments, channels_of(video) == 3 ? std::vector<Index>{3} : std::vector<Index>(), "fft");
     const auto [still, moving] =
         tubal::robust_pca(examples::by_pixels(video).tensor(transform),
                           {.lambda = arguments.lambda, .progress = progress_line("background")});
     const auto upright = [&](const Tensor& a) { return examples::shaped_like(video, a); };
     if (!arguments.output.empty()) {
-        write_video(arguments.output, upright(still));
+        write_video(arguments.output, upright(still), source);
     }
     if (!arguments.foreground.empty()) { // a picture has no negative values
         const bool is_folder = !std::filesystem::path(arguments.foreground).has_extension();
         write_video(arguments.foreground,
-                    upright(is_folder ? examples::magnitudes(moving) : moving));
+                    upright(is_folder ? examples::magnitudes(moving) : moving), source);
     }
     if (!arguments.picture.empty()) {
         examples::draw_frames(arguments.picture,
                               {video, upright(still), upright(examples::magnitudes(moving))});
     }
-    std::cerr << video.source().string() << ": the background has tubal rank "
+    std::cerr << source.description << "The background has tubal rank "
               << tubal_rank(still, {.tolerance = 1e-3});
     if (arguments.data.empty()) {
         std::cerr << " and a PSNR of "

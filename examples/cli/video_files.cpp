@@ -1,0 +1,94 @@
+#include "video_files.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <iomanip>
+#include <iostream>
+
+namespace cli {
+namespace {
+
+namespace io = tubal::io;
+
+std::uintmax_t bytes_on_disk(const io::SampleSource& source) {
+    if (!is_directory(source.path())) {
+        return file_size(source.path());
+    }
+    std::uintmax_t bytes = 0;
+    for (Index j = 0; j < source.count(); ++j) {
+        bytes += file_size(source.path() / source.name(j));
+    }
+    return bytes;
+}
+
+/// Values run from 0 to 255, or else from 0 to 1. An approximation overshoots a little.
+double white_of(const Array& video) {
+    const std::vector<double> values = video.values();
+    return std::ranges::none_of(values, [](double x) { return std::abs(x) > 1.5; }) ? 1 : 255;
+}
+
+void write_frames(const std::filesystem::path& folder, const Array& stack, double white) {
+    std::vector<double> values = stack.values();
+    for (double& value : values) {
+        value *= 255 / white;
+    }
+    if (std::ranges::max(values) > 400 || std::ranges::min(values) < -150) {
+        throw io::FileError(folder, "cannot take PNG frames: the values lie far outside 0 to 255, "
+                                    "and 0 to 1. Write a .npy or .mat file");
+    }
+    const std::vector<Index>& n = stack.shape();
+    const auto frame = [&](Index k) {
+        return folder / join("frame-", std::setfill('0'), std::setw(5), k, ".png");
+    };
+    if (exists(frame(n[0]))) {
+        throw io::FileError(
+            folder, "holds a longer video, whose last frames would stay. Name another folder");
+    }
+    create_directories(folder);
+    for (Index k = 0; k < n[0]; ++k) {
+        io::write_png(frame(k), {&values[k * n[1] * n[2] * n[3]], {n[1], n[2], n[3]}});
+    }
+}
+
+} // namespace
+
+Video load_video(const Arguments& arguments) {
+    if (arguments.data.empty()) {
+        return {examples::scene()};
+    }
+    io::LoadOptions options = load_options(arguments, io::Split::none);
+    io::SampleSource source(arguments.data, options);
+    const bool has_colour = source.is_stored_in_colour();
+    if (options.colour && !has_colour) {
+        throw io::FileError(source.path(), "has no colour for --colour to keep");
+    }
+    if (has_colour && !options.colour && !arguments.grey) {
+        options.colour = true;
+        source = io::SampleSource(arguments.data, options);
+    }
+    return {cube_of(io::SampleSet(source, options.progress)), source.is_stored_count_first(),
+            bytes_on_disk(source), description(source, "frame")};
+}
+
+void write_video(const std::filesystem::path& path, const Array& pixels, const Video& like) {
+    const Array stack = examples::stack_of(pixels);
+    if (!path.has_extension()) {
+        return write_frames(path, stack, white_of(like.pixels));
+    }
+    const bool is_grey = channels_of(pixels) == 1;
+    const std::vector<Index>& n = stack.shape();
+    if (tubal::detail::has_extension(path, {".mat"})) {
+        return write_array(path, "tensor", pixels);
+    }
+    if (is_grey && !like.frames_first) {
+        write_array(path, "tensor", pixels);
+        std::cerr << "The frames come last, as they did. To read them again, give --size " << n[1]
+                  << 'x' << n[2] << '\n';
+        return;
+    }
+    const std::vector<Index>& step = stack.strides();
+    write_array(path, "tensor",
+                is_grey ? stack.arranged({n[0], n[1], n[2]}, {step[0], step[1], step[2]}) : stack);
+}
+
+} // namespace cli
