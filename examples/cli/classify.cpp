@@ -24,7 +24,7 @@ void predict(const Arguments& arguments) {
             const std::vector<int> guesses =
                 model.predict(data.batches(), progress_line("predict"));
             const bool is_image = tubal::detail::is_image_name(path);
-            const auto prefix = is_image ? path.parent_path() : path;
+            const auto prefix = is_image ? path.parent_path() : data.path();
             for (Index j = 0; j < data.count(); ++j) {
                 text += tubal::io::csv_line(
                     {paths.size() > 1 ? (prefix / data.name(j)).string() : data.name(j),

@@ -28,6 +28,7 @@ struct Arguments {
     std::string pattern;
     std::string size;
     std::string other_size;
+    std::string count_axis;
     bool colour = false;
     bool grey = false;
 

@@ -42,6 +42,10 @@ io::LoadOptions load_options(const Arguments& arguments, io::Split split) {
         options.other_size =
             arguments.other_size == "skip" ? io::OtherSize::skip : io::OtherSize::resize;
     }
+    if (arguments.count_axis == "first" || arguments.count_axis == "last") {
+        options.count_axis =
+            arguments.count_axis == "first" ? io::CountAxis::first : io::CountAxis::last;
+    }
     return options;
 }
 

@@ -52,7 +52,10 @@ public:
         return required("DATA", &cli::Arguments::data, help)
             .option("--array", &cli::Arguments::array, "The array to read, in a file of several")
             .choice("--other-size", &cli::Arguments::other_size, {"refuse", "skip", "resize"},
-                    "What to do with an image of another size");
+                    "What to do with an image of another size")
+            .choice("--count-axis", &cli::Arguments::count_axis, {"usual", "first", "last"},
+                    "The axis that counts an array's images: usually the first, but in MATLAB the "
+                    "last");
     }
 
     Command& form() {
@@ -119,9 +122,10 @@ public:
         return *this;
     }
 
-    Command& of_text() {
-        app_->get_options().back()->check([](const std::string& path) -> std::string {
-            return tubal::detail::is_array_name(path) || tubal::detail::is_image_name(path)
+    Command& of_text(bool may_be_array = false) {
+        app_->get_options().back()->check([=](const std::string& path) -> std::string {
+            return (!may_be_array && tubal::detail::is_array_name(path)) ||
+                           tubal::detail::is_image_name(path)
                        ? path + " would hold text, and should end in .csv or .txt"
                        : "";
         });
@@ -207,7 +211,8 @@ void add_commands(CLI::App& app, cli::Arguments& to) {
         .option("--seed", &Arguments::seed, "The seed of k-means")
         .picture("--sheets", "Draw each group into this folder")
         .destination("-o,--output", &Arguments::output,
-                     "Write here, as CSV or as a .npy, .npz or .mat file");
+                     "Write here, as CSV or as a .npy, .npz or .mat file")
+        .of_text(true);
     Command(app, to, "compress", cli::compress,
             "Keep the leading part of a video or a cube, by default 99.9% of its energy, or down "
             "to 99% to halve its size")

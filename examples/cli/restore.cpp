@@ -27,8 +27,10 @@ void require_some_output(const Arguments& arguments) {
 Tensor with_gaps(Tensor a, const Array& video, const Arguments& arguments) {
     if (!arguments.mask.empty()) {
         const Array mask = tubal::io::load_cube(
-            arguments.mask, {.size = tubal::io::ImageSize{video.shape()[0], video.shape()[1]},
-                             .colour = channels_of(video) == 3});
+            arguments.mask,
+            {.size = tubal::io::ImageSize{video.shape()[0], video.shape()[1]},
+             .count_axis = load_options(arguments, tubal::io::Split::none).count_axis,
+             .colour = channels_of(video) == 3});
         if (mask.shape() != video.shape()) {
             throw tubal::io::FileError(arguments.mask, "is ", tubal::io::shape_text(mask.shape()),
                                        ", but must be ", tubal::io::shape_text(video.shape()));
@@ -71,7 +73,7 @@ void complete(const Arguments& arguments) {
     }
     const Tensor filled = tubal::complete(damaged, {.progress = progress_line("complete")});
     if (!arguments.output.empty()) {
-        write_video(arguments.output, video_of(filled), source);
+        write_video(arguments.output, video_of(filled), {video_of(filled), source.frames_first});
     }
     if (!arguments.picture.empty()) {
         examples::draw_frames(arguments.picture, {video_of(damaged), video_of(filled)});

@@ -75,6 +75,9 @@ void add_laterals(const Arguments& arguments, const ModelFile& file) {
     auto factors = file.load<tubal::Svd<Scalar, Transform>>();
     tubal::io::LoadOptions options = load_options(arguments, tubal::io::Split::none);
     options.colour = !file.transform().shape.empty();
+    if (arguments.count_axis.empty() && !options.colour && !file.notes().frames_first) {
+        options.count_axis = tubal::io::CountAxis::last; // as the first frames were stored
+    }
     const tubal::io::Array more = tubal::io::load_cube(arguments.data, options);
     factors.append(more.tensor<Scalar>(factors.transform()), {.progress = progress_line("update")});
     tubal::io::save(destination(arguments), factors, file.notes());

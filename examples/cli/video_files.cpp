@@ -82,8 +82,8 @@ void write_video(const std::filesystem::path& path, const Array& pixels, const V
     }
     if (is_grey && !like.frames_first) {
         write_array(path, "tensor", pixels);
-        std::cerr << "The frames come last, as they did. To read them again, give --size " << n[1]
-                  << 'x' << n[2] << '\n';
+        std::cerr
+            << "The frames come last, as they did. To read them again, give --count-axis last\n";
         return;
     }
     const std::vector<Index>& step = stack.strides();

@@ -77,6 +77,10 @@ TEST_CASE("a name has one number in a training set and in a test set that lacks 
         CHECK(test.labels() == std::vector{1, 2});
         CHECK(label_texts(test) == Names{"Zo\u00EB", "new"});
     }
+    const auto table =
+        folder.write("l.csv", "Training/Ann/1.pgm,u\nval/new/1.pgm,v\nval/Zo\u00EB/1.pgm,w\n");
+    CHECK(label_texts(load_samples(folder.path(), {.labels = table, .split = Split::test})) ==
+          Names{"w", "v"});
     const std::vector<int> all = load_samples(folder.path()).labels();
     CHECK(all[1] == all[2]);
     CHECK(std::set(all.begin(), all.end()).size() == 3);
@@ -102,7 +106,7 @@ TEST_CASE("images in another format are counted apart, and a class of them is re
         load_samples(folder.path(), {.size = ImageSize{2, 2}, .other_size = OtherSize::skip}));
     folder.write("b/1.bmp", "");
     CHECK_FAILS(FileError, "1.bmp: is in a format that tubal does not read",
-                load_samples(folder.path()));
+                load_samples(folder.path()).labels());
 }
 
 TEST_CASE("an image of another size is named, skipped or resized") {
@@ -169,6 +173,12 @@ TEST_CASE("a stack in the other format's order is known by its labels or by its 
     CHECK(tubal::io::load_cube(path).shape() == std::vector<Index>{3, 7, 2});
     CHECK(tubal::io::load_cube(path, {.size = ImageSize{2, 3}}).values() ==
           counting({42}).values());
+    write_npy(path, counting({2, 3, 3}));
+    CHECK(load_samples(path, {.size = ImageSize{2, 3}}).count() == 1);
+    CHECK(load_samples(path, {.size = ImageSize{2, 3}, .count_axis = tubal::io::CountAxis::last})
+              .count() == 3);
+    CHECK_FAILS(FileError, "give --count-axis",
+                load_samples(path, {.labels = folder.write("l.txt", "a\na\nb\n")}));
     write_npy(path, counting({2, 3, 3, 5}));
     CHECK_FAILS(FileError, "at most 4 channels", load_samples(path));
 }
@@ -179,12 +189,14 @@ TEST_CASE("where a file leaves a choice, the candidates are listed") {
     tubal::io::write_npz(path, {{"a", counting({2, 3, 3})},
                                 {"b", counting({4, 3, 3})},
                                 {"p", counting({2})},
-                                {"q", tubal::io::text_array({"v", "u"})}});
+                                {"q", tubal::io::text_array({"v", "v"})},
+                                {"files", tubal::io::text_array({"v", "u"})},
+                                {"classes", tubal::io::text_array({"u", "v", "w"})}});
     CHECK_FAILS(FileError, "holds a (2 x 3 x 3), b (4 x 3 x 3). Choose", load_samples(path));
     CHECK_FAILS(FileError, "has no array named c", load_samples(path, {.array = "c"}));
     CHECK_FAILS(FileError, "could be the labels: p (2), q",
                 load_samples(path, {.array = "a"}).labels());
-    CHECK(label_texts(load_samples(path, {.array = "a", .labels = "q"})) == Names{"v", "u"});
+    CHECK(label_texts(load_samples(path, {.array = "a", .labels = "files"})) == Names{"v", "u"});
     CHECK_FAILS(FileError, "holds 2 labels, but",
                 load_samples(path, {.array = "b", .labels = "p"}));
 }

@@ -42,8 +42,9 @@ for shape in "scene.npy:40 x 72 x 96" "scene.mat:72 x 96 x 40"; do
   "$tubal" expand scene.npz -o back.npy
   prints "^array: ${shape#*:}" "$tubal" info back.npy
 done
-prints "--size 72x96" "$tubal" expand scene.npz -o back.npy
-prints "40 frames of 72 x 96" "$tubal" compress back.npy --size 72x96 -o scene.npz
+prints "--count-axis last" "$tubal" expand scene.npz -o back.npy
+prints "40 frames of 72 x 96" "$tubal" compress back.npy --count-axis last -o scene.npz
+prints "^192 lateral slices" "$tubal" update scene.npz back.npy
 prints "To save room" "$tubal" compress frames -o small.npz
 fashion=/usr/share/datasets/fashion-mnist/t10k-images-idx3-ubyte.gz
 if [[ -e $fashion ]]; then # 99.9% of its energy would take more room than it does

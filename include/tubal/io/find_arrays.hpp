@@ -31,7 +31,8 @@ inline std::string find_array(const io::ArrayFile& file, const std::string& want
     return names.front();
 }
 
-/// The list with a usual name for labels, or else the only one whose length suits(length).
+/// Among the lists whose length suits(length), that with a usual name for labels, or else the only
+/// one. A named one of another length comes last, for its caller to refuse.
 template <class Suits>
 io::Labels find_labels(const io::ArrayFile& file, Suits suits) {
     const auto lists = [&](auto condition) {
@@ -41,10 +42,20 @@ io::Labels find_labels(const io::ArrayFile& file, Suits suits) {
                    condition(name, header.bytes(file.path()) / header.element_bytes() / characters);
         });
     };
-    std::vector<std::string> names = lists(
-        [](const std::string& name, Index) { return name.empty() || is_label_heading(name); });
-    if (names.size() != 1) {
-        names = lists([&](const std::string&, Index length) { return suits(length); });
+    const auto is_named = [](const std::string& name, Index /*length*/) {
+        return name.empty() || is_label_heading(name);
+    };
+    std::vector<std::string> names = lists([&](const std::string& name, Index length) {
+        return is_named(name, length) && suits(length);
+    });
+    if (names.empty()) { // text without repeats names the images, not their classes
+        names = lists([&](const std::string& name, Index length) {
+            return suits(length) && !(file.headers().at(name).is_text() &&
+                                      std::ssize(io::labels_of(file.read(name)).names) == length);
+        });
+    }
+    if (names.empty()) {
+        names = lists(is_named);
     }
     if (names.size() != 1) {
         throw io::FileError(file.path(),

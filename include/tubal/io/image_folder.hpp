@@ -10,6 +10,7 @@
 #include <algorithm>
 #include <atomic>
 #include <optional>
+#include <set>
 #include <string>
 #include <utility>
 #include <vector>
@@ -43,7 +44,8 @@ public:
             names_.push_back(path.filename().string());
         }
         if (names_.empty()) {
-            throw io::FileError(path, "holds no PNG, JPEG, PGM or PPM image");
+            throw io::FileError(path, "holds no PNG, JPEG, PGM or PPM image",
+                                skipped_.other_format.empty() ? "" : ". Convert its images to PNG");
         }
         form_ = {options.size ? *options.size : usual_size(), options.colour ? 3 : 1};
         if (other_size_ == io::OtherSize::skip) {
@@ -53,8 +55,10 @@ public:
 
     const ImageForm& form() const { return form_; }
 
-    /// Whether the first image has it.
-    bool has_colour() const { return io::read_image(folder_ / names_[0]).shape()[2] == 3; }
+    /// Whether any of a few images has it.
+    bool has_colour() const {
+        return std::ranges::any_of(some_shapes(), [](const auto& shape) { return shape[2] == 3; });
+    }
 
     /// Paths within the folder, in natural order.
     const std::vector<std::string>& names() const { return names_; }
@@ -66,17 +70,29 @@ public:
         const bool has_parts = std::ranges::all_of(names_, [](const std::string& name) {
             return std::ranges::count(name, '/') > 1 && is_part_name(first_folder(name));
         });
+        const auto folder_label = [&](const std::string& name) {
+            return first_folder(has_parts ? name.substr(name.find('/') + 1) : name);
+        };
         std::vector<std::string> found;
         for (const std::string& name : names_) {
             found.push_back(options.label_of_name
                                 ? options.label_of_name(name.substr(name.rfind('/') + 1))
-                                : first_folder(has_parts ? name.substr(name.find('/') + 1) : name));
+                                : folder_label(name));
             if (found.back().empty()) {
                 throw io::FileError(folder_ / name,
                                     options.label_of_name
                                         ? "has no label: its name does not match the pattern"
                                         : "has no label: it is in no subfolder. Move it, or give "
                                           "--pattern or --labels");
+            }
+        }
+        const std::set<std::string> classes(found.begin(), found.end());
+        for (const std::string& name : skipped_.other_format) {
+            if (const std::string label = folder_label(name);
+                !options.label_of_name && !label.empty() && !classes.contains(label)) {
+                throw io::FileError(folder_ / name,
+                                    "is in a format that tubal does not read, as are all the "
+                                    "images of its label. Convert them to PNG");
             }
         }
         return labels_of_names(found);
@@ -134,8 +150,6 @@ private:
         if (error) {
             throw io::FileError(folder_ / prefix, "cannot be read: ", error.message());
         }
-        const std::size_t images_before = names_.size();
-        const std::size_t others_before = skipped_.other_format.size();
         for (const auto& entry : entries) {
             const std::filesystem::path name = entry.path().filename();
             const bool is_hidden = name.native().starts_with('.');
@@ -149,19 +163,23 @@ private:
                 ancestors.pop_back();
             }
         }
-        if (names_.size() == images_before && skipped_.other_format.size() > others_before) {
-            throw io::FileError(folder_ / skipped_.other_format.back(),
-                                "is in a format that tubal does not read, as are all the images of "
-                                "its folder. Convert them to PNG");
-        }
     }
 
-    /// The commonest among a few, so that an odd first image is the one that an error names.
-    io::ImageSize usual_size() const {
+    /// Of a few images, evenly spread.
+    std::vector<std::vector<Index>> some_shapes() const {
         const std::size_t probes = std::min<std::size_t>(names_.size(), 15);
-        std::vector<io::ImageSize> sizes;
+        std::vector<std::vector<Index>> shapes;
         for (std::size_t i = 0; i < probes; ++i) {
-            sizes.push_back(size_of(io::read_image(folder_ / names_[i * names_.size() / probes])));
+            shapes.push_back(io::read_image(folder_ / names_[i * names_.size() / probes]).shape());
+        }
+        return shapes;
+    }
+
+    /// The commonest among those, so that an odd first image is the one that an error names.
+    io::ImageSize usual_size() const {
+        std::vector<io::ImageSize> sizes;
+        for (const std::vector<Index>& shape : some_shapes()) {
+            sizes.push_back({shape[0], shape[1]});
         }
         return std::ranges::max(
             sizes, {}, [&](io::ImageSize size) { return std::ranges::count(sizes, size); });

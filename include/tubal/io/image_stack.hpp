@@ -19,29 +19,25 @@ class StackLayout {
 public:
     /// `labels` is the number of labels that go with the array, or 0.
     StackLayout(const std::filesystem::path& path, const io::ArrayHeader& header, bool is_matlab,
-                std::optional<io::ImageSize> size, Index labels)
+                const io::LoadOptions& options, Index labels)
         : is_matlab_(is_matlab) {
+        const std::optional<io::ImageSize>& size = options.size;
         const std::vector<Index>& n = header.shape;
         if (header.bytes(path) == 0 || header.is_text() || n.size() < 2 || n.size() > 4) {
             throw io::FileError(path, "holds ", n.size() == 1 ? "a list of " : "an array of ",
                                 io::shape_text(n), " values, not images");
         }
-        const bool is_one_image = size == io::ImageSize{n[0], n[1]} &&
-                                  (n.size() == 2 || (n.size() == 3 && n[2] <= 4 && !is_matlab &&
-                                                     size != io::ImageSize{n[1], n[2]}));
+        const bool is_one_image =
+            size == io::ImageSize{n[0], n[1]} &&
+            (n.size() == 2 ||
+             (n.size() == 3 && (n[2] == 1 || n[2] == 3) && !is_matlab &&
+              options.count_axis == io::CountAxis::usual && size != io::ImageSize{n[1], n[2]}));
         if (is_one_image) {
             axes_ = {none, 0, 1, n.size() == 3 ? 2 : none};
         } else if (n.size() == 2) {
             lay_out_flat(path, n, size, labels);
         } else {
-            const Axes first{0, 1, 2, n.size() == 3 ? none : 3};
-            const Axes last{std::ssize(n) - 1, 0, 1, n.size() == 3 ? none : 2};
-            // The format's order holds, unless the size or the labels suit only the other.
-            const auto suits = [&](const Axes& axes) {
-                return int{size == io::ImageSize{n[axes[1]], n[axes[2]]}} +
-                       int{labels == n[axes[0]]};
-            };
-            axes_ = suits(first) + int{!is_matlab} > suits(last) ? first : last;
+            axes_ = axes_of_stack(n, options, labels);
         }
         for (const Index axis : axes_) {
             shape_.push_back(axis == none ? 1 : n[axis]);
@@ -80,6 +76,21 @@ public:
 private:
     using Axes = std::array<Index, 4>;
     static constexpr Index none = -1;
+
+    /// The format's order holds, unless the size or the labels suit only the other.
+    Axes axes_of_stack(const std::vector<Index>& n, const io::LoadOptions& options,
+                       Index labels) const {
+        const Axes first{0, 1, 2, n.size() == 3 ? none : 3};
+        const Axes last{std::ssize(n) - 1, 0, 1, n.size() == 3 ? none : 2};
+        if (options.count_axis != io::CountAxis::usual) {
+            return options.count_axis == io::CountAxis::first ? first : last;
+        }
+        const auto suits = [&](const Axes& axes) {
+            return int{options.size == io::ImageSize{n[axes[1]], n[axes[2]]}} +
+                   int{labels == n[axes[0]]};
+        };
+        return suits(first) + int{!is_matlab_} > suits(last) ? first : last;
+    }
 
     /// One image in each row, or in MATLAB in each column.
     void lay_out_flat(const std::filesystem::path& path, const std::vector<Index>& n,

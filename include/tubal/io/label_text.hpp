@@ -142,7 +142,7 @@ private:
         return in_order;
     }
 
-    /// By path within the folder, by file name, or by that without its extension; -1 if unclear.
+    /// By path, by that below its first folder, by file name, or by its stem; -1 if unclear.
     std::vector<Index> look_up(const std::vector<std::string>& names, std::size_t column) const {
         std::map<std::string, Index> places;
         for (Index row = 0; row < std::ssize(rows_); ++row) {
@@ -156,8 +156,9 @@ private:
         std::vector<bool> is_taken(rows_.size());
         for (const std::string& stored : names) {
             const std::filesystem::path name = composed(stored);
+            const std::filesystem::path within = name.native().substr(name.native().find('/') + 1);
             Index row = -1;
-            for (const std::filesystem::path& key : {name.stem(), name.filename(), name}) {
+            for (const std::filesystem::path& key : {name.stem(), name.filename(), within, name}) {
                 row = places.contains(key.string()) ? places[key.string()] : row;
             }
             found.push_back(row >= 0 && !is_taken[row] ? row : -1);

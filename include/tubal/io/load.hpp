@@ -8,6 +8,7 @@
 #include <tubal/io/image_stack.hpp>
 #include <tubal/learn/batches.hpp>
 
+#include <array>
 #include <exception>
 #include <functional>
 #include <future>
@@ -34,7 +35,7 @@ public:
         const std::filesystem::path label_file =
             options.labels.empty() ? found.labels : std::filesystem::path(options.labels);
         if (std::error_code error; is_directory(path_, error) || detail::is_image_name(path_)) {
-            open_folder(options, label_file);
+            open_folder(options, label_file, path_ == path ? "" : path_.filename().string() + '/');
         } else {
             open_arrays(options, label_file);
         }
@@ -143,33 +144,43 @@ private:
 
     void set_labels(Labels labels, const std::filesystem::path& source) {
         if (std::ssize(labels.values) != count_) {
-            throw FileError(source, "holds ", labels.values.size(), " labels, but ", path_.string(),
-                            " holds ", count_, " images");
+            throw FileError(
+                source, "holds ", labels.values.size(), " labels, but ", path_.string(), " holds ",
+                count_, " images",
+                stack_ ? ". If another axis counts them, give --count-axis (.count_axis in C++)"
+                       : "");
         }
         labels_ = std::move(labels);
     }
 
-    void open_folder(const LoadOptions& options, const std::filesystem::path& label_file) {
+    /// A table may name the files of a part with that part's folder, which is `prefix`.
+    void open_folder(const LoadOptions& options, const std::filesystem::path& label_file,
+                     const std::string& prefix) {
         folder_ = std::make_shared<const detail::ImageFolder>(path_, options);
         form_ = folder_->form();
         count_ = std::ssize(folder_->names());
         if (!label_file.empty()) {
-            set_labels(detail::read_label_file(label_file, count_, folder_->names()), label_file);
+            std::vector<std::string> names = folder_->names();
+            for (std::string& name : names) {
+                name.insert(0, prefix);
+            }
+            set_labels(detail::read_label_file(label_file, count_, names), label_file);
         } else {
             try_labels([&] { return folder_->labels(options); });
         }
     }
 
-    /// The number of labels tells which axis counts the images, or is 0. For a stack, only a list
-    /// that is known by its name and has repeats will do: another may be an axis's coordinates.
-    static Index label_count(const std::vector<Index>& shape,
+    /// The number of labels, if it is one of `counts`, tells which axis counts the images. For a
+    /// stack they must have repeats: another list may be an axis's coordinates.
+    static Index label_count(const std::array<Index, 2>& counts, bool is_stack,
                              const std::function<Labels(Index)>& find) {
-        for (const Index count : shape.size() == 2 ? shape : std::vector<Index>{-1}) {
+        for (const Index count : counts) {
             try {
                 const std::vector<int> found = find(count).values;
-                const bool is_sure =
-                    shape.size() == 2 || std::set(found.begin(), found.end()).size() < found.size();
-                return is_sure ? std::ssize(found) : 0;
+                if (std::ssize(found) == count &&
+                    (!is_stack || std::set(found.begin(), found.end()).size() < found.size())) {
+                    return count;
+                }
             } catch (const FileError&) { // NOLINT(*-empty-catch): reported later, if it matters
             }
         }
@@ -199,8 +210,16 @@ private:
                        ? detail::find_labels(file, [&](Index length) { return length == count; })
                        : detail::read_label_file(label_file, count, {});
         };
-        const Index hint = label_count(header.shape, find_labels);
-        const detail::StackLayout layout(path_, header, is_matlab, options.size, hint);
+        const std::vector<Index>& n = header.shape;
+        Index hint = 0;
+        if (n.size() == 2) {
+            hint = label_count({n[0], n[1]}, false, find_labels);
+        } else if (n.size() > 2 &&
+                   (is_inside || label_file.empty())) { // another file may be a wrong one
+            hint = label_count(is_matlab ? std::array{n.back(), n[0]} : std::array{n[0], n.back()},
+                               true, find_labels);
+        }
+        const detail::StackLayout layout(path_, header, is_matlab, options, hint);
         count_ = layout.count();
         form_ = {options.size.value_or(layout.size()), options.colour ? 3 : 1};
         if (form_.size != layout.size() && options.other_size != OtherSize::resize) {

@@ -19,6 +19,9 @@ struct ImageSize {
 
 enum class OtherSize : std::uint8_t { refuse, skip, resize };
 
+/// Which axis of a stack counts its images: usually the first, but in MATLAB the last.
+enum class CountAxis : std::uint8_t { usual, first, last };
+
 enum class Split : std::uint8_t { none, train, test };
 
 struct LoadOptions {
@@ -33,6 +36,7 @@ struct LoadOptions {
     /// The images' size. By default it is the usual one in a folder, and a square for flat rows.
     std::optional<ImageSize> size = std::nullopt;
     OtherSize other_size = OtherSize::refuse;
+    CountAxis count_axis = CountAxis::usual;
     /// The part to take from a folder that holds train/ and test/, or MNIST's four files. The
     /// test part's labels are numbered as the training part's.
     Split split = Split::none;
