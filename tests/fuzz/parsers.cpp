@@ -33,7 +33,7 @@ void use_array(const io::Array& array) {
     if (detail::long_axes(array.header()) <= 1) {
         io::labels_of(array);
     }
-    const detail::StackLayout layout("input", array.header(), is_matlab, std::nullopt, 0);
+    const detail::StackLayout layout("input", array.header(), is_matlab, {}, 0);
     detail::conformed_stack(layout.arrange(array), {layout.size(), 1}).values();
 }
 

@@ -89,8 +89,8 @@ TEST_CASE("a MAT-file's char matrices and cells of strings are lists of text") {
         const MatSession session(folder.path() / "a", true, GENERATE(MAT_FT_MAT5, MAT_FT_MAT73));
         std::array<std::size_t, 2> sizes{2, 1};
         std::array cells{chars(nullptr, 1, u"Zoë"), chars(nullptr, 1, u"a")};
-        const MatSession::Variable cell(
-            Mat_VarCreate("cell", MAT_C_CELL, MAT_T_CELL, 2, sizes.data(), cells.data(), 0));
+        const MatSession::Variable cell(Mat_VarCreate(
+            "cell", MAT_C_CELL, MAT_T_CELL, 2, sizes.data(), static_cast<void*>(cells.data()), 0));
         Mat_VarWrite(session.file(), cell.get(), MAT_COMPRESSION_NONE);
         Mat_VarWrite(session.file(), MatSession::Variable(chars("matrix", 2, u"Zao ë ")).get(),
                      MAT_COMPRESSION_NONE);

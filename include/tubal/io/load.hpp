@@ -4,17 +4,16 @@
 
 #include <tubal/io/data_paths.hpp>
 #include <tubal/io/find_arrays.hpp>
+#include <tubal/io/find_labels.hpp>
 #include <tubal/io/image_folder.hpp>
 #include <tubal/io/image_stack.hpp>
 #include <tubal/learn/batches.hpp>
 
-#include <array>
 #include <exception>
 #include <functional>
 #include <future>
 #include <memory>
 #include <optional>
-#include <set>
 #include <string>
 #include <utility>
 #include <vector>
@@ -170,23 +169,6 @@ private:
         }
     }
 
-    /// The number of labels, if it is one of `counts`, tells which axis counts the images. For a
-    /// stack they must have repeats: another list may be an axis's coordinates.
-    static Index label_count(const std::array<Index, 2>& counts, bool is_stack,
-                             const std::function<Labels(Index)>& find) {
-        for (const Index count : counts) {
-            try {
-                const std::vector<int> found = find(count).values;
-                if (std::ssize(found) == count &&
-                    (!is_stack || std::set(found.begin(), found.end()).size() < found.size())) {
-                    return count;
-                }
-            } catch (const FileError&) { // NOLINT(*-empty-catch): reported later, if it matters
-            }
-        }
-        return 0;
-    }
-
     void open_arrays(const LoadOptions& options, const std::filesystem::path& label_file) {
         const ArrayFile file(path_);
         if (options.label_of_name) {
@@ -196,30 +178,9 @@ private:
         const std::string name = detail::find_array(file, options.array);
         const ArrayHeader& header = file.headers().at(name);
         const bool is_matlab = file.format() == ArrayFile::Format::mat;
-        const bool is_inside = !options.labels.empty() && file.headers().contains(options.labels);
-        if (std::error_code error;
-            !options.labels.empty() && !is_inside && !name.empty() && !exists(label_file, error)) {
-            throw FileError(label_file, "is neither a file nor an array of ", path_.string(),
-                            ", which holds ", file.listed());
-        }
-        const auto find_labels = [&](Index count) {
-            if (is_inside) {
-                return labels_of(file.read(options.labels));
-            }
-            return label_file.empty()
-                       ? detail::find_labels(file, [&](Index length) { return length == count; })
-                       : detail::read_label_file(label_file, count, {});
-        };
-        const std::vector<Index>& n = header.shape;
-        Index hint = 0;
-        if (n.size() == 2) {
-            hint = label_count({n[0], n[1]}, false, find_labels);
-        } else if (n.size() > 2 &&
-                   (is_inside || label_file.empty())) { // another file may be a wrong one
-            hint = label_count(is_matlab ? std::array{n.back(), n[0]} : std::array{n[0], n.back()},
-                               true, find_labels);
-        }
-        const detail::StackLayout layout(path_, header, is_matlab, options, hint);
+        const detail::ArrayLabels labels(file, label_file);
+        const detail::StackLayout layout(path_, header, is_matlab, options,
+                                         labels.count_within(header.shape));
         count_ = layout.count();
         form_ = {options.size.value_or(layout.size()), options.colour ? 3 : 1};
         if (form_.size != layout.size() && options.other_size != OtherSize::resize) {
@@ -230,9 +191,9 @@ private:
         value_bytes_ = std::max<Index>(bytes_of(header.type), is_converted ? 8 : 1);
         stack_ = std::make_shared<detail::ImageStack>(file, name, layout, form_);
         if (label_file.empty()) {
-            try_labels([&] { return find_labels(count_); });
+            try_labels([&] { return labels.read(count_); });
         } else {
-            set_labels(find_labels(count_), is_inside ? path_ : label_file);
+            set_labels(labels.read(count_), labels.source());
         }
     }
 
