@@ -92,3 +92,30 @@ TEST_CASE("a .npy file of long double reads, and further axes join a tensor's th
     CHECK_FAILS(FileError, "a list of 1 values, not a tensor",
                 read(npy("'|u1'", "False", "(1,)", "a")).tensor());
 }
+
+TEMPLATE_TEST_CASE("an array is made dense from any order of its axes", "", float, std::int16_t) {
+    using tubal::Index;
+    const std::array<Index, 4> sizes{19, 1, 35, 3};
+    const std::array<Index, 4> steps{105, 105, 3, 1};
+    std::vector<TestType> values(sizes[0] * steps[0]);
+    std::iota(values.begin(), values.end(), TestType{});
+    const tubal::io::Array all(values.data(), {std::ssize(values)});
+    std::array order{0, 1, 2, 3};
+    while (std::ranges::next_permutation(order).found) {
+        std::vector<Index> shape;
+        std::vector<Index> strides;
+        std::vector<double> expected{0};
+        for (const int axis : order) {
+            shape.push_back(sizes[axis]);
+            strides.push_back(steps[axis]);
+            for (const double start : std::exchange(expected, {})) {
+                for (Index i = 0; i < sizes[axis]; ++i) {
+                    expected.push_back(start + static_cast<double>(i * steps[axis]));
+                }
+            }
+        }
+        REQUIRE(all.arranged(shape, strides).values() == expected);
+        REQUIRE(all.arranged(shape, strides).dense(true).values() == expected);
+    }
+    CHECK(all.arranged({3}, {-2}, 9).values() == std::vector<double>{9, 7, 5});
+}

@@ -46,12 +46,14 @@ Spectrum<Scalar, Transform> transpose(const Spectrum<Scalar, Transform>& a) {
 /// transform, where the spectrum is real or the policy has `reflected(k, depth)`.
 template <class Scalar, class Transform>
 Tensor<Scalar, Transform> transpose(const Tensor<Scalar, Transform>& a) {
-    const detail::Layout layout(a.transform(), a.depth());
     if constexpr (requires(Index k) { a.transform().reflected(k, k); }) {
+        if constexpr (!detail::InPlaceTransform<Transform>) {
+            const detail::Layout checked(a.transform(), a.depth());
+        }
         return detail::transpose_frontals(
             a, [&](Index k) { return a.transform().reflected(k, a.depth()); });
     } else {
-        if (layout.is_real()) {
+        if (detail::Layout(a.transform(), a.depth()).is_real()) {
             return detail::transpose_frontals(a, [](Index k) { return k; });
         }
         return detail::to_tensor(detail::adjoint_slices(detail::to_slices(a, "transpose")),

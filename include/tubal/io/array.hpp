@@ -9,8 +9,10 @@
 #include <map>
 #include <memory>
 #include <numeric>
+#include <ranges>
 #include <string>
 #include <string_view>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -99,9 +101,7 @@ public:
         for (Index axis = 0; axis < std::ssize(shape()); ++axis) {
             if (shape()[axis] > 1 && strides_[axis] != result.strides_[axis] && size() > 0) {
                 detail::Buffer<std::byte> bytes = detail::room_for(source_, header.bytes(source_));
-                visit([&]<class T>(const T* from) {
-                    gather(from, bytes.as<T>(), result.strides_, 0);
-                });
+                gather(bytes, result.strides_);
                 return {source_, std::move(header), std::move(bytes)};
             }
         }
@@ -153,13 +153,46 @@ private:
         return strides;
     }
 
+    /// The axes along which the copy and this array run make a matrix, so that each cache line is
+    /// met once. The threads share the other axes.
+    void gather(detail::Buffer<std::byte>& bytes, const std::vector<Index>& steps) const {
+        const auto fastest = [&](const std::vector<Index>& apart, Index taken) {
+            return std::ranges::min(
+                std::views::iota(Index{0}, std::ssize(apart)), {}, [&](Index axis) {
+                    return std::tuple(axis == taken, shape()[axis] == 1, std::abs(apart[axis]));
+                });
+        };
+        const Index down = fastest(steps, -1);
+        const Index across = fastest(strides_, down);
+        const Index rows = shape()[down];
+        const Index cols = across == down ? 1 : shape()[across];
+        detail::parallel_for(
+            size() / (rows * cols), detail::Work::pass(rows * cols), [&](Index rest) {
+                Index source = 0;
+                Index target = 0;
+                for (Index axis = 0; axis < std::ssize(steps); ++axis) {
+                    const Index length = axis == down || axis == across ? 1 : shape()[axis];
+                    source += rest % length * strides_[axis];
+                    target += rest % length * steps[axis];
+                    rest /= length;
+                }
+                visit([&]<class T>(const T* values) {
+                    copy_values<T>({values + source, rows, cols, strides_[down], strides_[across]},
+                                   {bytes.as<T>() + target, rows, cols, 1, steps[across]});
+                });
+            });
+    }
+
     template <class T>
-    void gather(const T* from, T* to, const std::vector<Index>& steps, Index axis) const {
-        for (Index i = 0; i < shape()[axis]; ++i) {
-            if (axis + 1 < std::ssize(steps)) {
-                gather(from + (i * strides_[axis]), to + (i * steps[axis]), steps, axis + 1);
-            } else {
-                to[i * steps[axis]] = from[i * strides_[axis]];
+    static void copy_values(const detail::MatrixView<const T>& from,
+                            const detail::MatrixView<T>& to) {
+        if constexpr (Real<T>) {
+            detail::copy(from, to);
+        } else {
+            for (Index j = 0; j < to.cols; ++j) {
+                for (Index i = 0; i < to.rows; ++i) {
+                    to(i, j) = from(i, j);
+                }
             }
         }
     }

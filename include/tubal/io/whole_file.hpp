@@ -41,8 +41,8 @@ inline std::string read_whole(const std::filesystem::path& path) {
     fstat(fileno(file.get()), &status);
     std::string bytes;
     std::size_t held = 0;
-    for (auto room = static_cast<std::size_t>(status.st_size) + 1; held == bytes.size();
-         room *= 2) {
+    for (auto room = static_cast<std::size_t>(status.st_size) + 1;
+         std::ferror(file.get()) == 0 && std::feof(file.get()) == 0; room *= 2) {
         if (room > most) {
             throw io::FileError(path, "is too large: the limit for an image or a text is 4 GiB");
         }
