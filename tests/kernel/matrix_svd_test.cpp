@@ -101,6 +101,13 @@ TEST_CASE("a cut through nearly equal small singular values keeps its bounds") {
     check_svd(with_singular_values(40, 90, sigma, false, random), false, 8, sigma);
 }
 
+TEST_CASE("triplets that the Gram matrix blurs keep their bounds, though their tail is large") {
+    Random random(2);
+    VectorXd sigma = 6e-5 * VectorXd::LinSpaced(300, 1 + 1e-7, 1);
+    sigma[0] = 1;
+    check_svd(with_singular_values(300, 310, sigma, false, random), false, 4, sigma);
+}
+
 TEST_CASE("the vector of a zero singular value is as orthogonal as the others") {
     VectorXd sigma = VectorXd::Constant(6, 0.031);
     sigma[0] = 1;
