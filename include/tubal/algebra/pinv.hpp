@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <cmath>
 #include <utility>
+#include <vector>
 
 namespace tubal {
 namespace detail {
@@ -19,15 +20,15 @@ auto pseudo_factors(Slices<Scalar> a, double tolerance, std::string_view caller)
     SliceFactors<Scalar> factors =
         factor_slices<Scalar>(std::move(a), rank, MatrixSvd(), nullptr, caller);
     const double floor = tolerance * factors.sigma.maxCoeff();
-    parallel_for(factors.v.count(), Work::pass(factors.v.rows() * factors.v.cols()), [&](Index f) {
-        for (Index j = 0; j < factors.v.cols(); ++j) {
-            const double root =
-                factors.sigma(j, f) > floor ? 1 / std::sqrt(factors.sigma(j, f)) : 0;
-            for (const MatrixView<Scalar>& vectors : {factors.u[f], factors.v[f]}) {
-                copy(vectors.columns(j, 1), vectors.columns(j, 1), root);
-            }
-        }
-    });
+    parallel_for(factors.v.count(), Work::pass(factors.v.rows() * rank),
+                 [&, roots = std::vector<Scalar>(rank)](Index f) mutable {
+                     for (Index j = 0; j < rank; ++j) {
+                         const double sigma = factors.sigma(j, f);
+                         roots[j] = static_cast<Scalar>(sigma > floor ? 1 / std::sqrt(sigma) : 0);
+                     }
+                     scale_columns<Scalar>(factors.u[f], roots);
+                     scale_columns<Scalar>(factors.v[f], roots);
+                 });
     return std::pair(std::move(factors.u), std::move(factors.v));
 }
 

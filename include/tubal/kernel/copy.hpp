@@ -161,6 +161,19 @@ inline void scale_rows(const MatrixView<double>& matrix, std::span<const double>
     }
 }
 
+/// Multiplies column j, which is contiguous, by factors[j].
+template <Real Scalar>
+void scale_columns(const MatrixView<Scalar>& matrix, std::span<const Scalar> factors) {
+    for_each_part(matrix, [&](const MatrixView<Scalar>& part) {
+        for (Index j = 0; j < part.cols; ++j) {
+            for_each_pack<Scalar>(part.rows,
+                                  [column = part.column(j), by = factors[j]](Index i, Index count) {
+                                      store(column + i, load(column + i, count) * by, count);
+                                  });
+        }
+    });
+}
+
 /// The view that shows column j of `matrix` `count` times.
 template <class T>
 MatrixView<T> repeated_column(const MatrixView<T>& matrix, Index j, Index count) {
