@@ -1,10 +1,18 @@
 cmake_minimum_required(VERSION 3.21)
 project(tubal VERSION 0.1.0 DESCRIPTION "Tubal tensor algebra" LANGUAGES CXX)
 
-add_library(tubal INTERFACE)
-add_library(tubal::tubal ALIAS tubal)
-target_include_directories(tubal INTERFACE ${PROJECT_SOURCE_DIR}/include)
+if(PROJECT_IS_TOP_LEVEL)
+  # A target of our own, so that warnings from its headers show.
+  add_library(tubal INTERFACE)
+  add_library(tubal::tubal ALIAS tubal)
+  target_include_directories(tubal INTERFACE ${PROJECT_SOURCE_DIR}/include)
+elseif(NOT TARGET tubal::tubal)
+  # Imported, as from an installed copy, so that the parent can export targets that link it.
+  add_library(tubal::tubal INTERFACE IMPORTED GLOBAL)
+  target_include_directories(tubal::tubal INTERFACE ${PROJECT_SOURCE_DIR}/include)
+endif()
 
+set(tubal_scope GLOBAL)
 include(cmake/Targets.cmake)
 tubal_find(core ${TUBAL_COMPONENTS})
 if(tubal_missing)

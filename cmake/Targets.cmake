@@ -1,4 +1,5 @@
-# What the targets bring, for a checkout and for an installed copy alike.
+# What the targets bring, for a checkout and for an installed copy alike. A checkout sets tubal_scope
+# to GLOBAL, so that its targets serve the parent project.
 
 function(tubal_link_modules target)
   pkg_check_modules(tubal_${target} QUIET IMPORTED_TARGET GLOBAL ${ARGN})
@@ -39,17 +40,18 @@ function(tubal_find_one component)
     set(missing "a component among io, mpi, zlib, npz, mat, png and jpeg, not ${component}")
   endif()
   if(NOT missing)
-    add_library(tubal::${component} INTERFACE IMPORTED)
+    add_library(tubal::${component} INTERFACE IMPORTED ${tubal_scope})
     target_link_libraries(tubal::${component} INTERFACE tubal::tubal ${libraries})
-    if(TARGET tubal) # a subproject's targets serve its parent
-      set_target_properties(tubal::${component} PROPERTIES IMPORTED_GLOBAL ON)
-    endif()
   endif()
   set(missing "${missing}" PARENT_SCOPE)
 endfunction()
 
 # Gives the target tubal::tubal its dependencies, or sets `missing`.
 function(tubal_find_core)
+  get_target_property(libraries tubal::tubal INTERFACE_LINK_LIBRARIES)
+  if(libraries) # found before, perhaps in a folder above
+    return()
+  endif()
   find_package(Eigen3 QUIET NO_MODULE) # no version request accepts both 3.4 and 5
   find_package(OpenMP QUIET COMPONENTS CXX)
   if(NOT Eigen3_FOUND OR Eigen3_VERSION VERSION_LESS 3.4)
@@ -57,14 +59,19 @@ function(tubal_find_core)
     return()
   endif()
   tubal_link_modules(fftw fftw3 fftw3f)
-  set(core tubal::tubal)
-  if(TARGET tubal)
-    set(core tubal)
+  if(missing)
+    set(missing "${missing}" PARENT_SCOPE)
+    return()
+  endif()
+  get_target_property(core tubal::tubal ALIASED_TARGET)
+  if(NOT core)
+    set(core tubal::tubal)
+  endif()
+  if(TARGET OpenMP::OpenMP_CXX)
+    list(APPEND libraries OpenMP::OpenMP_CXX)
   endif()
   target_compile_features(${core} INTERFACE cxx_std_20)
-  target_link_libraries(${core} INTERFACE Eigen3::Eigen ${libraries}
-                                          $<TARGET_NAME_IF_EXISTS:OpenMP::OpenMP_CXX>)
-  set(missing "${missing}" PARENT_SCOPE)
+  target_link_libraries(${core} INTERFACE Eigen3::Eigen ${libraries})
 endfunction()
 
 # tubal_find(COMPONENT...): sets tubal_missing to words for whatever is not found.

@@ -1,7 +1,7 @@
 find_package(Catch2 REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
-list(FILTER sources EXCLUDE REGEX "/tests/(docs|fuzz|matrix|mpi|packaging|support)/[^/]*$")
+list(FILTER sources EXCLUDE REGEX "/tests/(docs|fuzz|host|matrix|mpi|packaging|support)/[^/]*$")
 if(TUBAL_CORE_ONLY)
   list(FILTER sources EXCLUDE REGEX "/tests/io/[^/]*$")
 endif()
@@ -28,6 +28,13 @@ catch_discover_tests(tests)
 if(TUBAL_CORE_ONLY)
   return()
 endif()
+
+add_executable(host host/host.cpp)
+target_link_libraries(host PRIVATE tubal::zlib)
+target_compile_definitions(host PRIVATE EIGEN_DEFAULT_TO_ROW_MAJOR)
+add_executable(command_inputs host/command_inputs.cpp)
+target_link_libraries(command_inputs PRIVATE tubal::io)
+set_property(TARGET host command_inputs APPEND PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
 
 add_executable(large EXCLUDE_FROM_ALL matrix/large.cpp)
 target_link_libraries(large PRIVATE tubal::tubal)

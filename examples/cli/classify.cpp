@@ -22,8 +22,8 @@ void predict(const Arguments& arguments) {
             one.data = path;
             const SampleSource data = open_data(one, file, model.classes());
             const std::vector<int> guesses =
-                model.predict(data.batches(), progress_line("predict"));
-            const bool is_image = tubal::detail::is_image_name(path);
+                model.predict(images_of(arguments, data.batches()), progress_line("predict"));
+            const bool is_image = tubal::detail::is_image_file(path);
             const auto prefix = is_image ? path.parent_path() : data.path();
             for (Index j = 0; j < data.count(); ++j) {
                 text += tubal::io::csv_line(
@@ -45,7 +45,7 @@ void evaluate(const Arguments& arguments) {
         classes = model.classes();
         SampleSource source = open_data(arguments, file, classes);
         source.labels(); // if there are none, before the work
-        guesses = model.predict(source.batches(), progress_line("predict"));
+        guesses = model.predict(images_of(arguments, source.batches()), progress_line("predict"));
         return source;
     });
     const tubal::ConfusionMatrix confusion(data.labels(), guesses);
@@ -73,8 +73,10 @@ void features(const Arguments& arguments) {
     const tubal::io::ModelFile file(arguments.model);
     const auto [projection, tone] = basis_of(file);
     const tubal::io::SampleSource data = open_data(arguments, file);
-    const tubal::Matrix<double> values = projection.coefficients(
-        tubal::detail::through(data.batches(), tone), progress_line("features"));
+    const tubal::Batches images =
+        screened(images_of(arguments, data.batches()), projection.value_range());
+    const tubal::Matrix<double> values =
+        projection.coefficients(tubal::detail::through(images, tone), progress_line("features"));
     write_array(arguments.output, "features",
                 tubal::io::Array(values.data(), {values.cols(), values.rows()}));
     std::cerr << description(data);

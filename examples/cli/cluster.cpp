@@ -44,7 +44,7 @@ void cluster(const Arguments& arguments) {
     const auto progress = examples::progress_line("cluster");
     const auto method = arguments.method == "two-sided" ? tubal::ClusterMethod::two_sided
                                                         : tubal::ClusterMethod::graph;
-    const tubal::Batches samples = data.batches();
+    const tubal::Batches samples = images_of(arguments, data.batches());
     const Transform transform = chosen_transform(arguments, axes_of(data), samples);
     const Transform second =
         arguments.transform == "learned" ? Transform() : Transform({transform.spec().name});

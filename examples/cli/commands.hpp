@@ -29,8 +29,10 @@ struct Arguments {
     std::string size;
     std::string other_size;
     std::string count_axis;
+    std::string channels;
     bool colour = false;
     bool grey = false;
+    bool unscreened = false;
 
     std::string checkpoint;
     std::optional<double> forget;
@@ -45,13 +47,29 @@ struct Arguments {
     std::uint64_t seed = 0;
 
     std::string mask;
+    std::string holes;
     std::optional<double> missing;
     std::optional<double> keep;
     std::optional<double> lambda;
     std::string foreground;
 
     std::string picture;
+
+    /// Those that may name a file to read.
+    std::vector<std::string*> inputs() {
+        std::vector<std::string*> all{&data, &model, &labels, &mask, &holes};
+        for (std::string& path : more_data) {
+            all.push_back(&path);
+        }
+        return all;
+    }
 };
+
+/// Copies each input that is a pipe to a file, which can be read more than once.
+void store_pipes(Arguments& arguments);
+
+/// Ctrl-C and its like then leave no part of a file behind.
+void clean_up_on_signals();
 
 void fit(const Arguments& arguments);
 void update(const Arguments& arguments);

@@ -8,6 +8,7 @@
 #include <functional>
 #include <iostream>
 #include <numeric>
+#include <optional>
 
 namespace cli {
 namespace {
@@ -34,37 +35,70 @@ double energy_of_leading(const tubal::Svd<Scalar, Transform>& factors, double sh
                    : 1;
 }
 
-/// Factors take four bytes a number and pixels often one, so 99.9% of the energy may save nothing.
+/// The bytes of a saved SVD: those that its triplets take, and a bound on the rest.
+struct SavedSize {
+    double triplets;
+    double rest;
+
+    template <class Scalar>
+    explicit SavedSize(const tubal::Svd<Scalar, Transform>& factors)
+        : triplets(static_cast<double>(factors.rows() * factors.cols() * factors.depth() *
+                                       sizeof(Scalar)) /
+                   factors.compression_ratio()),
+          rest(static_cast<double>(4096 + (16 * factors.depth()) +
+                                   (8 * factors.transform().spec().matrix.size()) +
+                                   (sizeof(Scalar) * factors.singular_values().size()))) {}
+
+    /// Of the triplets, the share that fits in so many bytes.
+    double share_within(double bytes) const { return std::max(0.0, bytes - rest) / triplets; }
+};
+
+/// Factors take four or eight bytes a number and pixels often one, so 99.9% of the energy may save
+/// nothing. Gives none if a smaller Scalar should be tried first.
 template <class Scalar>
-tubal::Svd<Scalar, Transform> factored(const tubal::Tensor<Scalar, Transform>& a,
-                                       const Arguments& arguments, std::uintmax_t bytes) {
+std::optional<tubal::Svd<Scalar, Transform>> factored(const tubal::Tensor<Scalar, Transform>& a,
+                                                      const Arguments& arguments,
+                                                      const Video& video) {
     const tubal::ProgressCallback progress = examples::progress_line("compress");
     if (arguments.rank || arguments.energy) {
         return svd(a, {.rank = arguments.rank, .energy = arguments.energy, .progress = progress});
     }
+    const auto bytes = static_cast<double>(video.bytes);
     auto factors = svd(a, {.energy = 0.999, .progress = progress});
-    const double share = static_cast<double>(bytes) / 2 * factors.compression_ratio() /
-                         static_cast<double>(a.size() * sizeof(Scalar));
-    if (share < 1) {
+    if (const double share = SavedSize(factors).share_within(bytes / 2); share < 1) {
+        if (std::same_as<Scalar, double> && norm(a) > 1e-20 && norm(a) < 1e20) {
+            return std::nullopt;
+        }
         factors = svd(
             a, {.energy = std::max(0.99, energy_of_leading(factors, share)), .progress = progress});
+    }
+    if (SavedSize(factors).share_within(bytes) < 1 && bytes > 8192) { // names alone take 4 kB
+        throw tubal::io::FileError(video.pixels.source(),
+                                   "would grow: 99% of its energy takes more than its ",
+                                   video.bytes, " bytes. To lose more, give --energy or --rank");
     }
     return factors;
 }
 
+/// Returns false if it leaves the work to a smaller Scalar.
 template <class Scalar>
-void compress_as(const Arguments& arguments, const Video& video) {
+bool compress_as(const Arguments& arguments, const Video& video) {
     const std::vector<Index>& n = video.pixels.shape();
     const std::vector<Index>& step = video.pixels.strides();
     const Array by_columns = video.pixels.arranged({n[1], n[0], n[2]}, {step[1], step[0], step[2]});
     const auto tensor =
         video.pixels.tensor<Scalar>(chosen_transform(arguments, video.axes(), by_columns.images()));
-    const auto factors = factored(tensor, arguments, video.bytes);
+    tubal::require_no_wild_value(images_of(arguments, tensor));
+    const auto found = factored(tensor, arguments, video);
+    if (!found) {
+        return false;
+    }
+    const tubal::Svd<Scalar, Transform>& factors = *found;
     tubal::io::save(arguments.output, factors, {.frames_first = video.frames_first});
     if (!arguments.picture.empty()) {
         examples::draw_frames(arguments.picture, {video.pixels, video_of(factors.reconstruct())});
     }
-    std::cerr << video.description << "Kept in " << examples::fixed(factors.compression_ratio(), 1)
+    std::cerr << video.description << "Kept in " << examples::fixed(compression_ratio(factors), 1)
               << " times fewer numbers, with a relative error of " << std::setprecision(3)
               << factors.relative_error() << " and a PSNR of "
               << examples::psnr(tensor, factors.discarded_norm()) << " dB\n";
@@ -73,6 +107,7 @@ void compress_as(const Arguments& arguments, const Video& video) {
         std::cerr << "From " << video.bytes << " bytes to " << bytes
                   << (bytes < video.bytes ? "\n" : ". To save room, lower --energy or --rank\n");
     }
+    return true;
 }
 
 template <class Scalar>
@@ -87,9 +122,10 @@ void compress(const Arguments& arguments) {
     const Video video = load_video(arguments);
     // Float holds every digit of values of 16 bits, in half the room.
     const tubal::io::ElementType& type = video.pixels.header().type;
-    tubal::io::bytes_of(type) <= 2 || std::holds_alternative<float>(type)
-        ? compress_as<float>(arguments, video)
-        : compress_as<double>(arguments, video);
+    if (tubal::io::bytes_of(type) <= 2 || std::holds_alternative<float>(type) ||
+        !compress_as<double>(arguments, video)) {
+        compress_as<float>(arguments, video);
+    }
 }
 
 void expand(const Arguments& arguments) {

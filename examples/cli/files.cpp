@@ -4,6 +4,7 @@
 
 #include <tubal/io/name_pattern.hpp>
 #include <tubal/learn/learned_transform.hpp>
+#include <tubal/learn/screening.hpp>
 
 #include <iostream>
 #include <sstream>
@@ -46,7 +47,15 @@ io::LoadOptions load_options(const Arguments& arguments, io::Split split) {
         options.count_axis =
             arguments.count_axis == "first" ? io::CountAxis::first : io::CountAxis::last;
     }
+    if (arguments.channels == "planar" || arguments.channels == "interleaved") {
+        options.channels =
+            arguments.channels == "planar" ? io::Channels::planar : io::Channels::interleaved;
+    }
     return options;
+}
+
+tubal::Batches images_of(const Arguments& arguments, const tubal::Batches& images) {
+    return arguments.unscreened ? tubal::unscreened(images) : images;
 }
 
 bool is_model(const std::filesystem::path& path) {

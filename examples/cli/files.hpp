@@ -18,6 +18,9 @@ using Transform = tubal::io::AnyTransform;
 
 tubal::io::LoadOptions load_options(const Arguments& arguments, tubal::io::Split split);
 
+/// Screened as usual, unless the arguments say otherwise.
+tubal::Batches images_of(const Arguments& arguments, const tubal::Batches& images);
+
 bool is_model(const std::filesystem::path& path);
 
 tubal::io::SampleSource open_data(const Arguments& arguments, tubal::io::Split split);
@@ -37,6 +40,14 @@ Transform named_transform(const Arguments& arguments, const std::vector<Index>& 
 /// The same, with the DCT as usual, and `samples` to fit a learned one to.
 Transform chosen_transform(const Arguments& arguments, const std::vector<Index>& axes,
                            const tubal::Batches& samples);
+
+/// The numbers in the tensor over those that are stored, a learned transform's among them.
+template <class Scalar>
+double compression_ratio(const tubal::Svd<Scalar, Transform>& factors) {
+    const auto size = static_cast<double>(factors.rows() * factors.cols() * factors.depth());
+    return size / ((size / factors.compression_ratio()) +
+                   static_cast<double>(factors.transform().spec().matrix.size()));
+}
 
 /// To the output file, or else to standard output.
 void write_text(const Arguments& arguments, const std::string& text);

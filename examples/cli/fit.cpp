@@ -26,19 +26,30 @@ void check_options(const Arguments& arguments, const std::string& method) {
     }
 }
 
+tubal::ProjectionOptions projection_options(const Arguments& arguments) {
+    return {arguments.rank, arguments.energy, arguments.coefficients, progress_line("fit")};
+}
+
 /// With no rule given, the thesis's rank, as far as the data allows.
-template <class Images>
-tubal::ProjectionOptions projection_options(const Arguments& arguments, const Images& images) {
-    tubal::ProjectionOptions options{arguments.rank, arguments.energy, arguments.coefficients,
-                                     progress_line("fit")};
+tubal::ProjectionOptions nearest_options(const Arguments& arguments, const tubal::Batches& images) {
+    tubal::ProjectionOptions options = projection_options(arguments);
     if (!options.rank && !options.energy && !options.coefficients) {
         options.rank = std::min({Index{7}, images.height(), images.count()});
     }
     return options;
 }
 
+template <class Images, class... Transforms>
+Projection projection_of(const Arguments& arguments, const Images& images,
+                         const Transforms&... transform) {
+    Projection projection(images, projection_options(arguments), transform...);
+    tubal::detail::require_distinct_images("fit", images.count(),
+                                           projection.singular_values().isZero(0));
+    return projection;
+}
+
 void save_fit(const Arguments& arguments, const Accumulator& seen, const ModelNotes& notes) {
-    tubal::io::save(arguments.output, Projection(seen, projection_options(arguments, seen)),
+    tubal::io::save(arguments.output, projection_of(arguments, seen),
                     {.channels = notes.channels, .resizes = notes.resizes});
 }
 
@@ -50,15 +61,16 @@ void save_fit(const Arguments& arguments, const ClassAccumulator& seen, const Mo
 
 /// Changes if the files, their labels or the way that they are read do.
 std::string signature(const Arguments& arguments, const SampleSource& data) {
-    std::string text = join(arguments.array, ' ', arguments.transform, ' ', data.count(), ' ',
-                            data.size().height, ' ', data.size().width, ' ', data.channels());
+    std::string text =
+        join(arguments.array, arguments.channels, ' ', arguments.transform, ' ', data.count(), ' ',
+             data.size().height, ' ', data.size().width, ' ', data.channels());
     const bool is_folder = is_directory(data.path());
     for (Index j = 0; j < (is_folder ? data.count() : 1); ++j) {
         const std::filesystem::path file = is_folder ? data.path() / data.name(j) : data.path();
         text += join(file.filename(), file_size(file), ' ',
                      last_write_time(file).time_since_epoch().count());
     }
-    for (const int label : data.has_labels() ? data.labels() : std::vector<int>()) {
+    for (const int label : data.has_labels() ? data.labels() : tubal::Labels()) {
         text += ' ' + std::to_string(label);
     }
     return std::to_string(crc32_z(0, std::bit_cast<const Bytef*>(text.data()), text.size()));
@@ -90,19 +102,21 @@ void fit_with_checkpoints(const Arguments& arguments, const SampleSource& data, 
     const tubal::ProgressCallback progress = progress_line("fit");
     examples::Stopwatch watch;
     double credit = 0;
-    data.batches(seen.count()).for_each([&](Index /*first*/, const tubal::Samples& batch) {
-        const auto part = tubal::detail::progress_within(progress, seen.count(), data.count());
-        if constexpr (std::same_as<Seen, Accumulator>) {
-            seen.add(batch, part);
-        } else {
-            seen.add(batch, std::span(data.labels()).subspan(seen.count(), batch.count()), part);
-        }
-        credit += watch.lap() / 9;
-        if (credit > 0 || seen.count() == data.count()) {
-            tubal::io::save(arguments.checkpoint, seen, notes);
-            credit -= watch.lap();
-        }
-    });
+    images_of(arguments, data.batches(seen.count()))
+        .for_each([&](Index /*first*/, const tubal::Samples& batch) {
+            const auto part = tubal::detail::progress_within(progress, seen.count(), data.count());
+            if constexpr (std::same_as<Seen, Accumulator>) {
+                seen.add(batch, part);
+            } else {
+                seen.add(batch, std::span(data.labels()).subspan(seen.count(), batch.count()),
+                         part);
+            }
+            credit += watch.lap() / 9;
+            if (credit > 0 || seen.count() == data.count()) {
+                tubal::io::save(arguments.checkpoint, seen, notes);
+                credit -= watch.lap();
+            }
+        });
     save_fit(arguments, seen, notes);
 }
 
@@ -129,12 +143,12 @@ void fit_from_accumulator(const Arguments& arguments) {
 void fit_in_one_go(const Arguments& arguments, const std::string& method, const SampleSource& data,
                    const ModelNotes& notes) {
     const auto save = [&](const auto& model) { tubal::io::save(arguments.output, model, notes); };
-    const tubal::Batches samples = data.batches();
+    const tubal::Batches samples = images_of(arguments, data.batches());
     const Transform transform = chosen_transform(arguments, axes_of(data), samples);
     if (method == "projection") {
-        save(Projection(samples, projection_options(arguments, samples), transform));
+        save(projection_of(arguments, samples, transform));
     } else if (method == "nearest") {
-        save(Nearest(samples, data.labels(), projection_options(arguments, samples), transform));
+        save(Nearest(samples, data.labels(), nearest_options(arguments, samples), transform));
     } else if (method == "residual") {
         save(Residual(samples, data.labels(),
                       {.rank = arguments.rank, .progress = progress_line("fit")}, transform));

@@ -27,12 +27,17 @@ std::string describe_model(const tubal::io::ModelFile& file) {
         return text + join("tensor: ", factors.rows(), " x ", factors.cols(), " x ",
                            factors.depth(), "\nlargest rank: ", std::ranges::max(factors.ranks()),
                            "\nrelative error: ", factors.relative_error(),
-                           "\ncompression ratio: ", factors.compression_ratio(), '\n');
+                           "\ncompression ratio: ", compression_ratio(factors), '\n');
     }
     text += join("images: ", file.height(), " x ", file.width() / file.notes().channels,
                  file.notes().channels == 3 ? ", in colour\n" : "\n");
     if (file.transform().name != "custom" && !file.kind().ends_with("accumulator")) {
         return text + describe_fit(file);
+    }
+    if (file.transform().name != "custom") {
+        const Index count = file.kind() == "accumulator" ? file.load<Accumulator>().count()
+                                                         : file.load<ClassAccumulator>().count();
+        text += "seen: " + counted(count, "image") + '\n';
     }
     std::vector<int> labels;
     for (const auto& [label, name] : file.notes().label_names) {
@@ -56,10 +61,12 @@ std::string describe_arrays(const Arguments& arguments) {
     const tubal::io::ArrayFile file(arguments.data);
     std::string text;
     for (const auto& [name, header] : file.headers()) {
-        const std::vector<Index> shape(header.shape.begin(),
-                                       header.shape.end() - (header.is_text() ? 1 : 0));
-        text += join(name.empty() ? "array" : printable(name), ": ", tubal::io::shape_text(shape),
-                     ' ', header.type_name(), '\n');
+        text += join(name.empty() ? "array" : printable(name), ": ",
+                     tubal::io::shape_text(tubal::detail::shape_of_entries(header)), ' ',
+                     header.type_name(), '\n');
+    }
+    for (const auto& [name, array] : file.unreadable()) {
+        text += join(printable(name), ": ", "unreadable: ", printable(array.content), '\n');
     }
     std::optional<tubal::io::SampleSource> data;
     try {
@@ -75,7 +82,7 @@ std::string describe_arrays(const Arguments& arguments) {
 
 std::string describe(const Arguments& arguments) {
     const std::filesystem::path path = arguments.data;
-    if (is_directory(path) || tubal::detail::is_image_name(path)) {
+    if (is_directory(path) || tubal::detail::is_image_file(path)) {
         return describe_images(open_data(arguments, tubal::io::Split::none));
     }
     const Format format = tubal::io::ArrayFile::format_of(path);
@@ -83,8 +90,8 @@ std::string describe(const Arguments& arguments) {
         return describe_model(tubal::io::ModelFile(path));
     }
     if (format == Format::unknown && tubal::detail::has_extension(path, {".txt", ".csv", ".tsv"})) {
-        const tubal::io::Labels labels = tubal::detail::read_label_file(path, 0, {});
-        return join(labels.values.size(), " rows\n", labels_line(labels.values, labels.names));
+        const tubal::Labels labels = tubal::detail::read_label_file(path, 0).labels;
+        return join(labels.size(), " rows\n", labels_line(labels, labels.names()));
     }
     return describe_arrays(arguments);
 }

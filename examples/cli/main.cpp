@@ -21,7 +21,10 @@ public:
     Command(CLI::App& app, cli::Arguments& arguments, const char* name,
             void (*run)(const cli::Arguments&), const char* help)
         : app_(app.add_subcommand(name, help)), to_(&arguments) {
-        app_->callback([run, &arguments] { run(arguments); });
+        app_->callback([run, &arguments] {
+            cli::store_pipes(arguments);
+            run(arguments);
+        });
     }
 
     template <class T>
@@ -55,7 +58,16 @@ public:
                     "What to do with an image of another size")
             .choice("--count-axis", &cli::Arguments::count_axis, {"usual", "first", "last"},
                     "The axis that counts an array's images: usually the first, but in MATLAB the "
-                    "last");
+                    "last")
+            .choice("--channels", &cli::Arguments::channels, {"usual", "planar", "interleaved"},
+                    "Whether an array has each colour in a plane of its own, where its shape does "
+                    "not tell");
+    }
+
+    Command& screening() {
+        app_->add_flag("--unscreened", to_->unscreened,
+                       "Take images with a wild value, or on another scale than the model's");
+        return *this;
     }
 
     Command& form() {
@@ -91,8 +103,8 @@ public:
         return *this;
     }
 
-    Command& truncation() {
-        return option("-k,--rank", &cli::Arguments::rank, "The vectors to keep in each slice")
+    Command& truncation(const char* rank_help) {
+        return option("-k,--rank", &cli::Arguments::rank, rank_help)
             .option("--energy", &cli::Arguments::energy,
                     "The share of the energy to keep, above 0 and at most 1");
     }
@@ -137,10 +149,8 @@ public:
                          bool is_required = false) {
         const auto check = [to = to_](const std::string& path) -> std::string {
             std::error_code error;
-            std::vector<std::string> inputs = to->more_data;
-            inputs.insert(inputs.end(), {to->data, to->model, to->labels, to->mask});
-            for (const std::string& input : inputs) {
-                if (std::filesystem::equivalent(path, input, error)) {
+            for (const std::string* const input : to->inputs()) {
+                if (std::filesystem::equivalent(path, *input, error)) {
                     return path + " is an input, and would be lost";
                 }
             }
@@ -164,14 +174,16 @@ void add_commands(CLI::App& app, cli::Arguments& to) {
     const char* const cube_help = "A .npy, .npz or .mat file, or a folder for PNG frames";
     Command(app, to, "fit", cli::fit, "Fit a model to labelled images")
         .data()
+        .screening()
         .form()
         .labels()
         .choice("--method", &Arguments::method, {"local", "nearest", "residual", "projection"},
                 "A classifier, or a projection, which needs no labels")
         .transform()
-        .truncation()
+        .truncation("The vectors to keep in each slice: by default 7 for nearest, 3 for residual "
+                    "and all for a projection")
         .option("--coefficients", &Arguments::coefficients,
-                "The coefficients of most energy to keep")
+                "The coefficients of most energy to keep; by default 100 for local")
         .destination(
             "--checkpoint", &Arguments::checkpoint,
             "For a projection or a residual model: keep the accumulator here, and resume from it")
@@ -179,6 +191,7 @@ void add_commands(CLI::App& app, cli::Arguments& to) {
     Command(app, to, "update", cli::update, "Add data to a saved model")
         .model()
         .data()
+        .screening()
         .labels()
         .option("--forget", &Arguments::forget,
                 "For an accumulator: what its earlier images count for, up to 1")
@@ -186,21 +199,25 @@ void add_commands(CLI::App& app, cli::Arguments& to) {
     Command(app, to, "predict", cli::predict, "Label images, as CSV")
         .model()
         .data()
+        .screening()
         .option("MORE", &Arguments::more_data, "More of the same")
         .report();
     Command(app, to, "evaluate", cli::evaluate, "Score a classifier on labelled images")
         .model()
         .data()
+        .screening()
         .labels()
         .report();
     Command(app, to, "features", cli::features,
             "Give the coefficients of images under a model's basis")
         .model()
         .data()
+        .screening()
         .output("A .npy, .npz or .mat file, with a row for each image")
         .of_arrays(false);
     Command(app, to, "cluster", cli::cluster, "Group images, as CSV")
         .data()
+        .screening()
         .form()
         .labels()
         .required("--clusters", &Arguments::clusters, "The number of groups")
@@ -218,7 +235,8 @@ void add_commands(CLI::App& app, cli::Arguments& to) {
             "to 99% to halve its size")
         .frames("An array of frames or bands, or a folder of frames")
         .transform()
-        .truncation()
+        .truncation("The vectors to keep in each slice")
+        .screening()
         .picture("--picture", "Draw frames before and after, as a PNG file")
         .output("The factors, a .npz file");
     Command(app, to, "expand", cli::expand, "Rebuild what compress kept")
@@ -228,7 +246,10 @@ void add_commands(CLI::App& app, cli::Arguments& to) {
     Command(app, to, "complete", cli::complete, "Fill in the missing pixels of a video or a cube")
         .video()
         .option("--mask", &Arguments::mask,
-                "Data of the same shape that is 0 where a pixel is missing")
+                "Data of the same shape that is white where a pixel is known, and black or 0 where "
+                "it is missing")
+        .option("--holes", &Arguments::holes,
+                "The reverse, as in OpenCV and scikit-image: white where a pixel is missing")
         .option("--missing", &Arguments::missing,
                 "The value that marks a missing pixel, as NaN does")
         .option("--keep", &Arguments::keep,
@@ -256,6 +277,7 @@ void add_commands(CLI::App& app, cli::Arguments& to) {
             "Draw images beside what a model keeps of them")
         .model()
         .data()
+        .screening()
         .output("A PNG file");
 }
 
@@ -271,6 +293,7 @@ int fail(std::string message) {
 
 int main(int argc, char** argv) try {
     std::signal(SIGXFSZ, SIG_IGN); // a quota is then an error to report
+    cli::clean_up_on_signals();
     CLI::App app("Classifies, clusters and compresses images with the tc-SVD and the t-SVD.",
                  "tubal");
     app.set_version_flag("--version", "tubal " TUBAL_VERSION);

@@ -2,7 +2,7 @@
 
 #include "../support/table.hpp"
 #include "../support/terminal.hpp"
-#include "video_files.hpp"
+#include "masks.hpp"
 
 #include <tubal/restore/complete.hpp>
 #include <tubal/restore/robust_pca.hpp>
@@ -25,19 +25,9 @@ void require_some_output(const Arguments& arguments) {
 
 /// With NaN wherever the arguments say that a pixel is missing.
 Tensor with_gaps(Tensor a, const Array& video, const Arguments& arguments) {
-    if (!arguments.mask.empty()) {
-        const Array mask = tubal::io::load_cube(
-            arguments.mask,
-            {.size = tubal::io::ImageSize{video.shape()[0], video.shape()[1]},
-             .count_axis = load_options(arguments, tubal::io::Split::none).count_axis,
-             .colour = channels_of(video) == 3});
-        if (mask.shape() != video.shape()) {
-            throw tubal::io::FileError(arguments.mask, "is ", tubal::io::shape_text(mask.shape()),
-                                       ", but must be ", tubal::io::shape_text(video.shape()));
-        }
-        const auto known = mask.tensor();
-        std::transform(a.data(), a.data() + a.size(), known.data(), a.data(),
-                       [](double value, double mark) { return mark != 0 ? value : NAN; });
+    const std::vector<bool> is_masked = masked_values(arguments, video);
+    for (Index i = 0; i < a.size(); ++i) {
+        a.data()[i] = is_masked[i] ? NAN : a.data()[i];
     }
     if (arguments.missing) {
         const bool is_float = std::holds_alternative<float>(video.header().type);
@@ -65,7 +55,7 @@ void complete(const Arguments& arguments) {
     if (!(share > 0) || share > 1) {
         throw UsageError("--keep must be above 0 and at most 1");
     }
-    const Tensor damaged = examples::thinned(given, share);
+    const Tensor damaged = examples::thinned(given, share, channels_of(video));
     if (count_missing(damaged) == 0) {
         throw tubal::io::FileError(
             video.source(),

@@ -7,13 +7,9 @@ namespace cli {
 namespace {
 
 std::vector<int> classes_of(const Accumulator& /*seen*/) { return {}; }
-
 std::vector<int> classes_of(const ClassAccumulator& seen) {
-    std::vector<int> classes;
-    for (const auto& [label, each] : seen.classes()) {
-        classes.push_back(label);
-    }
-    return classes;
+    const tubal::Labels labels = seen.labels();
+    return {labels.begin(), labels.end()};
 }
 
 template <class Classifier>
@@ -21,12 +17,17 @@ std::vector<int> classes_of(const Classifier& model) {
     return model.classes();
 }
 
-void take(Accumulator& seen, const SampleSource& data) {
-    seen.add(data.batches(), progress_line("update"));
+void take(Accumulator& seen, const tubal::Batches& images, const SampleSource& /*data*/) {
+    seen.add(screened_additions(images, seen.value_range()), progress_line("update"));
+}
+
+void take(ClassAccumulator& seen, const tubal::Batches& images, const SampleSource& data) {
+    seen.add(screened_additions(images, seen.value_range()), data.labels(),
+             progress_line("update"));
 }
 
 /// It keeps only bases, so it can take only new classes.
-void take(Residual& model, const SampleSource& data) {
+void take(Residual& model, const tubal::Batches& images, const SampleSource& data) {
     for (const int label : data.labels()) {
         if (std::ranges::binary_search(model.classes(), label)) {
             throw tubal::io::FileError(data.path(), "has images of ",
@@ -37,15 +38,16 @@ void take(Residual& model, const SampleSource& data) {
     }
     ClassAccumulator seen(model.height(), model.width(),
                           model.projection(model.classes()[0]).transform());
-    seen.add(data.batches(), data.labels(), progress_line("update"));
+    seen.add(screened_additions(images, model.value_range()), data.labels(),
+             progress_line("update"));
     for (const auto& [label, each] : seen.classes()) {
         model.add_class(each, label);
     }
 }
 
 template <class Model>
-void take(Model& model, const SampleSource& data) {
-    model.add(data.batches(), data.labels(), progress_line("update"));
+void take(Model& model, const tubal::Batches& images, const SampleSource& data) {
+    model.add(images, data.labels(), progress_line("update"));
 }
 
 std::string destination(const Arguments& arguments) {
@@ -60,7 +62,7 @@ void add_images(const Arguments& arguments, const ModelFile& file) {
     if constexpr (requires { model.forget(1.0); }) {
         model.forget(arguments.forget.value_or(1));
     }
-    take(model, data);
+    take(model, images_of(arguments, data.batches()), data);
     ModelNotes notes = file.notes();
     notes.source.clear(); // it can no longer resume
     if constexpr (!std::same_as<Model, Accumulator>) {
@@ -79,7 +81,9 @@ void add_laterals(const Arguments& arguments, const ModelFile& file) {
         options.count_axis = tubal::io::CountAxis::last; // as the first frames were stored
     }
     const tubal::io::Array more = tubal::io::load_cube(arguments.data, options);
-    factors.append(more.tensor<Scalar>(factors.transform()), {.progress = progress_line("update")});
+    const auto laterals = more.tensor<Scalar>(factors.transform());
+    tubal::require_no_wild_value(images_of(arguments, laterals));
+    factors.append(laterals, {.progress = progress_line("update")});
     tubal::io::save(destination(arguments), factors, file.notes());
     std::cerr << factors.cols() << " lateral slices, with a relative error of "
               << factors.relative_error() << '\n';
@@ -88,6 +92,7 @@ void add_laterals(const Arguments& arguments, const ModelFile& file) {
 } // namespace
 
 void update(const Arguments& arguments) {
+    const tubal::io::FileLock turn(destination(arguments));
     const ModelFile file(arguments.model);
     const std::map<std::string, void (*)(const Arguments&, const ModelFile&)> ways{
         {"local", add_images<Local>},

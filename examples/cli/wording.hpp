@@ -35,9 +35,12 @@ inline std::string skipped_text(const tubal::io::Skipped& skipped) {
 
 /// One line on the images and on the files that were skipped.
 inline std::string description(const tubal::io::SampleSource& data, const char* noun = "image") {
+    const bool is_worth_naming =
+        !data.label_array().empty() && !tubal::detail::is_label_heading(data.label_array());
     return printable(join(data.path().string(), ": ", counted(data.count(), noun), " of ",
                           data.size().height, " x ", data.size().width,
                           data.channels() == 3 ? ", in colour" : "",
+                          is_worth_naming ? ", labelled by " + data.label_array() : "",
                           skipped_text(data.skipped()))) +
            '\n';
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tubal/io/replace_file.hpp>
 #include <tubal/io/whole_file.hpp>
 
 #include <fcntl.h>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <tubal/io/csv.hpp>
-#include <tubal/io/whole_file.hpp>
+#include <tubal/io/replace_file.hpp>
 
 #include <algorithm>
 #include <filesystem>

@@ -87,12 +87,16 @@ Tensor magnitudes(Tensor a) {
     return a;
 }
 
-/// Each entry stays with this chance, and is otherwise missing.
+/// Each pixel stays with this chance, and is otherwise missing in all its channels.
 template <class Tensor>
-Tensor thinned(Tensor a, double share) {
+Tensor thinned(Tensor a, double share, Index channels = 1) {
     tubal::detail::Random random(0);
-    for (Index i = 0; i < a.size(); ++i) {
-        a.data()[i] = random.uniform() < share ? a.data()[i] : NAN;
+    const Index face = a.rows() * a.cols();
+    for (Index pixel = 0; pixel < a.size() / channels; ++pixel) {
+        const bool stays = random.uniform() < share;
+        for (Index c = 0; !stays && c < channels; ++c) {
+            a.data()[(pixel % face) + (face * (c + (pixel / face * channels)))] = NAN;
+        }
     }
     return a;
 }

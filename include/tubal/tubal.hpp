@@ -30,6 +30,7 @@
 #include <tubal/learn/nearest_classifier.hpp>
 #include <tubal/learn/projection.hpp>
 #include <tubal/learn/residual_classifier.hpp>
+#include <tubal/learn/screening.hpp>
 #include <tubal/restore/complete.hpp>
 #include <tubal/restore/robust_pca.hpp>
 #include <tubal/transform/dct.hpp>

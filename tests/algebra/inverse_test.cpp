@@ -110,3 +110,26 @@ TEST_CASE("least squares needs no reciprocal of a tiny singular value") {
     CHECK(relative_error(least_squares(a, a), tubal::Tensor<>::identity(2, 1)) < 1e-5);
     CHECK_REFUSED("large enough for float", 1e-50 * tubal::Tensor<float>(1, 1, 1));
 }
+
+TEST_CASE("ranks and least squares do not depend on the lengths of the transform's rows") {
+    using Ortho = tubal::Tensor<float, tubal::OrthoDct>;
+    const auto a = random_tensor<tubal::Tensor<float>>(GENERATE(4, 6), 4, 10000);
+    CHECK(multi_rank(a) == multi_rank(Ortho(a.view())));
+    CHECK(std::ranges::count(multi_rank(a), 4) > 9990);
+    const auto tall = random_tensor<tubal::Tensor<float>>(6, 4, 10000);
+    const auto b = tall * tubal::Tensor<float>::identity(4, 10000);
+    CHECK(norm(tall * least_squares(tall, b) - b) < 1e-4 * norm(b));
+    CHECK(norm(tall * (pinv(tall) * b) - b) < 1e-3 * norm(b));
+}
+
+TEST_CASE("a matrix on which elimination grows is solved another way") {
+    const Index n = GENERATE(12, 60, 500, 1100);
+    tubal::Tensor<double, tubal::Fft> a(n, n, 3); // Wilkinson's, in a real and a complex slice
+    a.frontal(0).triangularView<Eigen::StrictlyLower>().setConstant(-1);
+    a.frontal(0).diagonal().setOnes();
+    a.frontal(0).col(n - 1).setOnes();
+    const auto x = random_tensor<decltype(a)>(n, 2, 3);
+    const auto b = a * x;
+    CHECK(norm(solve(a, b) - x) < 1e-11 * norm(x));
+    CHECK(norm(inverse(a) * b - x) < 1e-11 * norm(x));
+}

@@ -83,3 +83,13 @@ TEMPLATE_TEST_CASE("ranks do not change with the scale", "", (Tensor<double, tub
     CHECK(tubal_rank(TestType(2, 2, 2)) == 0);
     CHECK(singular_values(low).isApprox(svd(low).singular_values(), 1e-5F));
 }
+
+TEST_CASE("singular values keep their accuracy where roundings add up") {
+    const Index n = 1000;
+    const double shift = GENERATE(3.0, 3.0625, 3.25);
+    tubal::Tensor<> a(n, n, 1);
+    a.frontal(0).setOnes();
+    a.frontal(0).diagonal().array() += shift + 0.019;
+    const VectorXd small = singular_values(a).col(0).tail(n - 1);
+    CHECK((small.array() - (a(0, 0, 0) - 1)).abs().maxCoeff() < 1e-12 * n);
+}

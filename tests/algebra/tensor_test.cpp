@@ -131,3 +131,30 @@ TEST_CASE("assigning a tensor copies it, and a view needs memory") {
     CHECK(same_bits(b, random_tensor(2, 3, 4)));
     CHECK_REFUSED("pointer is null", tubal::View<int>(nullptr, 1, 1, 1, {1, 1, 1}));
 }
+
+template <class Slice>
+concept Writable = requires(Slice (*get)()) { get().setZero(); };
+
+TEST_CASE("a slice of a spectrum, which is a copy, cannot be written to") {
+    const tubal::Spectrum s(random_tensor(2, 2, 3));
+    CHECK(!Writable<decltype(s.slice(0))>);
+    CHECK(Writable<MatrixXcd>);
+}
+
+// NOLINTBEGIN(*-use-after-move, *cplusplus.Move)
+TEST_CASE("an object that has been moved from refuses all but assignment") {
+    tubal::Tensor<> a = random_tensor(3, 3, 4);
+    tubal::Spectrum s(a);
+    auto factors = svd(a);
+    const auto taken = std::tuple(std::move(a), std::move(s).tensor(), std::move(factors));
+    CHECK_REFUSED("moved from", a(0, 0, 0));
+    CHECK_REFUSED("moved from", a * a);
+    CHECK_REFUSED("moved from", a + a);
+    CHECK_REFUSED("moved from", norm(a));
+    CHECK_REFUSED("moved from", s.slice(0));
+    CHECK_REFUSED("moved from", s * s);
+    CHECK_REFUSED("moved from", factors.u());
+    a = std::get<0>(taken);
+    CHECK(a.rows() == 3);
+}
+// NOLINTEND(*-use-after-move, *cplusplus.Move)

@@ -30,7 +30,7 @@ private:
 
 void use_array(const io::Array& array) {
     const bool is_matlab = array.size() % 2 == 1;
-    if (detail::long_axes(array.header()) <= 1) {
+    if (detail::is_list(array.header())) {
         io::labels_of(array);
     }
     const detail::StackLayout layout("input", array.header(), is_matlab, {}, 0);
@@ -99,8 +99,8 @@ void parse(std::string_view target, std::string_view bytes) {
             fmemopen(copy.data(), std::max<std::size_t>(bytes.size(), 1), "rb"));
         detail::mat_file_fault(file.get(), std::ssize(bytes));
     } else {
-        detail::LabelText(bytes.size() % 2 == 0 ? "input.csv" : "input", bytes)
-            .labels(2, {"a.png", "b/c.png"});
+        detail::LabelText(bytes.size() % 2 == 0 ? "input.csv" : "input", bytes, 2)
+            .labels({{"a.png", "b/c.png"}, {"d.tif"}});
     }
 }
 

@@ -130,3 +130,13 @@ TEST_CASE("a write through a link keeps the link and the permissions") {
     CHECK(status(folder.path() / "a").permissions() == owner_only);
     CHECK(!folder.read("a").empty());
 }
+
+TEST_CASE("a write follows a dangling link, and appends to an open descriptor") {
+    const ScratchFolder folder;
+    std::filesystem::create_symlink("target", folder.path() / "link");
+    tubal::detail::write_whole(folder.path() / "link", {"first "});
+    CHECK(folder.read("target") == "first ");
+    const tubal::detail::File log(std::fopen((folder.path() / "target").c_str(), "a"));
+    tubal::detail::write_whole("/dev/fd/" + std::to_string(fileno(log.get())), {"second"});
+    CHECK(folder.read("target") == "first second");
+}

@@ -47,7 +47,7 @@ TEST_CASE("a gzipped file far larger than its size on disk reads whole") {
 TEST_CASE("IDX values of every type are big-endian") {
     const ScratchFolder folder;
     const auto value = [&](char type, const std::string& bytes) {
-        return tubal::io::labels_of(read_idx(folder.write("a", idx(type, {1}, bytes)))).values[0];
+        return tubal::io::labels_of(read_idx(folder.write("a", idx(type, {1}, bytes))))[0];
     };
     CHECK(value(0x09, "\xFE") == -2);
     CHECK(value(0x0B, "\x01\x02") == 258);

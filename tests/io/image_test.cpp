@@ -51,7 +51,8 @@ TEST_CASE("every depth of PGM lands on the scale of 255") {
 }
 
 TEST_CASE("a bad PGM file is refused with its cause") {
-    CHECK_FAILS(FileError, "a.pgm: is not a", pixels_of("GIF89a"));
+    CHECK_FAILS(FileError, "a.pgm: is a GIF image", pixels_of("GIF89a"));
+    CHECK_FAILS(FileError, "a.pgm: is not a", pixels_of("Plain text"));
     CHECK_FAILS(FileError, "is cut short", pixels_of("P5 2 2 255\nabc"));
     CHECK_FAILS(FileError, "but the limit is 268435456",
                 pixels_of("P5 900000000 900000000 255\nabc"));
@@ -70,8 +71,8 @@ TEST_CASE("every kind of PNG file lands on the scale of 255, whatever its name")
     CHECK(pixels_of(png_of(2, 1, 0, "\x80")) == Values{255, 0});
     CHECK(pixels_of(png_of(2, 4, 0, "\x1F")) == Values{17, 255});
     CHECK(pixels_of(png_of(1, 16, 0, "\x01\x02"))[0] == Approx(258.0 / 257));
-    CHECK(pixels_of(png_of(1, 8, 4, "\x07\x01")) == Values{7});
-    CHECK(pixels_of(png_of(1, 8, 6, "\1\2\3\4")) == Values{1, 2, 3});
+    CHECK(pixels_of(png_of(1, 8, 4, "\x07\xff")) == Values{7});
+    CHECK(pixels_of(png_of(1, 8, 6, "\1\2\3\xff")) == Values{1, 2, 3});
     CHECK(pixels_of(png_of(1, 8, 3, "\1", "\1\2\3\4\5\6")) == Values{4, 5, 6});
     CHECK_FAILS(FileError, "but the limit is", pixels_of(png_of(900'000, 8, 0, "a", "", 900'000)));
 }
@@ -151,4 +152,11 @@ TEST_CASE("what is no image is neither written nor read") {
     CHECK_FAILS(FileError, "does not begin with P2",
                 tubal::io::read_pnm(folder.write("b", "P7 1")));
     CHECK_FAILS(FileError, "above its maximum", pixels_of("P5 1 1 9\n\xFF"));
+}
+
+TEST_CASE("what is transparent is laid over white") {
+    using Values = std::vector<double>;
+    CHECK(pixels_of(png_of(3, 8, 4, "\0\0\0\xff\0\x33"s)) == Values{255, 0, 204});
+    CHECK(pixels_of(png_of(1, 8, 6, "\0\x05\xff\x33"s)) == Values{204, 205, 255});
+    CHECK(pixels_of(png_of(1, 16, 4, "\0\0\x33\x33"s)) == Values{204});
 }

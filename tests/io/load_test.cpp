@@ -179,7 +179,7 @@ TEST_CASE("a stack in the other format's order is known by its labels or by its 
               .count() == 3);
     CHECK_FAILS(FileError, "give --count-axis",
                 load_samples(path, {.labels = folder.write("l.txt", "a\na\nb\n")}));
-    write_npy(path, counting({2, 3, 3, 5}));
+    write_npy(path, counting({2, 5, 3, 5}));
     CHECK_FAILS(FileError, "at most 4 channels", load_samples(path));
 }
 

@@ -120,7 +120,8 @@ TEST_CASE("a model with any array missing, cut or not finite is refused") {
                                 ModelFile("m", arrays).load<Model>());
                 }
                 arrays.erase(name);
-                if (!name.ends_with("weight") && !name.starts_with("rule_")) { // these are optional
+                if (!name.ends_with("weight") && !name.ends_with("value_range") &&
+                    !name.starts_with("rule_")) { // these are optional
                     CHECK_FAILS(FileError, name + " is missing",
                                 ModelFile("m", arrays).load<Model>());
                 }
@@ -191,3 +192,26 @@ static_assert(tubal::io::Savable<tubal::Svd<>> && !tubal::io::Savable<tubal::Ten
               !tubal::io::Savable<int>);
 static_assert(tubal::io::Element<std::uint8_t> && !tubal::io::Element<bool> &&
               !tubal::io::Element<char>);
+
+TEST_CASE("AnyTransform gives the two-sided features of the policy that it stands for") {
+    const auto images = random_tensor(6, 20, 5);
+    const tubal::FeatureOptions options{.rank = 4, .second_rank = 2};
+    CHECK(tubal::two_sided_features(images, options, tubal::io::AnyTransform({"fft"})) ==
+          tubal::two_sided_features(images, options, Fft()));
+}
+
+TEST_CASE("a loaded model refuses another scale, even if its file has no range") {
+    const ScratchFolder folder;
+    const auto large = 100 * random_tensor(8, 30, 8);
+    const Blobs set = blobs(8, 8, {4, 7, 5}, 1, 1);
+    tubal::io::save(folder.path() / "m", SavedNearest(set.images, set.labels));
+    const std::filesystem::path first = TUBAL_TESTS_FOLDER "/io/models-v1";
+    CHECK_REFUSED("Scale them alike",
+                  tubal::io::load<SavedNearest>(folder.path() / "m").predict(large));
+    CHECK_REFUSED("Scale them alike",
+                  tubal::io::load<SavedNearest>(first / "nearest.npz").predict(large));
+    CHECK_REFUSED("Scale them alike",
+                  tubal::io::load<SavedLocal>(first / "local.npz").predict(large));
+    CHECK_REFUSED("Scale them alike",
+                  tubal::io::load<SavedResidual>(first / "residual.npz").predict(1e-4 * large));
+}

@@ -47,7 +47,6 @@ TEST_CASE("clusters do not depend on the pixels' scale or offset, nor on the thr
 
 TEST_CASE("equal images share a cluster") {
     const auto method = GENERATE(tubal::ClusterMethod::graph, tubal::ClusterMethod::two_sided);
-    CHECK(cluster(Tensor<>(8, 40, 8), {.clusters = 3, .method = method}) == std::vector(40, 0));
     CHECK(cluster(random_tensor(4, 1, 4), {.clusters = 1, .method = method}) == std::vector{0});
     const Blobs copies = blobs(8, 8, {30, 1, 9}, 0, 1);
     CHECK(cluster(copies.images, {.clusters = GENERATE(3, 5), .method = method}) == copies.labels);

@@ -71,3 +71,11 @@ TEST_CASE("features refuse bad ranks") {
                   two_sided_features(images, {.rank = 2, .second_rank = 6}));
     CHECK_REFUSED("the rank is 4", FeatureSweep<>(images, 3).one_sided({.rank = 4}));
 }
+
+TEST_CASE("the second side is under the first side's transform, state and all") {
+    const auto images = random_tensor(6, 20, 5);
+    const tubal::FeatureOptions options{.rank = 4, .second_rank = 2};
+    const SkewFft skew{3};
+    CHECK(tubal::two_sided_features(images, options, skew) ==
+          tubal::two_sided_features(images, options, skew, skew));
+}

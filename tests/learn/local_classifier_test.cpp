@@ -92,11 +92,12 @@ TEST_CASE("the local classifier takes a new class, and more of an old one") {
 }
 
 TEST_CASE("the local classifier takes zeros, copies and a single image") {
-    const Tensor<> zeros(8, 6, 8);
     const auto others = random_tensor(8, 3, 8);
-    const LocalClassifier<> blank(zeros, std::vector{4, 4, 4, 4, 3, 3});
+    Tensor<> zeros(8, 7, 8);
+    zeros.lateral(6) = others.lateral(0);
+    const LocalClassifier<> blank(zeros, std::vector{4, 4, 4, 4, 3, 3, 5});
     CHECK(blank.residuals(others).allFinite());
-    CHECK(blank.predict(zeros) == std::vector(6, 3));
+    CHECK(blank.predict(zeros) == std::vector{3, 3, 3, 3, 3, 3, 5});
     CHECK(LocalClassifier<>(others.view().laterals(0, 1), std::vector{7}).predict(others) ==
           std::vector(3, 7));
     CHECK(LocalClassifier<>(others, std::vector{2, 0, 1}).predict(others) == std::vector{2, 0, 1});

@@ -94,8 +94,9 @@ TEST_CASE("Approach I takes one sample and constant images, and refuses bad inpu
     auto images = random_tensor(4, 3, 5);
     CHECK(NearestClassifier<>(Tensor<>(4, 1, 5), std::vector{-7}).predict(images) ==
           std::vector{-7, -7, -7});
-    CHECK(NearestClassifier<>(Tensor<>(4, 9, 5), numbered(9)).predict(images) ==
-          std::vector{0, 0, 0});
+    Tensor<> blank(4, 9, 5);
+    blank.lateral(8).setConstant(100);
+    CHECK(NearestClassifier<>(blank, numbered(9)).predict(images) == std::vector{0, 0, 0});
 
     CHECK_REFUSED("there are 2 labels, but must be one for each of the 3",
                   NearestClassifier<>(images, numbered(2)));

@@ -140,6 +140,33 @@ TEST_CASE("bad input on one rank ends all with its message") {
     CHECK_REFUSED("no samples", mpi::projection(world(), Batches(4, 3)));
 }
 
+namespace {
+
+bool loses_messages = false; // NOLINT(*-non-const-global-variables)
+
+} // namespace
+
+// Through MPI's profiling interface, as if the network had failed.
+// NOLINTNEXTLINE(*-identifier-naming, *-inconsistent-declaration-parameter-name)
+extern "C" int MPI_Sendrecv(const void* out, int out_count, MPI_Datatype out_type, int to,
+                            int out_tag, void* in, int in_count, MPI_Datatype in_type, int from,
+                            int in_tag, MPI_Comm communicator, MPI_Status* status) {
+    return loses_messages ? MPI_ERR_OTHER
+                          : PMPI_Sendrecv(out, out_count, out_type, to, out_tag, in, in_count,
+                                          in_type, from, in_tag, communicator, status);
+}
+
+TEST_CASE("a call of MPI that fails is an exception on every rank") {
+    if (Part(1).ranks > 1) {
+        tubal::Accumulator<> seen(4, 3);
+        seen.add(random_tensor(4, 9, 3));
+        loses_messages = true;
+        CHECK_FAILS(std::runtime_error, "a call of MPI failed", mpi::reduce(world(), seen));
+        loses_messages = false;
+        CHECK(mpi::reduce(world(), seen).count() == Index{9} * Part(1).ranks);
+    }
+}
+
 int main(int argc, char** argv) {
     MPI_Init(&argc, &argv);
     const int status = Catch::Session().run(argc, argv);

@@ -99,3 +99,48 @@ TEST_CASE("restoration refuses what it cannot recover") {
     a(1, 2, 1) = INFINITY;
     CHECK_REFUSED("infinity at (1, 2, 1)", complete(a));
 }
+
+TEST_CASE("restoration does not depend on the lengths of the transform's rows") {
+    Tensor<> a = random_tensor(20, 24, 16); // of full rank, so that the norm decides
+    a = a + (5 * low_rank_tensor<Tensor<>>(20, 24, 16));
+    using Ortho = Tensor<double, tubal::OrthoDct>;
+    const Tensor<> holed = with_holes(a, 0.4);
+    CHECK(norm(complete(holed) - Tensor<>(complete(Ortho(holed.view())).view())) < 1e-6 * norm(a));
+    CHECK(norm(robust_pca(a).low_rank - Tensor<>(robust_pca(Ortho(a.view())).low_rank.view())) <
+          1e-6 * norm(a));
+}
+
+TEST_CASE("fill values leave robust PCA unharmed, or are refused with their place") {
+    const auto truth = low_rank_tensor<Tensor<>>(40, 40, 8);
+    Tensor<> a = spoiled(truth, 0.01, [](double, Random&) { return 9.97e36; });
+    const auto [low_rank, sparse] = robust_pca(a);
+    CHECK(norm(low_rank - truth) < 1e-5 * norm(truth));
+    CHECK(norm(low_rank + sparse - a) < 1e-12 * norm(a));
+    a(0, 0, 0) = NAN;
+    CHECK_REFUSED("holds 9.97e+36 at (", complete(a));
+    a = truth;
+    for (Index j = 0; j < 40; ++j) { // a border, which has low rank itself
+        a.lateral(j).topRows(12).setConstant(9.97e36);
+    }
+    CHECK_REFUSED("holds 9.97e+36 at (0, 0, 0)", robust_pca(a));
+}
+
+TEST_CASE("gaps that low rank would fill with zeros are refused") {
+    using T = Tensor<double, tubal::Fft>;
+    const T video(rescaled(random_tensor(12, 14, 12), 1, 100).view());
+    const auto without = [&](auto is_missing) {
+        T a = video;
+        for (Index i = 0; i < a.size(); ++i) {
+            a.data()[i] = is_missing(i % 12, i / 12 % 14, i / 168) ? NAN : a.data()[i];
+        }
+        return a;
+    };
+    CHECK_REFUSED("6 of the 12 frontal slices",
+                  complete(without([](Index, Index, Index k) { return k % 2 == 1; })));
+    CHECK_REFUSED("regular pattern",
+                  complete(without([](Index i, Index, Index k) { return (i + k) % 2 == 1; })));
+    CHECK_REFUSED("regular pattern",
+                  complete(without([](Index i, Index j, Index) { return (i + j) % 2 == 1; })));
+    CHECK(norm(complete(without([](Index, Index, Index k) { return k == 5; })) - video) <
+          0.01 * norm(video));
+}

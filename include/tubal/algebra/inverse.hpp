@@ -18,10 +18,8 @@ template <Real Scalar>
 class SingularityTest {
 public:
     SingularityTest(const Slices<Scalar>& a, std::string_view caller)
-        : layout_(a.layout()), caller_(caller), norms_(slice_norms(a)) {
-        for (Index f = 0; f < a.count(); ++f) {
-            noise_ = std::max(noise_, std::sqrt(layout_[f].weight) * norms_[f]);
-        }
+        : layout_(a.layout()), caller_(caller), norms_(slice_norms(a)),
+          noise_(largest_weighted(layout_, [&](Index f) { return norms_[f]; })) {
         if (!std::isfinite(noise_)) {
             overflow<double>(caller);
         }
@@ -34,7 +32,7 @@ public:
 
     /// Takes the norm of the inverse of the scaled slice.
     void check(Index f, double inverse_norm) const {
-        if (!(std::sqrt(layout_[f].weight) / inverse_norm > noise_ * scale(f))) {
+        if (!(layout_.row_scale(f) / inverse_norm > noise_ * scale(f))) {
             refuse(caller_, "slice ", layout_[f].index,
                    " of the spectrum is singular to working precision, but every slice must be "
                    "invertible. Try pinv or least_squares");
@@ -45,7 +43,7 @@ private:
     Layout layout_;
     std::string_view caller_;
     std::vector<double> norms_;
-    double noise_ = 0;
+    double noise_;
 };
 
 } // namespace detail

@@ -19,15 +19,18 @@ std::optional<Slices<Scalar>> full_rank_solution(const Slices<Scalar>& a, const 
     if (a.rows() <= a.cols() || b.cols() > a.cols()) {
         return std::nullopt;
     }
-    const double floor = tolerance * std::ranges::max(slice_norms(a));
+    const std::vector<double> norms = slice_norms(a);
+    const double floor =
+        tolerance * largest_weighted(a.layout(), [&](Index f) { return norms[f]; });
     Slices<Scalar> x(a.layout(), a.cols(), b.cols());
     std::atomic<bool> is_solved = true;
     parallel_for(a.count(), factoring_work(a.shape()),
                  [&, solver = NormalEquations(std::same_as<Scalar, float>),
                   room = std::array<Dense<double>, 3>()](Index f) mutable {
                      write_in_double(x[f], room[0], [&](const MatrixView<double>& out) {
-                         if (is_solved && !solver.solve(in_double(a[f], room[1]),
-                                                        in_double(b[f], room[2]), floor, out)) {
+                         if (is_solved &&
+                             !solver.solve(in_double(a[f], room[1]), in_double(b[f], room[2]),
+                                           floor / a.layout().row_scale(f), out)) {
                              is_solved = false;
                          }
                      });

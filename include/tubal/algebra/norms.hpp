@@ -5,21 +5,13 @@
 #include <tubal/algebra/rank.hpp>
 
 namespace tubal {
-namespace detail {
-
-template <class Scalar>
-double spectral_norm_of(const Slices<Scalar>& a, std::string_view caller) {
-    return singular_values_of(a, caller, 0.5).maxCoeff();
-}
-
-} // namespace detail
 
 /// The largest singular value of any slice.
 template <Operand A>
 typename A::scalar_type spectral_norm(const A& a) {
     constexpr std::string_view caller = "spectral_norm";
     return detail::narrowed_result<typename A::scalar_type>(
-        detail::spectral_norm_of(detail::to_slices(a, caller), caller), caller);
+        detail::singular_values_of(detail::to_slices(a, caller), caller, 0.5).maxCoeff(), caller);
 }
 
 /// The sum over the slices of w_f times their singular values, where w_f = 1 / |row f of M|^2.

@@ -4,6 +4,7 @@
 
 #include <tubal/algebra/spectrum.hpp>
 
+#include <algorithm>
 #include <type_traits>
 #include <utility>
 #include <vector>
@@ -64,6 +65,17 @@ std::vector<double> slice_norms(const Slices<Scalar>& a) {
     parallel_for(a.count(), Work::pass(a.rows() * a.cols()),
                  [&](Index f) { norms[f] = frobenius_norm(a[f]); });
     return norms;
+}
+
+/// The largest size(f) of any stored slice, as if the rows of M had one length. Rounding
+/// spreads evenly over slices at that scale, so it is where they are compared.
+template <class Size>
+double largest_weighted(const Layout& layout, Size size) {
+    double largest = 0;
+    for (Index f = 0; f < layout.slices(); ++f) {
+        largest = std::max(largest, layout.row_scale(f) * size(f));
+    }
+    return largest;
 }
 
 /// What factoring one slice costs.

@@ -19,12 +19,15 @@ auto pseudo_factors(Slices<Scalar> a, double tolerance, std::string_view caller)
     const Index rank = std::min(a.rows(), a.cols());
     SliceFactors<Scalar> factors =
         factor_slices<Scalar>(std::move(a), rank, MatrixSvd(), nullptr, caller);
-    const double floor = tolerance * factors.sigma.maxCoeff();
+    const Layout& layout = factors.u.layout();
+    const double floor =
+        tolerance * largest_weighted(layout, [&](Index f) { return factors.sigma(0, f); });
     parallel_for(factors.v.count(), Work::pass(factors.v.rows() * rank),
                  [&, roots = std::vector<Scalar>(rank)](Index f) mutable {
                      for (Index j = 0; j < rank; ++j) {
                          const double sigma = factors.sigma(j, f);
-                         roots[j] = static_cast<Scalar>(sigma > floor ? 1 / std::sqrt(sigma) : 0);
+                         roots[j] = static_cast<Scalar>(
+                             layout.row_scale(f) * sigma > floor ? 1 / std::sqrt(sigma) : 0);
                      }
                      scale_columns<Scalar>(factors.u[f], roots);
                      scale_columns<Scalar>(factors.v[f], roots);

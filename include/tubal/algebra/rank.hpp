@@ -13,8 +13,8 @@
 namespace tubal {
 
 struct RankOptions {
-    /// Singular values up to this share of the largest, in any slice, count as zero. By default
-    /// 1e-11, or 1e-5 in float.
+    /// Singular values up to this share of the largest, in any slice, count as zero. Slices
+    /// are compared as if the rows of M had one length. By default 1e-11, or 1e-5 in float.
     std::optional<double> tolerance = std::nullopt;
 };
 
@@ -64,12 +64,16 @@ template <Operand A>
 std::vector<Index> multi_rank(const A& a, const RankOptions& options = {}) {
     constexpr std::string_view caller = "multi_rank";
     const double tolerance = detail::checked_tolerance<typename A::scalar_type>(caller, options);
-    const Matrix<double> sigma =
-        detail::singular_values_of(detail::to_slices(a, caller), caller, tolerance / 2);
-    const double floor = tolerance * sigma.maxCoeff();
-    std::vector<Index> ranks;
-    for (Index f = 0; f < sigma.cols(); ++f) {
-        ranks.push_back((sigma.col(f).array() > floor).count());
+    const auto& slices = detail::to_slices(a, caller);
+    const detail::Layout& layout = slices.layout();
+    const Matrix<double> sigma = detail::singular_values_of(slices, caller, tolerance / 2);
+    const double floor = tolerance * detail::largest_weighted(layout, [&](Index f) {
+                             return sigma(0, layout[f].index);
+                         });
+    std::vector<Index> ranks(layout.depth());
+    for (Index f = 0; f < layout.slices(); ++f) {
+        ranks[layout[f].index] = ranks[layout[f].conjugate] =
+            (layout.row_scale(f) * sigma.col(layout[f].index).array() > floor).count();
     }
     return ranks;
 }

@@ -33,8 +33,9 @@ public:
     /// One entry for each stored slice.
     const std::vector<Frequency>& frequencies() const { return slices_.layout().frequencies(); }
 
-    /// A copy of stored slice f.
-    Matrix<std::complex<Scalar>> slice(Index f) const {
+    /// A copy of stored slice f. It is const, so that writing to it does not compile.
+    // NOLINTNEXTLINE(*-const-return-type)
+    const Matrix<std::complex<Scalar>> slice(Index f) const {
         detail::require_range("Spectrum::slice", "the slice", f, 0, slices_.count() - 1);
         Matrix<std::complex<Scalar>> result = detail::as_eigen(slices_[f]);
         if (slices_[f].is_complex()) {
@@ -49,7 +50,8 @@ public:
     }
 
     Tensor<Scalar, Transform> tensor() && {
-        return detail::to_tensor(std::move(slices_), transform_, "Spectrum::tensor");
+        detail::Slices<Scalar> taken = std::move(slices_);
+        return detail::to_tensor(std::move(taken), transform_, "Spectrum::tensor");
     }
 
     friend Spectrum operator+(const Spectrum& a, const Spectrum& b) {

@@ -27,13 +27,14 @@ SymmetricEigen<A> symmetric_eigen(const A& a) {
     Slices<Scalar> vectors = to_slices(a, caller);
     Slices<Scalar> values(vectors.layout(), a.rows(), a.rows(), Fill::zeros);
     const double allowed =
-        (std::same_as<Scalar, float> ? 1e-4 : 1e-10) * largest_magnitude(vectors.tubes());
+        (std::same_as<Scalar, float> ? 1e-4 : 1e-10) *
+        largest_weighted(vectors.layout(), [&](Index f) { return largest_magnitude(vectors[f]); });
     const auto decompose = [&, mean = Dense<double>(), gap = Dense<double>()](Index f) mutable {
         const MatrixView<Scalar> slice = vectors[f];
         copy(slice, mean.reshape(a.rows(), a.rows(), slice.is_complex()));
         copy(slice.adjoint(), gap.reshape(a.rows(), a.rows(), slice.is_complex()));
         add_to(gap.view(), mean.view(), -1);
-        if (!(largest_magnitude(gap.view()) <= allowed)) {
+        if (!(vectors.layout().row_scale(f) * largest_magnitude(gap.view()) <= allowed)) {
             refuse(caller, "slice ", vectors.layout()[f].index,
                    " of the spectrum is not Hermitian, but the tensor must equal its transpose");
         }

@@ -49,11 +49,20 @@ public:
         return result;
     }
 
-    Index rows() const { return shape_.rows; }
-    Index cols() const { return shape_.cols; }
-    Index depth() const { return shape_.depth; }
+    Index rows() const { return shape().rows; }
+    Index cols() const { return shape().cols; }
+    Index depth() const { return shape().depth; }
+
+    /// 0 if it has been moved from. Any other use but assignment then throws.
     Index size() const { return values_.size(); }
-    const detail::Shape& shape() const { return shape_; }
+
+    const detail::Shape& shape() const {
+        if (size() == 0) {
+            detail::refuse_moved_from();
+        }
+        return shape_;
+    }
+
     const Transform& transform() const { return transform_; }
     Scalar* data() { return values_.data(); }
     const Scalar* data() const { return values_.data(); }
@@ -160,9 +169,9 @@ private:
 
     template <class Operation, class... Others>
     Tensor combined(std::string_view caller, Operation operation, const Others&... others) const {
-        (detail::require_same_shape(caller, shape_, others.shape_), ...);
+        (detail::require_same_shape(caller, shape(), others.shape()), ...);
         (detail::require_same_transform(caller, transform_, others.transform_), ...);
-        Tensor result(shape_, detail::Fill::none, transform_);
+        Tensor result(shape(), detail::Fill::none, transform_);
         if (!detail::map_elements(size(), result.data(), operation, data(), others.data()...)) {
             detail::require_finite(caller, sizeof...(others) > 0 ? "the left tensor" : "the tensor",
                                    view());
@@ -185,7 +194,7 @@ private:
 /// The Frobenius norm.
 template <class Scalar, class Transform>
 Scalar norm(const Tensor<Scalar, Transform>& a) {
-    const double result = detail::norm_of(a.data(), a.size());
+    const double result = detail::norm_of(a.data(), a.rows() * a.cols() * a.depth());
     if (!detail::fits_in<Scalar>(result)) {
         detail::require_finite("norm", "the tensor", a.view());
         detail::overflow<Scalar>("norm");

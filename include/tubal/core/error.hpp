@@ -2,7 +2,9 @@
 
 #include <tubal/core/types.hpp>
 
+#include <cmath>
 #include <limits>
+#include <locale>
 #include <optional>
 #include <ostream>
 #include <sstream>
@@ -15,8 +17,16 @@ namespace tubal::detail {
 template <class... Parts>
 std::string join(const Parts&... parts) {
     std::ostringstream text;
+    text.imbue(std::locale::classic()); // the host's may group digits, and files hold this text
     (text << ... << parts);
     return text.str();
+}
+
+inline std::string number_text(double value) {
+    if (std::isnan(value)) {
+        return "NaN";
+    }
+    return std::isinf(value) ? "infinity" : join(value);
 }
 
 /// Reports a bad argument of the public function `caller`. By value, all string literals are of
@@ -24,6 +34,10 @@ std::string join(const Parts&... parts) {
 template <class... Parts> // NOLINTNEXTLINE(*-unnecessary-value-param)
 [[noreturn, gnu::cold, gnu::noinline]] void refuse(std::string_view caller, Parts... parts) {
     throw std::invalid_argument(join("tubal::", caller, ": ", parts...));
+}
+
+[[noreturn, gnu::cold]] inline void refuse_moved_from() {
+    throw std::invalid_argument("tubal: the object has been moved from, and holds nothing");
 }
 
 template <Real Scalar>

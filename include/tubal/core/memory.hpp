@@ -1,5 +1,7 @@
 #pragma once
 
+#include <tubal/core/lifetime.hpp>
+
 #include <algorithm>
 #include <array>
 #include <cstddef>
@@ -44,7 +46,7 @@ public:
 
     [[gnu::noinline]] static void* take(std::size_t bytes, Fill fill) {
         if (bytes >= least_kept) {
-            Shelf& spare = shelf();
+            auto& spare = per_process<Shelf>();
             const std::scoped_lock lock(spare.guard);
             for (Block& block : spare.blocks) {
                 if (block.bytes == bytes && fill == Fill::none) {
@@ -77,7 +79,7 @@ public:
         Block given{start, bytes};
         forbid(start, bytes);
         if (bytes >= least_kept && bytes <= most_kept) {
-            Shelf& spare = shelf();
+            auto& spare = per_process<Shelf>();
             const std::scoped_lock lock(spare.guard);
             std::size_t total = bytes;
             for (Block& block : spare.blocks) { // the newest first
@@ -104,12 +106,6 @@ private:
 
     static void release(Block& block) {
         std::free(std::exchange(block, {}).start); // NOLINT(*-no-malloc)
-    }
-
-    /// Never destroyed, since other threads' buffers may outlive the statics.
-    static Shelf& shelf() {
-        static auto* const only = new Shelf; // NOLINT(*-non-const-global-variables)
-        return *only;
     }
 };
 

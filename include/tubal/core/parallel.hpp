@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tubal/core/lifetime.hpp>
 #include <tubal/core/types.hpp>
 
 #include <algorithm>
@@ -69,6 +70,7 @@ using Worker = void (*)(const void* body, TaskCursor& cursor);
     const bool is_small = count < 2 || each.operations * static_cast<double>(count) < least_work;
     const Index threads = is_small ? 1 : available_threads();
     std::atomic<Index> unclaimed = 0;
+    const LoopScope whole;
     if (threads == 1) {
         TaskCursor cursor(unclaimed, count, count);
         return worker(body, cursor);
@@ -83,6 +85,7 @@ using Worker = void (*)(const void* body, TaskCursor& cursor);
 #pragma omp parallel
 #endif
     {
+        const LoopScope part;
         TaskCursor cursor(unclaimed, count, chunk);
         try {
             worker(body, cursor);

@@ -12,13 +12,15 @@ namespace tubal {
 
 /// The signed type of every size and position.
 using Index = Eigen::Index;
+static_assert(sizeof(Index) == 8, "tubal needs Eigen's indices to have 64 bits");
 
 /// The element types of a tensor.
 template <class T>
 concept Real = std::same_as<T, float> || std::same_as<T, double>;
 
+/// Column-major, whatever Eigen's default is.
 template <class Scalar>
-using Matrix = Eigen::Matrix<Scalar, Eigen::Dynamic, Eigen::Dynamic>;
+using Matrix = Eigen::Matrix<Scalar, Eigen::Dynamic, Eigen::Dynamic, Eigen::ColMajor>;
 
 template <class Scalar>
 using Vector = Eigen::Matrix<Scalar, Eigen::Dynamic, 1>;

@@ -69,8 +69,8 @@ template <Real Scalar>
         for (Index j = 0; j < view.cols(); ++j) {
             for (Index i = 0; i < view.rows(); ++i) {
                 if (const Scalar value = view(i, j, k); !std::isfinite(value)) {
-                    refuse(caller, name, " holds ", std::isnan(value) ? "NaN" : "infinity", " at (",
-                           i, ", ", j, ", ", k, "), but every value must be finite");
+                    refuse(caller, name, " holds ", number_text(value), " at (", i, ", ", j, ", ",
+                           k, "), but every value must be finite");
                 }
             }
         }

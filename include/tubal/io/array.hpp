@@ -143,9 +143,10 @@ public:
 
 private:
     static std::vector<Index> dense_strides(const ArrayHeader& header) {
-        const Index axes = std::ssize(header.shape);
-        std::vector<Index> strides(axes);
-        for (Index i = 0, step = 1; i < axes; ++i) {
+        // In either order, the characters of a text lie side by side.
+        const Index axes = std::ssize(header.shape) - (header.is_text() ? 1 : 0);
+        std::vector<Index> strides(header.shape.size(), 1);
+        for (Index i = 0, step = header.is_text() ? header.shape.back() : 1; i < axes; ++i) {
             const Index axis = header.first_axis_fastest ? i : axes - 1 - i;
             strides[axis] = step;
             step *= header.shape[axis];

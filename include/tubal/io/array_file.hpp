@@ -5,6 +5,7 @@
 #include <tubal/io/idx.hpp>
 #include <tubal/io/mat.hpp>
 #include <tubal/io/npz.hpp>
+#include <tubal/io/signatures.hpp>
 
 #include <functional>
 #include <map>
@@ -21,30 +22,40 @@ public:
 
     /// Goes by the file's first bytes.
     static Format format_of(const std::filesystem::path& path) {
-        std::string start(6, '\0');
-        start.resize(detail::InputFile(path).read_some(start.data(), 6));
+        detail::require_no_pipe(path);
+        std::string start(20, '\0');
+        start.resize(detail::InputFile(path).read_some(start.data(), std::ssize(start)));
+        return format_of_bytes(start);
+    }
+
+    static Format format_of_bytes(std::string_view start) {
         if (start.starts_with("PK\3\4") || start.starts_with("PK\5\6")) {
             return Format::npz;
         }
-        if (start.starts_with(std::string(2, '\0'))) {
-            return Format::idx;
-        }
-        if (start == detail::npy_magic) {
+        if (start.starts_with(detail::npy_magic)) {
             return Format::npy;
         }
-        return start == "MATLAB" ? Format::mat : Format::unknown;
+        if (start.starts_with("MATLAB") || detail::version_4_bytes(start) > 0) {
+            return Format::mat;
+        }
+        return start.size() > 2 && start[0] == 0 && start[1] == 0 && start[2] != 0
+                   ? Format::idx
+                   : Format::unknown;
     }
 
     explicit ArrayFile(const std::filesystem::path& path) : path_(path), format_(format_of(path)) {
         if (format_ == Format::unknown) {
-            throw FileError(path, is_empty(path)
-                                      ? "is empty"
-                                      : "is not an image, nor a .npy, .npz, .mat or IDX file");
+            const std::string cause = detail::unread_format(detail::start_of(path));
+            throw FileError(path, cause.empty()
+                                      ? "is not an image, nor a .npy, .npz, .mat or IDX file"
+                                      : cause);
         }
         if (format_ == Format::npz) {
             list(std::make_shared<const NpzFile>(path));
         } else if (format_ == Format::mat) {
-            list(std::make_shared<const MatFile>(path));
+            const auto file = std::make_shared<const MatFile>(path);
+            unreadable_ = file->unreadable();
+            list(file);
         } else {
             detail::InputFile file(path);
             file.require_room_for(
@@ -58,7 +69,30 @@ public:
     const std::filesystem::path& path() const { return path_; }
     Format format() const { return format_; }
     const std::map<std::string, ArrayHeader>& headers() const { return headers_; }
-    Array read(const std::string& name) const { return read_(name); }
+
+    /// The arrays that headers() leaves out.
+    const std::map<std::string, UnreadableArray>& unreadable() const { return unreadable_; }
+
+    bool has(const std::string& name) const {
+        return headers_.contains(name) || unreadable_.contains(name);
+    }
+
+    /// Refuses, by name, an array that is not there or that tubal does not read.
+    const ArrayHeader& header(const std::string& name) const {
+        if (unreadable_.contains(name)) {
+            throw FileError(path_, name, " holds ", unreadable_.at(name).content,
+                            ". tubal reads only arrays of real numbers, and lists of text");
+        }
+        if (!headers_.contains(name)) {
+            throw FileError(path_, "has no array named ", name, ". It holds ", listed());
+        }
+        return headers_.at(name);
+    }
+
+    Array read(const std::string& name) const {
+        header(name);
+        return read_(name);
+    }
 
     /// Of IDX or .npy, after which `file` stands at the values.
     ArrayHeader read_header(detail::ByteReader& file) const {
@@ -66,28 +100,22 @@ public:
                                       : detail::read_npy_header(file);
     }
 
-    /// The names of the arrays for which suits(name, header) holds.
-    template <class Suits>
-    std::vector<std::string> names_where(Suits suits) const {
-        std::vector<std::string> names;
-        for (const auto& [name, header] : headers_) {
-            if (suits(name, header)) {
-                names.push_back(name);
-            }
-        }
-        return names;
-    }
-
     /// Such as "fea (400 x 4096), gnd (400 x 1)"; of all the arrays if `names` is empty.
     std::string listed(const std::vector<std::string>& names = {}) const {
         std::string text;
-        for (const auto& [name, header] : headers_) {
+        const auto add = [&](const std::string& name, const std::string& what) {
             if (names.empty() || std::ranges::count(names, name) > 0) {
                 text += detail::join(text.empty() ? "" : ", ", name.empty() ? "one array" : name,
-                                     " (", shape_text(header.shape), ")");
+                                     " (", what, ")");
             }
+        };
+        for (const auto& [name, header] : headers_) {
+            add(name, shape_text(detail::shape_of_entries(header)));
         }
-        return text.empty() ? "no array of real numbers" : text;
+        for (const auto& [name, array] : unreadable_) {
+            add(name, "unreadable: " + array.content);
+        }
+        return text.empty() ? "no array" : text;
     }
 
 private:
@@ -96,7 +124,8 @@ private:
         for (const std::string& name : file->names()) {
             try {
                 headers_.emplace(name, file->header(name));
-            } catch (const detail::NotNumbers&) { // NOLINT(*-empty-catch): the others may serve
+            } catch (const detail::NotNumbers& error) {
+                unreadable_.emplace(name, error.array);
             }
         }
         read_ = [file](const std::string& name) { return file->read(name); };
@@ -105,6 +134,7 @@ private:
     std::filesystem::path path_;
     Format format_;
     std::map<std::string, ArrayHeader> headers_;
+    std::map<std::string, UnreadableArray> unreadable_;
     std::function<Array(const std::string&)> read_;
 };
 

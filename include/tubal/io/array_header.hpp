@@ -2,9 +2,14 @@
 
 #include <tubal/io/file_error.hpp>
 
+#include <algorithm>
 #include <bit>
 #include <cstdint>
+#include <numeric>
+#include <optional>
+#include <span>
 #include <string>
+#include <utility>
 #include <variant>
 #include <vector>
 
@@ -82,4 +87,46 @@ struct ArrayHeader {
     }
 };
 
+/// What is known of an array that tubal does not read.
+struct UnreadableArray {
+    std::string content;         ///< such as "complex numbers"
+    std::optional<Index> length; ///< the entries that it has, or that its longest list has
+    bool is_list;                ///< whether it is sure to hold no more than lists
+};
+
 } // namespace tubal::io
+
+namespace tubal::detail {
+
+/// The axes that are longer than 1.
+inline Index long_axes(std::span<const Index> shape) {
+    return std::ranges::count_if(shape, [](Index n) { return n > 1; });
+}
+
+/// Without the axis of a text's characters.
+inline std::vector<Index> shape_of_entries(const io::ArrayHeader& header) {
+    return {header.shape.begin(), header.shape.end() - (header.is_text() ? 1 : 0)};
+}
+
+inline bool is_list(const io::ArrayHeader& header) {
+    return long_axes(shape_of_entries(header)) <= 1;
+}
+
+/// Of a list.
+inline Index length_of(std::span<const Index> shape) {
+    return std::ranges::count(shape, 0) > 0
+               ? 0
+               : std::accumulate(shape.begin(), shape.end(), Index{1}, std::ranges::max);
+}
+
+/// Thrown for a sound array that tubal does not read.
+class NotNumbers : public io::FileError {
+public:
+    NotNumbers(const std::filesystem::path& path, io::UnreadableArray found)
+        : FileError(path, "holds ", found.content, ", but must hold real numbers or text"),
+          array(std::move(found)) {}
+
+    io::UnreadableArray array;
+};
+
+} // namespace tubal::detail

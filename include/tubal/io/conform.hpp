@@ -2,10 +2,11 @@
 
 // Bringing images to one size and one number of channels.
 
-#include <tubal/io/array.hpp>
+#include <tubal/io/image.hpp>
 #include <tubal/io/load_options.hpp>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <vector>
 
@@ -45,8 +46,33 @@ inline std::vector<double> resampled(const std::vector<double>& values, Index fr
     return result;
 }
 
-/// Writes an image of height x width x 1 to 4 channels as grey, by the weights of ITU-R BT.601, or
-/// as RGB. A second or a fourth channel is transparency, and is dropped.
+/// An array does not say what white is: it is the first of 1, 255 and 65535 that bounds the values.
+inline io::Array without_transparency(const io::Array& image) {
+    const Index channels = image.shape()[2];
+    if (channels % 2 != 0) {
+        return image;
+    }
+    const std::vector<double> values = image.values();
+    Extent opacity;
+    for (Index i = channels - 1; i < std::ssize(values); i += channels) {
+        opacity.take(values[i]);
+    }
+    if (opacity.lowest < 0 || opacity.highest > 65535) {
+        throw io::FileError(image.source(), "has ", channels, " channels, but the last runs from ",
+                            opacity, " and so is not opacity. Images must be grey or RGB");
+    }
+    const auto scale_of = [](double highest) {
+        constexpr std::array whites{1.0, 255.0, 65535.0};
+        return *std::lower_bound(whites.begin(), whites.end() - 1, highest);
+    };
+    const bool is_bytes = io::bytes_of(image.header().type) == 1;
+    return over_white(image, is_bytes ? 255 : scale_of(opacity.highest),
+                      is_bytes ? 255
+                               : scale_of(Extent::of(values.data(), std::ssize(values)).highest));
+}
+
+/// Writes an image of height x width x 1 or 3 channels as grey, by the weights of ITU-R BT.601, or
+/// as RGB.
 template <class To>
 void write_channels(const io::Array& image, Index channels, To* out) {
     const Index apart = image.shape()[2] >= 3 ? image.strides()[2] : 0;
@@ -77,7 +103,8 @@ inline io::ImageSize size_of(const io::Array& image) {
 }
 
 template <Real To>
-void write_conformed(const io::Array& image, const ImageForm& form, To* out) {
+void write_conformed(const io::Array& stored, const ImageForm& form, To* out) {
+    const io::Array image = without_transparency(stored);
     if (size_of(image) == form.size) {
         return write_channels(image, form.channels, out);
     }

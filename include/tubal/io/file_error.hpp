@@ -39,9 +39,10 @@ public:
 namespace tubal::detail {
 
 /// Room for what the file at `path` holds.
-inline Buffer<std::byte> room_for(const std::filesystem::path& path, Index bytes) {
+inline Buffer<std::byte> room_for(const std::filesystem::path& path, Index bytes,
+                                  Fill fill = Fill::none) {
     try {
-        return Buffer<std::byte>(bytes);
+        return Buffer<std::byte>(bytes, fill);
     } catch (const std::bad_alloc&) {
         throw io::FileError(path, "needs ", divide_up(bytes, 1'000'000),
                             " MB, which is more memory than there is");

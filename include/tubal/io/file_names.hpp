@@ -21,7 +21,7 @@ inline bool has_extension(const std::filesystem::path& path,
 }
 
 inline bool is_image_name(const std::filesystem::path& path) {
-    return has_extension(path, {".png", ".jpg", ".jpeg", ".pgm", ".ppm", ".pnm"});
+    return has_extension(path, {".png", ".jpg", ".jpeg", ".jfif", ".jpe", ".pgm", ".ppm", ".pnm"});
 }
 
 inline bool is_array_name(const std::filesystem::path& path) {
@@ -31,6 +31,14 @@ inline bool is_array_name(const std::filesystem::path& path) {
 /// Of an image in a format that the library does not read.
 inline bool is_other_image_name(const std::filesystem::path& path) {
     return has_extension(path, {".tif", ".tiff", ".bmp", ".gif", ".webp", ".heic", ".avif"});
+}
+
+/// Of what is kept beside images, and is sure not to be one.
+inline bool is_note_name(const std::filesystem::path& path) {
+    return path.filename().native().starts_with('.') ||
+           has_extension(path, {".txt", ".md",   ".csv", ".tsv",  ".json",  ".xml", ".yaml",
+                                ".yml", ".html", ".pdf", ".xlsx", ".docx",  ".log", ".info",
+                                ".ini", ".db",   ".py",  ".pyc",  ".ipynb", ".m",   ".sh"});
 }
 
 } // namespace tubal::detail

@@ -3,7 +3,7 @@
 // IDX, the format of MNIST. Needs zlib: link tubal::zlib.
 
 #include <tubal/io/input_file.hpp>
-#include <tubal/io/whole_file.hpp>
+#include <tubal/io/replace_file.hpp>
 
 #include <array>
 #include <cstdint>

@@ -24,6 +24,28 @@ inline float on_byte_scale(Index value, Index white) {
     return static_cast<float>(static_cast<double>(value * 255) / static_cast<double>(white));
 }
 
+/// An image whose second or fourth channel is its opacity, from 0 to `opaque`, laid over `white`.
+inline io::Array over_white(const io::Array& image, double opaque, double white) {
+    const io::Array dense = image.dense();
+    const Index colours = image.shape()[2] - 1;
+    return dense.visit([&]<class T>(const T* in) {
+        return io::Array::made<T>(
+            image.source(), {image.shape()[0], image.shape()[1], colours}, [&](T* out) {
+                for (const T* const end = in + dense.size(); in != end; in += colours + 1) {
+                    if (static_cast<double>(in[colours]) == opaque) {
+                        out = std::copy_n(in, colours, out);
+                        continue;
+                    }
+                    const double share = static_cast<double>(in[colours]) / opaque;
+                    out = std::transform(in, in + colours, out, [&](T ink) {
+                        return static_cast<T>((share * static_cast<double>(ink)) +
+                                              ((1 - share) * white) + (Real<T> ? 0 : 0.5));
+                    });
+                }
+            });
+    });
+}
+
 /// A height x width array, with or without channels, rounded to the bytes that a writer takes.
 inline io::Array image_bytes(const std::filesystem::path& path, const io::Array& image) {
     std::vector<Index> shape = image.shape();

@@ -5,6 +5,7 @@
 #include <tubal/io/jpeg.hpp>
 #include <tubal/io/png.hpp>
 #include <tubal/io/pnm.hpp>
+#include <tubal/io/signatures.hpp>
 
 #include <string>
 
@@ -12,17 +13,16 @@ namespace tubal::io {
 
 /// Goes by the file's first bytes, since downloaded images often have the wrong extension.
 inline Array read_image(const std::filesystem::path& path) {
+    using enum detail::ImageFormat;
     const std::string bytes = detail::read_whole(path);
-    if (bytes.starts_with("\x89PNG")) {
-        return detail::PngDecoder(path, bytes).decode();
+    switch (detail::image_format_of(bytes)) {
+    case png: return detail::PngDecoder(path, bytes).decode();
+    case jpeg: return detail::decode_jpeg(path, bytes);
+    case pnm: return detail::PnmParser(path, bytes).parse();
+    default: break;
     }
-    if (bytes.starts_with("\xFF\xD8")) {
-        return detail::decode_jpeg(path, bytes);
-    }
-    if (bytes.starts_with('P')) {
-        return detail::PnmParser(path, bytes).parse();
-    }
-    throw FileError(path, bytes.empty() ? "is empty" : "is not a PNG, JPEG, PGM or PPM image");
+    const std::string cause = detail::unread_format(bytes);
+    throw FileError(path, cause.empty() ? "is not a PNG, JPEG, PGM or PPM image" : cause);
 }
 
 } // namespace tubal::io

@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <iterator>
 #include <optional>
 #include <set>
 #include <string>
@@ -34,7 +35,8 @@ class ImageFolder {
 public:
     /// `path` may also be one image.
     ImageFolder(const std::filesystem::path& path, const io::LoadOptions& options)
-        : folder_(is_directory(path) ? path : path.parent_path()), other_size_(options.other_size) {
+        : path_(path), folder_(is_directory(path) ? path : path.parent_path()),
+          other_size_(options.other_size) {
         if (is_directory(path)) {
             list("", {canonical(path)});
             sort_naturally(names_);
@@ -64,38 +66,48 @@ public:
     const std::vector<std::string>& names() const { return names_; }
     const io::Skipped& skipped() const { return skipped_; }
 
+    /// The files that were skipped, but may be images.
+    std::vector<std::string> unread() const {
+        std::vector<std::string> result = skipped_.other_format;
+        std::ranges::copy_if(skipped_.not_images, std::back_inserter(result),
+                             [&](const std::filesystem::path& name) {
+                                 return !is_note_name(name) &&
+                                        (name.has_extension() ||
+                                         start_of(folder_ / name).find('\0') != std::string::npos);
+                             });
+        return result;
+    }
+
     /// From the files' names if there is a rule for that, and else from their first subfolder below
     /// train/ and test/.
-    io::Labels labels(const io::LoadOptions& options) const {
-        const bool has_parts = std::ranges::all_of(names_, [](const std::string& name) {
-            return std::ranges::count(name, '/') > 1 && is_part_name(first_folder(name));
-        });
-        const auto folder_label = [&](const std::string& name) {
-            return first_folder(has_parts ? name.substr(name.find('/') + 1) : name);
-        };
-        std::vector<std::string> found;
-        for (const std::string& name : names_) {
-            found.push_back(options.label_of_name
-                                ? options.label_of_name(name.substr(name.rfind('/') + 1))
-                                : folder_label(name));
-            if (found.back().empty()) {
-                throw io::FileError(folder_ / name,
-                                    options.label_of_name
-                                        ? "has no label: its name does not match the pattern"
-                                        : "has no label: it is in no subfolder. Move it, or give "
-                                          "--pattern or --labels");
-            }
-        }
-        const std::set<std::string> classes(found.begin(), found.end());
-        for (const std::string& name : skipped_.other_format) {
-            if (const std::string label = folder_label(name);
-                !options.label_of_name && !label.empty() && !classes.contains(label)) {
-                throw io::FileError(folder_ / name,
-                                    "is in a format that tubal does not read, as are all the "
-                                    "images of its label. Convert them to PNG");
-            }
+    Labels labels(const io::LoadOptions& options) const {
+        const std::vector<std::string> found = label_texts(names_, options);
+        if (const auto none = std::ranges::find(found, ""); none != found.end()) {
+            throw io::FileError(folder_ / names_[none - found.begin()],
+                                options.label_of_name
+                                    ? "has no label: its name does not match the pattern"
+                                    : "has no label: it is in no subfolder. Move it, or give "
+                                      "--pattern or --labels");
         }
         return labels_of_names(found);
+    }
+
+    /// Refuses a label, by the same rule, that has files but no image that can be read.
+    void require_no_lost_label(const io::LoadOptions& options) const {
+        const std::vector<std::string> others = unread();
+        if (others.empty()) {
+            return;
+        }
+        std::set<std::string> present{""};
+        for (const std::vector<std::string>* names : {&names_, &skipped_.other_size}) {
+            std::ranges::copy(label_texts(*names, options), std::inserter(present, present.end()));
+        }
+        const std::vector<std::string> texts = label_texts(others, options);
+        for (std::size_t j = 0; j < others.size(); ++j) {
+            if (!present.contains(texts[j])) {
+                refuse_lost_label(folder_ / others[j]);
+            }
+        }
     }
 
     /// count x height x (width * channels): bytes if that loses nothing, and otherwise floats.
@@ -128,8 +140,23 @@ private:
         return name.substr(0, slash == std::string::npos ? 0 : slash);
     }
 
+    /// Empty for a file that has none.
+    std::vector<std::string> label_texts(const std::vector<std::string>& names,
+                                         const io::LoadOptions& options) const {
+        const bool has_parts = std::ranges::all_of(names_, [](const std::string& name) {
+            return std::ranges::count(name, '/') > 1 && is_part_name(first_folder(name));
+        });
+        std::vector<std::string> texts;
+        for (const std::string& name : names) {
+            texts.push_back(options.label_of_name
+                                ? options.label_of_name(name.substr(name.rfind('/') + 1))
+                                : first_folder(name.substr(has_parts ? name.find('/') + 1 : 0)));
+        }
+        return texts;
+    }
+
     std::vector<std::string>& list_for(const std::filesystem::path& name) {
-        if (is_image_name(name)) {
+        if (is_image_name(name) || (!is_note_name(name) && is_image_file(name))) {
             return names_;
         }
         return is_other_image_name(name) ? skipped_.other_format : skipped_.not_images;
@@ -154,7 +181,7 @@ private:
             const std::filesystem::path name = entry.path().filename();
             const bool is_hidden = name.native().starts_with('.');
             if (is_hidden || !entry.is_directory(error)) {
-                (is_hidden ? skipped_.not_images : list_for(name))
+                (is_hidden ? skipped_.not_images : list_for(entry.path()))
                     .push_back(prefix + name.string());
             } else if (const auto real = canonical(entry.path());
                        std::ranges::count(ancestors, real) == 0) {
@@ -218,7 +245,7 @@ private:
     template <class T, class Write>
     io::Array stacked(Index first, Index count, Stage& stage, Write write) const {
         return io::Array::made<T>(
-            folder_, {count, form_.size.height, form_.size.width * form_.channels}, [&](T* out) {
+            path_, {count, form_.size.height, form_.size.width * form_.channels}, [&](T* out) {
                 parallel_for(count, work(), [&](Index j) {
                     write(first + j, out + (j * form_.values()));
                     stage.advance();
@@ -226,6 +253,7 @@ private:
             });
     }
 
+    std::filesystem::path path_;
     std::filesystem::path folder_;
     io::OtherSize other_size_;
     ImageForm form_{};

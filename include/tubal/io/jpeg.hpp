@@ -4,6 +4,7 @@
 
 #include <tubal/io/exif.hpp>
 #include <tubal/io/image.hpp>
+#include <tubal/io/replace_file.hpp>
 #include <tubal/io/whole_file.hpp>
 
 #include <array>
@@ -122,8 +123,8 @@ inline Array read_jpeg(const std::filesystem::path& path) {
 inline void write_jpeg(const std::filesystem::path& path, const Array& image, int quality = 95) {
     detail::require_range("io::write_jpeg", "the quality", quality, 1, 100);
     const Array bytes = detail::image_bytes(path, image);
-    detail::replace_file(path, [&](const std::filesystem::path& draft) -> std::string {
-        const detail::File file(std::fopen(draft.c_str(), "wb"));
+    detail::replace_file(path, [&](const detail::Draft& draft) -> std::string {
+        const detail::File file(std::fopen(draft.path().c_str(), "wb"));
         if (!file) {
             return detail::system_error_text();
         }

@@ -1,8 +1,11 @@
 #pragma once
 
+#include <tubal/io/file_names.hpp>
 #include <tubal/io/text_array.hpp>
+#include <tubal/learn/labels.hpp>
 
 #include <algorithm>
+#include <array>
 #include <charconv>
 #include <cmath>
 #include <limits>
@@ -14,19 +17,8 @@
 namespace tubal {
 namespace io {
 
-/// The names of those labels that have one.
-using LabelNames = std::map<int, std::string>;
-
-/// A label's name, or else its number.
-inline std::string name_of(int label, const LabelNames& names) {
-    const auto found = names.find(label);
-    return found != names.end() ? found->second : std::to_string(label);
-}
-
-struct Labels {
-    std::vector<int> values;
-    LabelNames names = {};
-};
+using tubal::LabelNames;
+using tubal::name_of;
 
 } // namespace io
 
@@ -58,7 +50,7 @@ inline std::optional<int> number_named(const std::string& name) {
 }
 
 /// Names that are all whole numbers stand for those. Others are numbered from 0, in natural order.
-inline io::Labels labels_of_names(const std::vector<std::string>& names) {
+inline Labels labels_of_names(const std::vector<std::string>& names) {
     std::map<std::string, int> numbers;
     for (const std::string& name : names) {
         numbers.try_emplace(name);
@@ -69,16 +61,30 @@ inline io::Labels labels_of_names(const std::vector<std::string>& names) {
     }
     const bool are_numbers = std::ranges::all_of(
         numbers, [](const auto& entry) { return number_named(entry.first).has_value(); });
-    io::Labels labels;
+    LabelNames named;
     for (const auto& [key, name] : ordered) {
-        const int place = static_cast<int>(labels.names.size());
+        const int place = static_cast<int>(named.size());
         const int number = numbers[name] = are_numbers ? number_named(name).value_or(place) : place;
-        labels.names[number] = name;
+        named[number] = name;
     }
+    std::vector<int> values;
     for (const std::string& name : names) {
-        labels.values.push_back(numbers[name]);
+        values.push_back(numbers[name]);
     }
-    return labels;
+    return Labels(std::move(values), std::move(named));
+}
+
+/// What a column or an array of labels is usually called.
+inline bool is_label_heading(const std::string& name) {
+    constexpr std::array usual{"label",  "labels",  "class", "classes", "category",
+                               "target", "targets", "gnd",   "y"};
+    return std::ranges::count(usual, lower_case(name)) > 0;
+}
+
+[[noreturn]] inline void refuse_lost_label(const std::filesystem::path& file) {
+    throw io::FileError(file,
+                        "is in a format that tubal does not read, as are all the files of its "
+                        "label. Convert them to PNG, or move them away");
 }
 
 inline bool is_label(double value) {
@@ -86,20 +92,16 @@ inline bool is_label(double value) {
            value <= std::numeric_limits<int>::max();
 }
 
-/// The axes that are longer than 1, not counting the characters of text.
-inline Index long_axes(const io::ArrayHeader& header) {
-    return std::count_if(header.shape.begin(), header.shape.end() - (header.is_text() ? 1 : 0),
-                         [](Index n) { return n > 1; });
-}
-
 } // namespace detail
 
 namespace io {
 
-/// From a list, row or column of whole numbers or of text.
-inline Labels labels_of(const Array& array) {
-    if (detail::long_axes(array.header()) > 1) {
-        throw FileError(array.source(), "holds a ", shape_text(array.shape()),
+/// From a list, row or column of whole numbers or of text. `name` is the array's, for messages.
+inline Labels labels_of(const Array& array, const std::string& name = {}) {
+    const std::string subject = name.empty() ? "" : name + ' ';
+    if (!detail::is_list(array.header())) {
+        throw FileError(array.source(), subject, "holds a ",
+                        shape_text(detail::shape_of_entries(array.header())),
                         " array, not a list of labels");
     }
     if (array.header().is_text()) {
@@ -108,10 +110,11 @@ inline Labels labels_of(const Array& array) {
     Labels labels;
     for (const double value : array.values()) {
         if (!detail::is_label(value)) {
-            throw FileError(array.source(), "label ", labels.values.size(), " is ", value,
+            throw FileError(array.source(), name.empty() ? "" : "in " + name + ", ", "label ",
+                            labels.size(), " is ", value,
                             ", but must be a whole number that fits an int");
         }
-        labels.values.push_back(static_cast<int>(value));
+        labels.push_back(static_cast<int>(value));
     }
     return labels;
 }

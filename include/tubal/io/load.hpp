@@ -3,10 +3,9 @@
 // The one way to load samples, from a folder or from a file of any format. Link tubal::io.
 
 #include <tubal/io/data_paths.hpp>
-#include <tubal/io/find_arrays.hpp>
-#include <tubal/io/find_labels.hpp>
 #include <tubal/io/image_folder.hpp>
 #include <tubal/io/image_stack.hpp>
+#include <tubal/io/read_labels.hpp>
 #include <tubal/learn/batches.hpp>
 
 #include <exception>
@@ -33,13 +32,13 @@ public:
         path_ = found.images;
         const std::filesystem::path label_file =
             options.labels.empty() ? found.labels : std::filesystem::path(options.labels);
-        if (std::error_code error; is_directory(path_, error) || detail::is_image_name(path_)) {
+        if (std::error_code error; is_directory(path_, error) || detail::is_image_file(path_)) {
             open_folder(options, label_file, path_ == path ? "" : path_.filename().string() + '/');
         } else {
             open_arrays(options, label_file);
         }
         if (has_labels()) {
-            labels_ = detail::in_numbering(known_names(path, options), labels_);
+            labels_ = detail::spelt_and_numbered_as(known_names(path, options), labels_);
         }
     }
 
@@ -62,8 +61,16 @@ public:
     bool has_labels() const { return !no_labels_; }
 
     /// If there are none, these throw a FileError that says why.
-    const std::vector<int>& labels() const { return checked_labels().values; }
-    const LabelNames& label_names() const { return checked_labels().names; }
+    const Labels& labels() const {
+        if (no_labels_) {
+            std::rethrow_exception(no_labels_);
+        }
+        return labels_;
+    }
+    const LabelNames& label_names() const { return labels().names(); }
+
+    /// The name of the array that gave the labels, if it has one.
+    const std::string& label_array() const { return label_array_; }
 
     /// `count` images from `first` on, as count x height x (width * channels).
     Array read(Index first, Index count, const ProgressCallback& progress = nullptr) const {
@@ -112,17 +119,10 @@ public:
     }
 
 private:
-    const Labels& checked_labels() const {
-        if (no_labels_) {
-            std::rethrow_exception(no_labels_);
-        }
-        return labels_;
-    }
-
     /// A test part may lack some of the training part's names.
     LabelNames known_names(const std::filesystem::path& path, const LoadOptions& options) const {
         if (!options.label_names.empty() || options.split != Split::test || path_ == path ||
-            labels_.names.empty() || !options.labels.empty()) {
+            labels_.names().empty() || !options.labels.empty()) {
             return options.label_names;
         }
         const SampleSource train(path, {.label_of_name = options.label_of_name,
@@ -133,7 +133,7 @@ private:
     }
 
     /// Labels that nobody asked for need not be there.
-    void try_labels(const std::function<Labels()>& find) {
+    void try_labels(const std::function<detail::FoundLabels()>& find) {
         try {
             set_labels(find(), path_);
         } catch (const FileError&) {
@@ -141,15 +141,16 @@ private:
         }
     }
 
-    void set_labels(Labels labels, const std::filesystem::path& source) {
-        if (std::ssize(labels.values) != count_) {
+    void set_labels(detail::FoundLabels found, const std::filesystem::path& source) {
+        if (std::ssize(found.labels) != count_) {
             throw FileError(
-                source, "holds ", labels.values.size(), " labels, but ", path_.string(), " holds ",
-                count_, " images",
+                source, found.array, found.array.empty() ? "" : " ", "holds ", found.labels.size(),
+                " labels, but ", path_.string(), " holds ", count_, " images",
                 stack_ ? ". If another axis counts them, give --count-axis (.count_axis in C++)"
                        : "");
         }
-        labels_ = std::move(labels);
+        labels_ = std::move(found.labels);
+        label_array_ = std::move(found.array);
     }
 
     /// A table may name the files of a part with that part's folder, which is `prefix`.
@@ -159,13 +160,17 @@ private:
         form_ = folder_->form();
         count_ = std::ssize(folder_->names());
         if (!label_file.empty()) {
-            std::vector<std::string> names = folder_->names();
-            for (std::string& name : names) {
-                name.insert(0, prefix);
+            detail::FileNames files{folder_->names(), folder_->unread()};
+            for (std::vector<std::string>* names : {&files.images, &files.unread}) {
+                for (std::string& name : *names) {
+                    name.insert(0, prefix);
+                }
             }
-            set_labels(detail::read_label_file(label_file, count_, names), label_file);
-        } else {
-            try_labels([&] { return folder_->labels(options); });
+            return set_labels(detail::read_label_file(label_file, count_, files), label_file);
+        }
+        try_labels([&] { return detail::FoundLabels{folder_->labels(options)}; });
+        if (has_labels()) {
+            folder_->require_no_lost_label(options);
         }
     }
 
@@ -175,10 +180,10 @@ private:
             throw FileError(path_,
                             "is an array, whose images have no names for a pattern to match");
         }
-        const std::string name = detail::find_array(file, options.array);
-        const ArrayHeader& header = file.headers().at(name);
+        const std::string name = options.array.empty() ? detail::find_images(file) : options.array;
+        const ArrayHeader& header = file.header(name);
         const bool is_matlab = file.format() == ArrayFile::Format::mat;
-        const detail::ArrayLabels labels(file, label_file);
+        const detail::ArrayLabels labels(file, name, label_file);
         const detail::StackLayout layout(path_, header, is_matlab, options,
                                          labels.count_within(header.shape));
         count_ = layout.count();
@@ -187,7 +192,7 @@ private:
             detail::refuse_size(path_, layout.size(), form_.size);
         }
         const bool is_converted =
-            form_.size != layout.size() || header.shape.size() == 4 || options.colour;
+            form_.size != layout.size() || layout.channels() > 1 || options.colour;
         value_bytes_ = std::max<Index>(bytes_of(header.type), is_converted ? 8 : 1);
         stack_ = std::make_shared<detail::ImageStack>(file, name, layout, form_);
         if (label_file.empty()) {
@@ -206,6 +211,7 @@ private:
     std::shared_ptr<const detail::ImageFolder> folder_;
     std::shared_ptr<detail::ImageStack> stack_;
     Labels labels_;
+    std::string label_array_;
     std::exception_ptr no_labels_;
 };
 

@@ -22,6 +22,10 @@ enum class OtherSize : std::uint8_t { refuse, skip, resize };
 /// Which axis of a stack counts its images: usually the first, but in MATLAB the last.
 enum class CountAxis : std::uint8_t { usual, first, last };
 
+/// Whether each channel of an array's images is a plane of its own, as in PyTorch and CIFAR, or the
+/// channels of a pixel lie side by side. Usually the shape tells.
+enum class Channels : std::uint8_t { usual, planar, interleaved };
+
 enum class Split : std::uint8_t { none, train, test };
 
 struct LoadOptions {
@@ -45,6 +49,7 @@ struct LoadOptions {
     /// About the most that the pixels of one of SampleSource::batches() take.
     Index batch_bytes = Index{64} << 20;
     ProgressCallback progress = nullptr;
+    Channels channels = Channels::usual;
 };
 
 } // namespace tubal::io

@@ -53,6 +53,7 @@ concept Savable = (!detail::ModelTraits<Model>::kind.empty());
 
 /// What is saved beside a model.
 struct ModelNotes {
+    /// By default those of the labels that the model was fitted to.
     LabelNames label_names = {};
     /// 3 if its images were loaded in colour.
     Index channels = 1;
@@ -97,10 +98,13 @@ void save(const std::filesystem::path& path, const Model& model, const ModelNote
     if (!notes.source.empty()) {
         out.text("source", notes.source);
     }
-    if (!notes.label_names.empty()) {
+    const Labels* const own = detail::Archivist::named_labels(model);
+    if (const LabelNames& named =
+            notes.label_names.empty() && own != nullptr ? own->names() : notes.label_names;
+        !named.empty()) {
         std::vector<int> labels;
         std::vector<std::string> names;
-        for (const auto& [label, name] : notes.label_names) {
+        for (const auto& [label, name] : named) {
             labels.push_back(label);
             names.push_back(name);
         }
@@ -172,7 +176,11 @@ public:
                 throw FileError(path(),
                                 "was saved under another transform than the one that is given");
             }
-            return detail::Archivist::read(in_, frame, std::type_identity<Model>());
+            Model model = detail::Archivist::read(in_, frame, std::type_identity<Model>());
+            if (Labels* const labels = detail::Archivist::named_labels(model)) {
+                labels->take_names_of(Labels({}, notes_.label_names));
+            }
+            return model;
         });
     }
 

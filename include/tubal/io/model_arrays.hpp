@@ -58,7 +58,7 @@ struct Archivist {
         Dense<double> points =
             read_points(in, in.array("points", {std::ssize(labels), subspace.dimension()}), 0,
                         std::ssize(labels));
-        return {std::move(labels), std::move(subspace), std::move(points)};
+        return {Labels(std::move(labels)), std::move(subspace), std::move(points)};
     }
 
     template <class S, class T>
@@ -75,7 +75,7 @@ struct Archivist {
     template <class S, class T>
     static ResidualClassifier<S, T> read(In in, const ModelFrame<T>& frame,
                                          std::type_identity<ResidualClassifier<S, T>> /*kind*/) {
-        ResidualClassifier<S, T> model(in.integer("rank", 1, frame.height));
+        ResidualClassifier<S, T> model(in.integer("rank", 0, frame.height));
         model.labels_ = read_classes(in);
         model.reference_ = read_centre(in, "", frame);
         for (Index c = 0; c < std::ssize(model.labels_); ++c) {
@@ -118,6 +118,11 @@ struct Archivist {
                                       std::type_identity<LocalClassifier<S, T>> /*kind*/) {
         Subspace<T> subspace = read_subspace(in, "", frame);
         const std::vector<double> tone = in.reals("tone", {3});
+        if (!in.has("value_range")) { // the subspace is that of the toned images
+            const double bright = tone[0] + (1 / tone[1]);
+            subspace.set_value_range({std::min(tone[0], bright), std::max(tone[0], bright),
+                                      std::abs(bright - tone[0]) / 6});
+        }
         std::vector<double> weights = in.reals("weights", {subspace.dimension()});
         LocalClassifier<S, T> model(
             in.integer("neighbours", 1, 1000),
@@ -208,6 +213,18 @@ struct Archivist {
         return model;
     }
 
+    /// The labels that hold a model's names, or null if it is of a kind that has none.
+    template <class Model>
+    static auto* named_labels(Model& model) {
+        if constexpr (requires { model.labels_; }) {
+            return &model.labels_;
+        } else if constexpr (requires { model.names_; }) {
+            return &model.names_;
+        } else {
+            return static_cast<Labels*>(nullptr);
+        }
+    }
+
 private:
     static void write_scatter(Out out, const std::string& prefix, const Scatter& scatter) {
         out.number(prefix + "count", scatter.count);
@@ -286,13 +303,26 @@ private:
         out.list<double>(prefix + "origin", centre.origin);
         out.list<double>(prefix + "offset", centre.offset);
         out.number(prefix + "spread", centre.spread);
+        if (const auto [lowest, highest, usual_width] = centre.range;
+            std::isfinite(highest - lowest)) {
+            out.list<double>(prefix + "value_range", std::array{lowest, highest, usual_width});
+        }
     }
 
     template <class T>
     static Centre read_centre(In in, const std::string& prefix, const ModelFrame<T>& frame) {
         const Index pixels = frame.height * frame.layout.depth();
-        return {in.reals<Pixels>(prefix + "origin", {pixels}),
-                in.reals<Pixels>(prefix + "offset", {pixels}), in.size(prefix + "spread")};
+        Centre centre{in.reals<Pixels>(prefix + "origin", {pixels}),
+                      in.reals<Pixels>(prefix + "offset", {pixels}), in.size(prefix + "spread")};
+        if (in.has(prefix + "value_range")) {
+            const std::vector<double> range = in.reals(prefix + "value_range", {3});
+            centre.range = {range[0], range[1], range[2]};
+        } else { // roughly
+            const Extent mean = Extent::of(centre.mean().data(), pixels);
+            centre.range = {mean.lowest - centre.spread, mean.highest + centre.spread,
+                            mean.width() / 2};
+        }
+        return centre;
     }
 
     template <class T>

@@ -3,7 +3,7 @@
 // NumPy's format for one array. Needs zlib: link tubal::zlib.
 
 #include <tubal/io/input_file.hpp>
-#include <tubal/io/whole_file.hpp>
+#include <tubal/io/replace_file.hpp>
 
 #include <algorithm>
 #include <array>
@@ -34,12 +34,6 @@ inline constexpr std::array<std::pair<std::string_view, io::ElementType>, 11> np
     {"b1", std::uint8_t{}},
 }};
 
-/// A sound array of records, objects, dates or complex numbers.
-class NotNumbers : public io::FileError {
-public:
-    using FileError::FileError;
-};
-
 /// The header's Python dictionary: {'descr': '<f8', 'fortran_order': False, 'shape': (3, 4), }
 class NpyDictionary {
 public:
@@ -50,7 +44,7 @@ public:
 
     io::ArrayHeader header() const {
         if (after("'descr':").starts_with('[')) {
-            throw NotNumbers(file_->path(), "holds records, but must hold plain numbers");
+            throw NotNumbers(file_->path(), {"records", length_of(shape()), false});
         }
         const std::string_view code = until(after("'descr':'"), '\'');
         const std::string_view order = after("'fortran_order':");
@@ -83,15 +77,18 @@ private:
         } else if (code.starts_with('S') || code.starts_with('U')) {
             header.type = code.starts_with('S') ? io::ElementType(std::uint8_t{}) : std::uint32_t{};
             header.encoding = Encoding::text;
-            header.first_axis_fastest = false; // text is read only as a list, which has one order
             if (std::from_chars(code.data() + 1, code.data() + code.size(),
                                 header.shape.emplace_back())
                     .ec != std::errc()) {
                 malformed();
             }
         } else {
-            throw NotNumbers(file_->path(), "holds elements of type '", code.substr(0, 16),
-                             "', but must hold real numbers");
+            const bool is_pickled = code.starts_with('O');
+            throw NotNumbers(file_->path(),
+                             {is_pickled ? "pickled Python objects of type 'O'"
+                                         : join("elements of type '", code.substr(0, 16), '\''),
+                              length_of(header.shape),
+                              !is_pickled && long_axes(header.shape) <= 1});
         }
     }
 

@@ -3,24 +3,17 @@
 // NumPy's archive of named arrays. Needs libzip: link tubal::npz.
 
 #include <tubal/io/npy.hpp>
+#include <tubal/io/whole_file.hpp>
+#include <tubal/io/zip_writer.hpp>
 
 #include <zip.h>
 
-#include <array>
-#include <deque>
-#include <map>
 #include <memory>
 #include <string>
 #include <utility>
 
 namespace tubal {
 namespace detail {
-
-struct DiscardZip {
-    void operator()(zip_t* archive) const { zip_discard(archive); }
-};
-
-using Zip = std::unique_ptr<zip_t, DiscardZip>;
 
 inline std::string zip_error_text(int code) {
     zip_error_t error;
@@ -60,40 +53,6 @@ private:
     std::unique_ptr<zip_file_t, Close> entry_;
 };
 
-/// Returns the cause of a failure, or nothing.
-inline std::string write_zip(const std::filesystem::path& path, const io::NamedArrays& arrays) {
-    std::deque<std::pair<std::string, io::Array>> held; // libzip reads them when it closes
-    int code = 0;
-    Zip archive(zip_open(path.c_str(), ZIP_CREATE | ZIP_EXCL, &code));
-    if (!archive) {
-        return zip_error_text(code);
-    }
-    const auto fragment = [](std::string_view bytes) {
-        return zip_buffer_fragment_t{std::bit_cast<zip_uint8_t*>(bytes.data()), bytes.size()};
-    };
-    for (const auto& [name, array] : arrays) {
-        const io::Array stored = stored_form(array);
-        held.emplace_back(npy_header_bytes(stored.header()), stored);
-        const std::array parts{fragment(held.back().first), fragment(stored.bytes())};
-        zip_source_t* const source =
-            zip_source_buffer_fragment(archive.get(), parts.data(), stored.size() > 0 ? 2 : 1, 0);
-        const zip_int64_t index = zip_file_add(archive.get(), (name + ".npy").c_str(), source, 0);
-        if (index < 0) {
-            zip_source_free(source);
-            return zip_strerror(archive.get());
-        }
-        zip_set_file_compression(archive.get(), index, ZIP_CM_STORE, 0);
-        zip_file_set_dostime(archive.get(), index, 0, 33,
-                             0); // 1980, so equal arrays give equal files
-    }
-    if (zip_close(archive.get()) != 0) {
-        const int cause = zip_error_code_system(zip_get_error(archive.get()));
-        return cause != 0 ? std::generic_category().message(cause) : zip_strerror(archive.get());
-    }
-    static_cast<void>(archive.release()); // NOLINT(*-unused-return-value): closing freed it
-    return "";
-}
-
 } // namespace detail
 
 namespace io {
@@ -102,6 +61,7 @@ namespace io {
 class NpzFile {
 public:
     explicit NpzFile(std::filesystem::path path) : path_(std::move(path)) {
+        detail::require_no_pipe(path_);
         detail::open_for_reading(path_);
         int code = 0;
         archive_.reset(zip_open(path_.c_str(), ZIP_RDONLY, &code));
@@ -138,8 +98,9 @@ private:
 };
 
 inline void write_npz(const std::filesystem::path& path, const NamedArrays& arrays) {
-    detail::replace_file(
-        path, [&](const std::filesystem::path& draft) { return detail::write_zip(draft, arrays); });
+    detail::replace_file(path, [&](const detail::Draft& draft) {
+        return detail::write_zip(draft.descriptor(), arrays);
+    });
 }
 
 } // namespace io

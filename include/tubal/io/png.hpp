@@ -3,6 +3,7 @@
 // Needs libpng: link tubal::png.
 
 #include <tubal/io/image.hpp>
+#include <tubal/io/replace_file.hpp>
 #include <tubal/io/whole_file.hpp>
 
 #include <png.h>
@@ -16,7 +17,7 @@
 namespace tubal {
 namespace detail {
 
-/// Gives the stored values: it applies no gamma, and drops transparency.
+/// Gives the stored values: it applies no gamma. What is transparent is laid over white.
 class PngDecoder {
 public:
     PngDecoder(const std::filesystem::path& path, std::string_view bytes)
@@ -31,6 +32,12 @@ public:
     ~PngDecoder() { png_destroy_read_struct(&png_, &info_, nullptr); }
 
     io::Array decode() {
+        const io::Array image = stored_channels();
+        return image.shape()[2] % 2 == 0 ? over_white(image, 255, 255) : image;
+    }
+
+private:
+    io::Array stored_channels() {
         if (info_ == nullptr) {
             throw std::bad_alloc();
         }
@@ -39,7 +46,6 @@ public:
             png_set_read_fn(png_, this, on_read);
             png_read_info(png_, info_);
             png_set_expand(png_);
-            png_set_strip_alpha(png_);
             passes = png_set_interlace_handling(png_);
             png_read_update_info(png_, info_);
         });
@@ -69,7 +75,6 @@ public:
         });
     }
 
-private:
     /// libpng leaves `step` by longjmp, so it must hold nothing that has a destructor.
     template <class Step>
     void guarded(Step step) {

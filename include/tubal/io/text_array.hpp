@@ -27,8 +27,9 @@ inline Array text_array(const std::vector<std::string>& texts) {
             std::move(bytes)};
 }
 
-/// The strings of an array of text, as UTF-8.
-inline std::vector<std::string> texts_of(const Array& array) {
+/// The strings of an array of text, as UTF-8 and in the order of C.
+inline std::vector<std::string> texts_of(const Array& text) {
+    const Array array = text.dense();
     const Index length = array.shape().back();
     std::vector<std::string> texts;
     for (Index first = 0; first < array.size(); first += length) {

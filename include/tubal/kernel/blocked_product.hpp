@@ -75,7 +75,7 @@ private:
             (is_compact || cols <= 3 * tile_cols)) {
             return {block.data, height<Kernel>, block.col_stride};
         }
-        thread_local Buffer<T> scratch;
+        auto& scratch = per_thread<Buffer<T>, BlockedProduct>();
         T* const packed = scratch.at_least(round_up(block.rows, height<Kernel>) * block.cols);
         for (Index i = 0; i < block.rows; i += height<Kernel>) {
             const Index rows = std::min(height<Kernel>, block.rows - i);

@@ -5,6 +5,8 @@
 #include <tubal/kernel/gram.hpp>
 #include <tubal/kernel/hermitian_eigen.hpp>
 
+#include <algorithm>
+
 namespace tubal::detail {
 
 /// How many of the first `wanted` eigenpairs of a Gram matrix give accurate singular triplets:
@@ -25,15 +27,19 @@ inline double tail_sum(const HermitianEigen& eigen, Index first) {
     return sum;
 }
 
-inline constexpr double least_triplet_ratio = 0.03;
+/// Down to this share of the largest, a Gram matrix of this size gives singular values to 5e-13 of
+/// it. Where roundings add up, as on a matrix of ones, their error is 1e-17 * size over the share.
+inline double least_gram_ratio(Index size) {
+    return std::clamp(2e-5 * static_cast<double>(size), 0.003, 0.5);
+}
 
-/// Down to this share of the largest, a Gram matrix gives singular values to 1e-13 of it.
-inline constexpr double least_gram_ratio = 0.003;
+/// The same for whole triplets, whose vectors lose orthogonality as the square of the share.
+inline double least_triplet_ratio(Index size) { return std::max(0.03, least_gram_ratio(size)); }
 
 /// How many eigenvectors the later rounds need: only the `wanted` ones, if the Gram matrix resolves
 /// those and also the norm of the rest.
 inline Index needed_count(const HermitianEigen& gram, Index wanted) {
-    return trusted_count(gram, wanted, least_gram_ratio) == wanted &&
+    return trusted_count(gram, wanted, least_gram_ratio(gram.size())) == wanted &&
                    tail_sum(gram, wanted) > 1e-6 * gram.value(0)
                ? wanted
                : gram.size();
@@ -42,7 +48,7 @@ inline Index needed_count(const HermitianEigen& gram, Index wanted) {
 /// Whether the Gram matrix gives `wanted` triplets, and also the norm of the rest: a tail that is
 /// lost in its rounding must be measured on the remainder.
 inline bool settles_in_one_round(const HermitianEigen& gram, Index wanted) {
-    return trusted_count(gram, wanted, least_triplet_ratio) == wanted &&
+    return trusted_count(gram, wanted, least_triplet_ratio(gram.size())) == wanted &&
            (wanted == gram.size() || tail_sum(gram, wanted) > 1e-8 * gram.value(0));
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tubal/kernel/householder.hpp>
 #include <tubal/kernel/magnitude.hpp>
 #include <tubal/kernel/triangular.hpp>
 
@@ -11,9 +12,11 @@ namespace tubal::detail {
 
 /// P A = L U with partial pivoting, by halves (Toledo, 1997). The solutions for a singular matrix
 /// are huge or not finite: callers judge by their size. Keep one for each thread.
+///
+/// The error grows with U, which on rare matrices doubles in every step. Those go by A = Q R.
 class Lu {
 public:
-    /// Factors scale * a, which is square.
+    /// Factors scale * a, which is square and has entries of size at most 2.
     template <class T>
     void factor(const MatrixView<T>& a, double scale) {
         size_ = a.rows;
@@ -22,12 +25,26 @@ public:
         copy(a, lu_, scale);
         pivots_.resize(size_);
         factor_columns(0, size_);
+        // The entries of L are at most sqrt(2), and those of U are usually smaller.
+        is_by_qr_ =
+            size_ > narrowest && !(squared_norm(lu_) < static_cast<double>(8 * size_ * size_));
+        if (is_by_qr_) {
+            copy(a, lu_, scale);
+            HouseholderQr qr;
+            qr.factor(lu_);
+            qr.write_r(lu_);
+            qr.write_q(q_.reshape(size_, size_, a.is_complex()));
+        }
     }
 
     /// b = (scale * a)^-1 b.
     void solve(const MatrixView<double>& b) const {
-        swap_rows(b, 0, size_);
-        solve_triangle(lu_, Triangle::unit_lower, b);
+        if (is_by_qr_) {
+            copy(product_of(q_.view().adjoint(), b).view(), b);
+        } else {
+            swap_rows(b, 0, size_);
+            solve_triangle(lu_, Triangle::unit_lower, b);
+        }
         solve_triangle(lu_, Triangle::upper, b);
     }
 
@@ -49,6 +66,9 @@ public:
     /// x = (scale * a)^-1, as U^-1 L^-1 P.
     void invert(const MatrixView<double>& x) const {
         set_identity(x);
+        if (is_by_qr_) {
+            return solve(x);
+        }
         invert_lower(x);
         solve_triangle(lu_, Triangle::upper, x);
         for_each_part(x, [&](const MatrixView<double>& part) {
@@ -142,6 +162,8 @@ private:
     Dense<double> random_;
     MatrixView<double> lu_{};
     std::vector<Index> pivots_;
+    bool is_by_qr_ = false; ///< `lu_` then holds R
+    Dense<double> q_;
 };
 
 } // namespace tubal::detail

@@ -86,7 +86,8 @@ private:
                 gram = gram_of(x);
                 continue;
             }
-            const Index count = trusted_count(eigen, rank - done, least_triplet_ratio);
+            const Index count =
+                trusted_count(eigen, rank - done, least_triplet_ratio(eigen.size()));
             const bool is_last = settles_in_one_round(eigen, rank - done);
             Dense<double> vectors =
                 eigen.vectors(is_last ? count : needed_count(eigen, rank - done));

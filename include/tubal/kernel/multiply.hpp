@@ -51,7 +51,7 @@ MatrixView<T> blend_parts(Input<T> a, T alpha, T beta, Dense<T>& room) {
 template <Real T>
 void multiply_by_three(Input<T> a, Input<T> b, const MatrixView<T>& c, Update update,
                        Region region) {
-    thread_local std::array<Dense<T>, 3> room;
+    auto& room = per_thread<std::array<Dense<T>, 3>>();
     const T sign = update == Update::subtract ? -1 : 1;
     const T imag_sign = sign * static_cast<T>(c.imag_sign());
     const MatrixView<T> p =

@@ -52,6 +52,13 @@ public:
         });
     }
 
+    /// The share of the edges that join two groups.
+    double cut_share(std::span<const int> groups) const {
+        const auto cut = std::ranges::count_if(
+            edges_, [&](const Edge& edge) { return groups[edge.from] != groups[edge.to]; });
+        return static_cast<double>(cut) / static_cast<double>(edges_.size());
+    }
+
     /// The points of each connected piece.
     std::vector<std::vector<Index>> pieces() const {
         std::vector<std::vector<Index>> result;

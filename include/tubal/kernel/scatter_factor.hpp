@@ -78,7 +78,8 @@ inline std::optional<Dense<double>> trusted_cholesky(Input<double> gram) {
         const double pivot = l(j, j);
         if (gram(j, j) == 0) {
             unused.push_back(j);
-        } else if (pivot > least_gram_ratio * least_gram_ratio * gram(j, j) && pivot > 1e-200) {
+        } else if (pivot > std::pow(least_gram_ratio(gram.rows), 2) * gram(j, j) &&
+                   pivot > 1e-200) {
             scale_column(below, j, 1 / std::sqrt(pivot));
         } else {
             return std::nullopt;
@@ -97,7 +98,7 @@ inline std::optional<Dense<double>> trusted_cholesky(Input<double> gram) {
     for (const Index j : unused) {
         r.view()(j, j) = 0;
     }
-    return squared_norm(inverse.view()) < 1 / (least_gram_ratio * least_gram_ratio)
+    return squared_norm(inverse.view()) < 1 / (std::pow(least_gram_ratio(gram.rows), 2))
                ? std::optional(std::move(r))
                : std::nullopt;
 }

@@ -20,7 +20,7 @@ public:
     struct Request {
         double floor = 0;
         bool wants_vectors = false;
-        double least_ratio = least_gram_ratio; ///< the error is about 3e-16 over this
+        double slack = 1; ///< how many times the usual error is allowed
     };
 
     RightFactor(Input<double> x, const Request& request)
@@ -49,7 +49,8 @@ private:
             return;
         }
         const HermitianEigen eigen(std::exchange(gram, {}).view());
-        const Index trusted = trusted_count(eigen, eigen.size(), request_.least_ratio);
+        const Index trusted =
+            trusted_count(eigen, eigen.size(), least_gram_ratio(eigen.size()) / request_.slack);
         const Index done = std::ssize(sigma_);
         for (Index i = 0; i < trusted && eigen.value(i) > floor_square; ++i) {
             sigma_.push_back(
@@ -97,10 +98,9 @@ MatrixView<T> tall_side(const MatrixView<T>& a) {
 
 /// Takes `threshold` off every singular value of `a`, in place, as x W diag(1 - t / sigma) W^H.
 /// Only the vectors that survive are computed.
-inline void shrink_matrix(const MatrixView<double>& a, double threshold,
-                          double least_ratio = least_gram_ratio) {
+inline void shrink_matrix(const MatrixView<double>& a, double threshold, double slack = 1) {
     const MatrixView<double> x = tall_side(a);
-    const RightFactor factor(x, {threshold, true, least_ratio});
+    const RightFactor factor(x, {threshold, true, slack});
     const MatrixView<const double> w = factor.vectors();
     if (w.cols == 0) {
         return set_zero(a);

@@ -43,6 +43,9 @@ public:
     Index width() const { return scatter_.layout.depth(); }
     const Transform& transform() const { return transform_; }
 
+    /// Of the images so far, for screened().
+    const ValueRange& value_range() const { return scatter_.centre.range; }
+
     /// height x 1 x width.
     Tensor<Scalar, Transform> mean() const {
         detail::require_some("Accumulator::mean", count());

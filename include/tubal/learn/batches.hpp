@@ -3,18 +3,14 @@
 #include <tubal/core/progress.hpp>
 #include <tubal/learn/samples.hpp>
 
+#include <algorithm>
 #include <concepts>
 #include <functional>
+#include <memory>
 #include <utility>
+#include <vector>
 
 namespace tubal {
-
-class Batches;
-
-namespace detail {
-template <class Curve>
-Batches through(const Batches& batches, const Curve& curve);
-} // namespace detail
 
 /// Images that may be too many for memory: a way to pass over them, one batch at a time and as
 /// often as a fit needs. A Tensor, a View or Samples is one batch, and is not copied.
@@ -36,6 +32,15 @@ public:
     Batches(const Images& images) // NOLINT(*-explicit-*)
         : Batches(Samples(images).count(), Samples(images).height(), Samples(images).width(),
                   [samples = Samples(images)](const Take& take) { take(samples); }) {}
+
+    /// A temporary tensor is kept alive.
+    template <class Scalar, class Transform>
+    Batches(Tensor<Scalar, Transform>&& images) // NOLINT(*-explicit-*)
+        : Batches(std::make_shared<const Tensor<Scalar, Transform>>(std::move(images))) {}
+
+    template <class Scalar, class Transform>
+    Batches(const Tensor<Scalar, Transform>&& images) // NOLINT(*-explicit-*)
+        : Batches(Tensor(images)) {}
 
     Index count() const { return count_; }
     Index height() const { return height_; }
@@ -65,8 +70,10 @@ public:
     }
 
 private:
-    template <class Curve>
-    friend Batches detail::through(const Batches& batches, const Curve& curve);
+    template <class Images>
+    explicit Batches(const std::shared_ptr<const Images>& images)
+        : Batches(images->cols(), images->rows(), images->depth(),
+                  [images](const Take& take) { take(*images); }) {}
 
     Index count_;
     Index height_;
@@ -76,11 +83,35 @@ private:
 
 namespace detail {
 
+/// change(batch) in place of each batch.
+template <class Change>
+Batches with_each_batch(const Batches& batches, Change change) {
+    return {batches.count(), batches.height(), batches.width(), [=](const Batches::Take& take) {
+                batches.for_each([&](Index first, const Samples& batch) {
+                    take(change(batch).numbered_from(-first));
+                });
+            }};
+}
+
 template <class Curve>
 Batches through(const Batches& batches, const Curve& curve) {
-    return {batches.count(), batches.height(), batches.width(),
-            [pass = batches.pass_, &curve](const Batches::Take& take) {
-                pass([&](const Samples& batch) { take(through(batch, curve)); });
+    return with_each_batch(batches,
+                           [&curve](const Samples& batch) { return through(batch, curve); });
+}
+
+/// The images at these ascending places.
+inline Batches some_of(const Batches& batches, const std::vector<Index>& places) {
+    return {std::ssize(places), batches.height(), batches.width(), [=](const Batches::Take& take) {
+                batches.for_each([&](Index first, const Samples& batch) {
+                    std::vector<Index> own(std::ranges::lower_bound(places, first),
+                                           std::ranges::lower_bound(places, first + batch.count()));
+                    for (Index& place : own) {
+                        place -= first;
+                    }
+                    if (!own.empty()) {
+                        take(subset_of(batch, own));
+                    }
+                });
             }};
 }
 

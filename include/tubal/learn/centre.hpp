@@ -1,6 +1,7 @@
 #pragma once
 
 #include <tubal/learn/samples.hpp>
+#include <tubal/learn/value_range.hpp>
 
 #include <algorithm>
 #include <vector>
@@ -17,7 +18,8 @@ using Pixels = std::vector<double, Eigen::aligned_allocator<double>>;
 struct Centre {
     Pixels origin;
     Pixels offset;
-    double spread = 0; ///< the size of the largest difference, roughly
+    double spread = 0;     ///< the size of the largest difference, roughly
+    ValueRange range = {}; ///< of the images as the caller stored them
 
     Index pixels() const { return std::ssize(origin); }
     double scale() const { return unit_scale(spread); }

@@ -4,7 +4,6 @@
 #include <tubal/learn/classes.hpp>
 
 #include <map>
-#include <span>
 #include <utility>
 #include <vector>
 
@@ -27,6 +26,24 @@ public:
     /// By label.
     const std::map<int, Each>& classes() const { return classes_; }
 
+    /// Their labels, ascending.
+    Labels labels() const {
+        Labels result = names_;
+        for (const auto& [label, each] : classes_) {
+            result.push_back(label);
+        }
+        return result;
+    }
+
+    /// Of the images so far, for screened().
+    ValueRange value_range() const {
+        ValueRange range;
+        for (const auto& [label, each] : classes_) {
+            range = range.merged(each.value_range());
+        }
+        return range;
+    }
+
     Index count() const {
         Index sum = 0;
         for (const auto& [label, each] : classes_) {
@@ -35,18 +52,18 @@ public:
         return sum;
     }
 
-    void add(const Batches& samples, std::span<const int> labels,
-             const ProgressCallback& progress = nullptr) {
+    void add(const Batches& samples, LabelSpan labels, const ProgressCallback& progress = nullptr) {
         constexpr std::string_view caller = "ClassAccumulator::add";
         detail::require_image_size(caller, samples, height(), width());
         std::map<int, Each> changed;
-        for (const int label : labels) {
+        const Labels own = detail::in_numbering_of(this->labels(), labels);
+        for (const int label : own) {
             changed.try_emplace(label, present(label));
         }
         detail::for_each_class(
-            samples, labels, progress, caller,
+            samples, own, progress, caller,
             [&](int label, const Samples& members) { changed.at(label).add(members); });
-        commit(std::move(changed));
+        commit(std::move(changed), own);
     }
 
     /// Takes in the images of one class that `other` has seen.
@@ -61,10 +78,12 @@ public:
     void merge(const ClassAccumulator& other) {
         Each(empty_).merge(other.empty_); // which checks the size and the transform
         std::map<int, Each> changed;
-        for (const auto& [label, each] : other.classes_) {
-            changed.try_emplace(label, present(label)).first->second.merge(each);
+        const Labels own = detail::in_numbering_of(labels(), other.labels());
+        for (auto label = own.begin(); const auto& [theirs, each] : other.classes_) {
+            changed.try_emplace(*label, present(*label)).first->second.merge(each);
+            ++label;
         }
-        commit(std::move(changed));
+        commit(std::move(changed), own);
     }
 
     void forget(double factor) {
@@ -75,12 +94,15 @@ public:
     }
 
 private:
+    friend struct detail::Archivist;
+
     const Each& present(int label) const {
         return classes_.contains(label) ? classes_.at(label) : empty_;
     }
 
     /// Moves nodes, and so cannot fail.
-    void commit(std::map<int, Each> changed) {
+    void commit(std::map<int, Each> changed, const Labels& named) {
+        names_.take_names_of(named);
         for (const auto& [label, each] : changed) {
             classes_.erase(label);
         }
@@ -89,6 +111,7 @@ private:
 
     Each empty_;
     std::map<int, Each> classes_;
+    Labels names_; ///< with no numbers
 };
 
 } // namespace tubal

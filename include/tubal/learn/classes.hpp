@@ -4,9 +4,11 @@
 
 #include <tubal/core/parallel.hpp>
 #include <tubal/learn/batches.hpp>
+#include <tubal/learn/labels.hpp>
 
 #include <algorithm>
 #include <map>
+#include <ranges>
 #include <span>
 #include <vector>
 
@@ -17,9 +19,11 @@ struct Classes {
     std::vector<std::vector<Index>> members;
 };
 
-inline Classes group_by_label(std::span<const int> labels) {
+/// Of the labels at these places.
+template <class Places>
+Classes group_by_label(std::span<const int> labels, const Places& places) {
     std::map<int, std::vector<Index>> groups;
-    for (Index j = 0; j < std::ssize(labels); ++j) {
+    for (const Index j : places) {
         groups[labels[j]].push_back(j);
     }
     Classes classes;
@@ -28,6 +32,10 @@ inline Classes group_by_label(std::span<const int> labels) {
         classes.members.push_back(std::move(members));
     }
     return classes;
+}
+
+inline Classes group_by_label(std::span<const int> labels) {
+    return group_by_label(labels, std::views::iota(Index{0}, std::ssize(labels)));
 }
 
 /// Calls action(label, members) for the classes in each batch in turn, several classes at once.

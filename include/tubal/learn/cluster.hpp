@@ -1,10 +1,8 @@
 #pragma once
 
-#include <tubal/kernel/leading_eigen.hpp>
-#include <tubal/kernel/neighbour_graph.hpp>
 #include <tubal/learn/embedding.hpp>
 #include <tubal/learn/features.hpp>
-#include <tubal/learn/kmeans.hpp>
+#include <tubal/learn/graph_cut.hpp>
 
 #include <algorithm>
 #include <cstdint>
@@ -34,65 +32,6 @@ struct ClusterOptions {
 
 namespace detail {
 
-/// Equal points count once, or copies would be all of each other's neighbours.
-struct DistinctPoints {
-    explicit DistinctPoints(Input<double> points) {
-        const auto is_before = [&](Index a, Index b) {
-            return std::lexicographical_compare(points.column(a), points.column(a) + points.rows,
-                                                points.column(b), points.column(b) + points.rows);
-        };
-        std::map<Index, int, decltype(is_before)> seen(is_before);
-        for (Index j = 0; j < points.cols; ++j) {
-            const auto [entry, is_new] = seen.try_emplace(j, static_cast<int>(firsts.size()));
-            if (is_new) {
-                firsts.push_back(j);
-            }
-            place_of.push_back(entry->second);
-        }
-    }
-
-    std::vector<Index> firsts; ///< the first copy of each
-    std::vector<int> place_of; ///< for each point, its place among those
-};
-
-/// Every point moved to the mean of its piece.
-inline Dense<double> piece_means(Input<double> points,
-                                 const std::vector<std::vector<Index>>& pieces) {
-    Dense<double> result(points.rows, points.cols, false, Fill::zeros);
-    for (const std::vector<Index>& piece : pieces) {
-        double* const mean = result.view().column(piece.front());
-        for (const Index j : piece) {
-            add_to(mean, points.column(j), points.rows, 1 / static_cast<double>(piece.size()));
-        }
-        for (const Index j : std::span(piece).subspan(1)) {
-            std::copy_n(mean, points.rows, result.view().column(j));
-        }
-    }
-    return result;
-}
-
-/// Spectral clustering (Ng, Jordan and Weiss, 2001) of more distinct points than clusters.
-inline std::vector<int> cut_graph(Dense<double> points, Index clusters,
-                                  const ClusterOptions& options) {
-    const Index count = points.cols();
-    const Index neighbours = std::min(count - 1, std::clamp<Index>((count / clusters) - 1, 2, 10));
-    const NeighbourIndex index(std::move(points), neighbours + 1);
-    const NeighbourGraph graph(index, neighbours, options.progress);
-    KMeansOptions settings{
-        .clusters = clusters, .seed = options.seed, .progress = options.progress};
-    // With so many pieces, the eigenvectors cannot tell which of them belong together.
-    if (const auto pieces = graph.pieces(); std::ssize(pieces) >= clusters) {
-        return run_kmeans(piece_means(index.points(), pieces), settings).labels;
-    }
-    const auto apply = [&](Input<double> in, const MatrixView<double>& out) {
-        graph.apply(in, out);
-    };
-    settings.distance = Distance::cosine;
-    return run_kmeans(leading_eigenvectors({apply, count, clusters, 1e-5}, options.progress),
-                      settings)
-        .labels;
-}
-
 /// Whether all lie on one line through the origin, so that only their lengths tell them apart.
 inline bool is_one_line(Input<double> points) {
     const auto square = [&](Index j) { return squared_norm(points.columns(j, 1)); };
@@ -101,33 +40,71 @@ inline bool is_one_line(Input<double> points) {
     return squared_norm(along.view()) >= (1 - 1e-9) * square(longest) * squared_norm(points);
 }
 
-inline std::vector<int> cluster_points(Dense<double> points, Index clusters,
-                                       const ClusterOptions& options) {
-    if (!is_one_line(points.view())) {
-        normalise_columns(points.view());
-    }
-    DistinctPoints distinct(points.view());
-    if (std::ssize(distinct.firsts) > clusters) {
-        points = gathered(points.view(), distinct.firsts);
-        const std::vector<int> labels = cut_graph(std::move(points), clusters, options);
-        for (int& place : distinct.place_of) {
-            place = labels[place];
-        }
-    }
-    return std::move(distinct.place_of);
+/// Whether a few leading directions stand far above all the others, which may then be mere noise.
+inline bool has_cliff(const std::vector<Triplet>& triplets) {
+    const auto cliff = std::ranges::adjacent_find(
+        triplets, [](const Triplet& a, const Triplet& b) { return a.size > 2 * b.size; });
+    return 2 * (cliff - triplets.begin()) < std::ssize(triplets);
 }
 
+/// The points as they were before whitening.
+inline Dense<double> unwhitened(Input<double> points, std::vector<double> weights) {
+    weights.resize(points.rows, 1);
+    std::ranges::transform(weights, weights.begin(), [](double weight) { return 1 / weight; });
+    Dense<double> plain = copy_of(points);
+    scale_rows(plain.view(), weights);
+    return plain;
+}
+
+/// Whitening and scaling to length 1 take out lighting and contrast, but bury groups that differ in
+/// little else under the noise. Where that may be so, the plain points get a graph too, and win if
+/// their groups cut far less of it.
 template <class Transform>
-Transform given_or_default(const std::optional<Transform>& second_transform) {
-    if (second_transform) {
-        return *second_transform;
+std::vector<int> groups_of_points(const Embedding<Transform>& embedding, Dense<double> points,
+                                  Index clusters, const KMeansOptions& settings) {
+    if (is_one_line(points.view())) {
+        return cut_graph(points.view(), clusters, settings).groups;
     }
-    if constexpr (std::default_initializable<Transform>) {
-        return {};
+    const Dense<double> plain = has_cliff(embedding.subspace().triplets())
+                                    ? unwhitened(points.view(), embedding.weights())
+                                    : Dense<double>();
+    normalise_columns(points.view());
+    GraphCut cut = cut_graph(points.view(), clusters, settings);
+    if (plain.cols() > 0 && cut.share > 0) {
+        if (GraphCut other = cut_graph(plain.view(), clusters, settings);
+            4 * other.share < cut.share) {
+            cut = std::move(other);
+        }
+    }
+    return std::move(cut.groups);
+}
+
+/// A group as large as a third of an average cluster is not taken for near-copies.
+template <class Transform>
+std::vector<int> groups_by_graph(const Batches& samples, Index clusters,
+                                 const ClusterOptions& options, const Transform& transform) {
+    const auto embedding_of = [&](const Batches& images) {
+        return Embedding<Transform>(images, {.coefficients = 128, .whitening = 0.75}, transform,
+                                    options.progress, "cluster");
+    };
+    Embedding<Transform> embedding = embedding_of(samples);
+    Dense<double> points = embedding.points(samples, options.progress, "cluster");
+    const Dense<double> plain = unwhitened(points.view(), embedding.weights());
+    CopyFinder finder(plain.view());
+    finder.merge_near_copies(samples.count() / clusters / 3);
+    const Originals originals = std::ssize(finder.originals().kept) >= std::max<Index>(clusters, 2)
+                                    ? finder.originals()
+                                    : Originals(samples.count());
+    if (originals.drops_many()) {
+        const Batches distinct = unscreened(some_of(samples, originals.kept));
+        embedding = embedding_of(distinct);
+        points = embedding.points(distinct, options.progress, "cluster");
     } else {
-        refuse("cluster", "the second transform is missing, but the two-sided method needs one for "
-                          "tubes of the rank's length");
+        points = gathered(points.view(), originals.kept);
     }
+    return groups_of_all(originals,
+                         groups_of_points(embedding, std::move(points), clusters,
+                                          {.seed = options.seed, .progress = options.progress}));
 }
 
 /// Numbers the groups in the order in which they first appear.
@@ -141,8 +118,9 @@ inline std::vector<int> renumbered(std::vector<int> labels) {
 
 } // namespace detail
 
-/// A group for each image, numbered from 0 in order of appearance. Equal images share a group, so
-/// there are fewer groups than asked only if there are too few distinct images.
+/// A group for each image, numbered from 0 in order of appearance. Copies of an image share a
+/// group, so there are fewer groups than asked only if there are too few distinct images. Refuses
+/// images that are all equal, and a wild value.
 template <OrthogonalTransform Transform = Dct>
 std::vector<int>
 cluster(const Batches& samples, const ClusterOptions& options, const Transform& transform = {},
@@ -158,7 +136,8 @@ cluster(const Batches& samples, const ClusterOptions& options, const Transform& 
                  std::min({Index{4}, samples.width(), samples.count()})),
              .weighted = true,
              .progress = options.progress},
-            transform, given_or_default(second_transform));
+            transform, second_transform);
+        require_distinct_images("cluster", samples.count(), features.isZero(0));
         return renumbered(kmeans(features, {.clusters = clusters,
                                             .distance = Distance::cosine,
                                             .seed = options.seed,
@@ -168,10 +147,7 @@ cluster(const Batches& samples, const ClusterOptions& options, const Transform& 
     if (options.rank || options.second_rank) {
         refuse("cluster", "a rank is given, but only the two-sided method takes one");
     }
-    const Embedding<Transform> embedding(samples, {.coefficients = 128, .whitening = 0.75},
-                                         transform, options.progress, "cluster");
-    return renumbered(
-        cluster_points(embedding.points(samples, options.progress, "cluster"), clusters, options));
+    return renumbered(groups_by_graph(samples, clusters, options, transform));
 }
 
 } // namespace tubal

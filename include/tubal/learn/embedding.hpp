@@ -25,6 +25,7 @@ public:
                                              {.coefficients = recipe.coefficients, .noise = 1e-5},
                                              transform, progress, caller)),
           weights_(subspace_.dimension()) {
+        require_distinct_images(caller, samples.count(), subspace_.centre().spread == 0);
         const std::vector<Triplet> triplets = subspace_.triplets();
         for (const Triplet& triplet : triplets) {
             for (const Index i : subspace_.coordinates_of(triplet)) {
@@ -37,10 +38,12 @@ public:
         : tone_(tone), subspace_(std::move(subspace)), weights_(std::move(weights)) {}
 
     const std::vector<double>& weights() const { return weights_; }
+    const ValueRange& value_range() const { return subspace_.centre().range; }
+    void set_value_range(const ValueRange& range) { subspace_.set_value_range(range); }
     const ToneCurve& tone() const { return tone_; }
     const Subspace<Transform>& subspace() const { return subspace_; }
 
-    /// Equal images span nothing; they still get one coordinate, of zero.
+    /// A single image spans nothing; it still gets one coordinate, of zero.
     Index dimension() const { return std::max<Index>(1, subspace_.dimension()); }
 
     /// One column for each image.

@@ -109,6 +109,24 @@ void write_features(const Place& place, const Batches& samples, Index rank,
                            });
 }
 
+/// The transform of the second side, whose tubes have the rank's length: by default the first.
+template <class Transform>
+Transform second_or_first(const std::optional<Transform>& second, const Transform& first,
+                          Index rank, std::string_view caller) {
+    if (second) {
+        return *second;
+    }
+    try {
+        first.frequencies(rank);
+    } catch (const std::invalid_argument&) {
+        refuse(caller,
+               "the second transform is missing, but the first does not serve tubes of the "
+               "rank's length, ",
+               rank);
+    }
+    return first;
+}
+
 /// A flattened rank x width feature, read row after row, is the width x rank image that swapping
 /// the first and third axes gives. Its mean is zero already.
 template <Real Scalar, class Transform, class Place>
@@ -117,7 +135,7 @@ Matrix<Scalar> second_side(const Place& place, Input<double> first_side, Index r
                            const Transform& transform, std::string_view caller) {
     const Index height = first_side.rows / rank;
     const Batches swapped = first_side.cols > 0
-                                ? images(first_side.data, first_side.cols, height, rank)
+                                ? unscreened(images(first_side.data, first_side.cols, height, rank))
                                 : Batches(height, rank);
     Matrix<Scalar> result(second_rank * rank, first_side.cols);
     write_features(place, swapped, second_rank, {.progress = progress}, transform, caller,
@@ -139,17 +157,19 @@ Matrix<Scalar> one_sided(const Place& place, const Batches& samples, const Featu
 
 template <Real Scalar, class Transform, class Place>
 Matrix<Scalar> two_sided(const Place& place, const Batches& samples, const FeatureOptions& options,
-                         const Transform& transform, const Transform& second_transform) {
+                         const Transform& transform,
+                         const std::optional<Transform>& second_transform) {
     constexpr std::string_view caller = "two_sided_features";
     const Index count = place.total(samples);
     const Index rank =
         required(caller, "the rank", options.rank, std::min(samples.height(), count));
     const Index second_rank =
         required(caller, "the second rank", options.second_rank, std::min(samples.width(), count));
+    const Transform second = second_or_first(second_transform, transform, rank, caller);
     Dense<double> first_side(rank * samples.width(), samples.count());
     write_features(place, samples, rank, options, transform, caller, first_side.view(), false);
     return second_side<Scalar>(place, first_side.view(), rank, second_rank, options.progress,
-                               second_transform, caller);
+                               second, caller);
 }
 
 } // namespace detail
@@ -162,11 +182,13 @@ Matrix<Scalar> one_sided_features(const Batches& samples, const FeatureOptions& 
 }
 
 /// Swaps the first and third axes of V^T, and takes lateral slice j of the V^T of that tensor's
-/// rank-k2 SVD: k2 * k numbers. `second_transform` acts on tubes of length k.
+/// rank-k2 SVD: k2 * k numbers. `second_transform` acts on tubes of length k, and is by default
+/// `transform`.
 template <Real Scalar = double, OrthogonalTransform Transform = Dct>
-Matrix<Scalar> two_sided_features(const Batches& samples, const FeatureOptions& options,
-                                  const Transform& transform = {},
-                                  const Transform& second_transform = {}) {
+Matrix<Scalar>
+two_sided_features(const Batches& samples, const FeatureOptions& options,
+                   const Transform& transform = {},
+                   const std::type_identity_t<std::optional<Transform>>& second_transform = {}) {
     return detail::two_sided<Scalar>(detail::OneProcess(), samples, options, transform,
                                      second_transform);
 }
@@ -191,15 +213,17 @@ public:
                                          caller);
     }
 
-    Matrix<Scalar> two_sided(const FeatureOptions& options,
-                             const Transform& second_transform = {}) const {
+    Matrix<Scalar>
+    two_sided(const FeatureOptions& options,
+              const std::type_identity_t<std::optional<Transform>>& second_transform = {}) const {
         const Index second_rank =
             detail::required(caller, "the second rank", options.second_rank,
                              std::min(subspace_.width(), coordinates_.cols()));
         const detail::Dense<double> first = first_side(options);
-        return detail::second_side<Scalar>(detail::OneProcess(), first.view(),
-                                           first.rows() / subspace_.width(), second_rank,
-                                           options.progress, second_transform, caller);
+        const Index rank = first.rows() / subspace_.width();
+        return detail::second_side<Scalar>(
+            detail::OneProcess(), first.view(), rank, second_rank, options.progress,
+            detail::second_or_first(second_transform, subspace_.transform(), rank, caller), caller);
     }
 
 private:

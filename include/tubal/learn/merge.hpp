@@ -2,8 +2,8 @@
 
 // Scatters of many batches.
 
-#include <tubal/learn/batches.hpp>
 #include <tubal/learn/scatter.hpp>
+#include <tubal/learn/screening.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -38,6 +38,7 @@ Scatter merged(const Scatter& a, const Scatter& b, const Transform& transform,
     const Pixels gap = b.centre.mean_less(a.centre, caller);
     Scatter joint{a.layout, a.height, a.count + b.count, a.centre};
     joint.weight = a.weight + b.weight;
+    joint.centre.range = a.centre.range.merged(b.centre.range);
     move_mean(joint.centre, gap, b.weight / joint.weight);
     const double gap_weight = std::sqrt(a.weight * (b.weight / joint.weight));
     const double gap_size = largest_magnitude(view_of(gap));
@@ -74,17 +75,20 @@ inline void fade(Scatter& scatter, double factor) {
     }
 }
 
-/// Of any number of images. One batch is reduced only as far as `rule` needs.
+/// Of any number of images, among which it refuses a wild value. One batch is reduced only as far
+/// as `rule` needs.
 template <class Transform>
 Scatter scatter_of(const Batches& samples, const Transform& transform, const Truncation& rule,
                    const ProgressCallback& progress, std::string_view caller) {
     Scatter all{Layout(transform, samples.width()), samples.height()};
-    samples.for_each([&](Index first, const Samples& batch) {
+    FitSurvey survey;
+    Screening::pass(samples, survey, caller, [&](Index first, const Samples& batch) {
         Scatter part = ScatterBuilder<Transform>::build(
             batch, transform, batch.count() == samples.count() ? rule : Truncation(),
             progress_within(progress, first, samples.count()), caller);
         all = first == 0 ? std::move(part) : merged(all, part, transform, caller);
     });
+    all.centre.range = survey.range();
     return all;
 }
 

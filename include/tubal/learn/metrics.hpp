@@ -4,6 +4,8 @@
 
 #include <tubal/core/error.hpp>
 #include <tubal/kernel/assignment.hpp>
+#include <tubal/learn/batches.hpp>
+#include <tubal/learn/labels.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -74,13 +76,31 @@ inline std::vector<int> labels_in(const std::map<int, Index>& counts) {
     return labels;
 }
 
+/// The guesses in the truth's numbering. Plain numbers are taken to be in it, unless one shows that
+/// they cannot be.
+inline Labels numbered_as(const LabelSpan& truth, const LabelSpan& guesses) {
+    const bool has_own_numbers = std::ranges::any_of(truth.names(), [](const auto& named) {
+        return named.second != std::to_string(named.first);
+    });
+    const auto unknown =
+        std::ranges::find_if(guesses, [&](int guess) { return !truth.names().contains(guess); });
+    if (has_own_numbers && guesses.names().empty() && unknown != guesses.end()) {
+        refuse("ConfusionMatrix", "the guess ", *unknown, " is none of the truth's ",
+               truth.names().size(),
+               " named labels, so the two number their names differently. Use evaluate(model, "
+               "samples, labels), or load the truth with the model's label_names");
+    }
+    return in_numbering_of(Labels({}, truth.names()), guesses);
+}
+
 } // namespace detail
 
-/// How a classifier's guesses fall among the true classes.
+/// How a classifier's guesses fall among the true classes. Labels that have names are matched by
+/// name, and are numbered here as in the truth.
 class ConfusionMatrix {
 public:
-    ConfusionMatrix(std::span<const int> truth, std::span<const int> guesses)
-        : counts_("ConfusionMatrix", truth, guesses) {}
+    ConfusionMatrix(LabelSpan truth, LabelSpan guesses)
+        : counts_("ConfusionMatrix", truth, detail::numbered_as(truth, guesses)) {}
 
     /// The labels in the truth, ascending.
     std::vector<int> classes() const { return detail::labels_in(counts_.truths); }
@@ -136,6 +156,14 @@ public:
 private:
     detail::Contingency counts_;
 };
+
+/// A classifier's guesses against the true labels, which are matched to its own by name.
+template <class Classifier>
+ConfusionMatrix evaluate(const Classifier& model, const Batches& samples, LabelSpan labels,
+                         const ProgressCallback& progress = nullptr) {
+    detail::require_label_count("evaluate", samples, labels);
+    return {labels, Labels(model.predict(samples, progress), model.label_names())};
+}
 
 /// Mutual information over the arithmetic mean of the two entropies; 1 if both are zero.
 inline double nmi(std::span<const int> truth, std::span<const int> clusters) {

@@ -64,6 +64,9 @@ public:
     Index width() const { return subspace_.width(); }
     const Transform& transform() const { return subspace_.transform(); }
 
+    /// Of the training images, for screened().
+    const ValueRange& value_range() const { return subspace_.centre().range; }
+
     /// The most basis vectors in any slice.
     Index rank() const { return subspace_.basis().cols(); }
 

@@ -8,15 +8,14 @@
 #include <cmath>
 #include <memory>
 #include <optional>
-#include <span>
 #include <utility>
 #include <vector>
 
 namespace tubal {
 
 struct ResidualOptions {
-    /// The most basis vectors in each slice of each class, from 1 to the height. By default 3, or
-    /// fewer for images so low that 3 vectors would rebuild them all.
+    /// The most basis vectors in each slice of each class, from 0 to the height. A rank at which a
+    /// class rebuilds other classes too is refused. By default 3, or the highest that is not.
     std::optional<Index> rank = std::nullopt;
     ProgressCallback progress = nullptr;
 };
@@ -27,12 +26,12 @@ template <Real Scalar = double, OrthogonalTransform Transform = Dct>
 class ResidualClassifier {
 public:
     /// A class that spans several batches is accumulated until its last image has come.
-    ResidualClassifier(const Batches& samples, std::span<const int> labels,
+    ResidualClassifier(const Batches& samples, LabelSpan labels,
                        const ResidualOptions& options = {}, const Transform& transform = {})
         : rank_(checked_rank(options, samples.height(), samples.count())) {
         constexpr std::string_view caller = "ResidualClassifier";
         const detail::Classes groups = detail::group_by_label(labels);
-        labels_ = groups.labels;
+        labels_ = Labels(groups.labels, labels.names());
         classes_.resize(labels_.size());
         const Accumulator<Scalar, Transform> empty(samples.height(), samples.width(), transform);
         std::vector seen(labels_.size(), empty);
@@ -48,17 +47,16 @@ public:
                     classes_[c].subspace = fit(std::exchange(seen[c], empty));
                 }
             });
-        place_all();
+        place_all(options, samples.count());
     }
 
     explicit ResidualClassifier(const ClassAccumulator<Scalar, Transform>& seen,
                                 const ResidualOptions& options = {})
-        : rank_(checked_rank(options, seen.height(), seen.count())) {
+        : rank_(checked_rank(options, seen.height(), seen.count())), labels_(seen.labels()) {
         for (const auto& [label, each] : seen.classes()) {
-            labels_.push_back(label);
             classes_.push_back({fit(each)});
         }
-        place_all();
+        place_all(options, seen.count());
     }
 
     Index height() const { return first().height(); }
@@ -67,6 +65,16 @@ public:
 
     /// The labels, ascending.
     const std::vector<int>& classes() const { return labels_; }
+    const LabelNames& label_names() const { return labels_.names(); }
+
+    /// Of the training images.
+    ValueRange value_range() const {
+        ValueRange range;
+        for (const Class& each : classes_) {
+            range = range.merged(each.subspace->centre().range);
+        }
+        return range;
+    }
 
     /// The mean and the basis of one class.
     Projection<Scalar, Transform> projection(int label) const {
@@ -81,7 +89,11 @@ public:
 
     /// Fits one more class. The others stay exactly as they are.
     void add_class(const Batches& samples, int label, const ProgressCallback& progress = nullptr) {
-        insert(samples, label, [&] { return fit(samples, first().transform(), progress, adding); });
+        ValueRange range = value_range();
+        insert(samples, label, [&] {
+            return fit(detail::additions_to(range, samples, adding), first().transform(), progress,
+                       adding);
+        });
     }
 
     void add_class(const Accumulator<Scalar, Transform>& seen, int label) {
@@ -91,7 +103,7 @@ public:
 
     /// The same model at a lower rank, without fitting again.
     ResidualClassifier truncated(Index rank) const {
-        detail::require_range("ResidualClassifier::truncated", "the rank", rank, 1, rank_);
+        detail::require_range("ResidualClassifier::truncated", "the rank", rank, 0, rank_);
         ResidualClassifier result = *this;
         result.rank_ = rank;
         return result;
@@ -105,11 +117,12 @@ public:
                                          1 / scale(), caller);
     }
 
-    /// A tie goes to the least label.
+    /// A tie goes to the least label. Refuses images on another scale than the training images.
     std::vector<int> predict(const Batches& samples,
                              const ProgressCallback& progress = nullptr) const {
-        return detail::labels_of_least(
-            scaled_residuals(samples, progress, "ResidualClassifier::predict").view(), labels_);
+        constexpr std::string_view caller = "ResidualClassifier::predict";
+        const Batches queries = detail::queries_for(value_range(), samples, caller);
+        return detail::labels_of_least(scaled_residuals(queries, progress, caller).view(), labels_);
     }
 
 private:
@@ -129,15 +142,22 @@ private:
 
     static Index checked_rank(const ResidualOptions& options, Index height, Index count) {
         detail::require_some("ResidualClassifier", count);
-        const Index rank = options.rank.value_or(std::clamp<Index>(height - 1, 1, 3));
-        detail::require_range("ResidualClassifier", "the rank", rank, 1, height);
+        const Index rank = options.rank.value_or(std::min<Index>(height - 1, 3));
+        detail::require_range("ResidualClassifier", "the rank", rank, 0, height);
         return rank;
     }
 
     detail::Truncation rule() const {
-        return {.rank = rank_, .noise = detail::rank_tolerance<double>};
+        return {.rank = std::max<Index>(rank_, 1), .noise = detail::rank_tolerance<double>};
     }
-    const Subspace& first() const { return *classes_.front().subspace; }
+
+    const Subspace& first() const {
+        if (classes_.empty()) {
+            detail::refuse_moved_from();
+        }
+        return *classes_.front().subspace;
+    }
+
     double scale() const {
         return detail::unit_scale(std::ranges::max(classes_, {}, &Class::reach).reach);
     }
@@ -160,17 +180,54 @@ private:
         const Index index = detail::place_of_new_class(adding, labels_, label);
         Class added{fit_class()};
         place(added, adding);
+        if (rebuilds(added, classes_.front()) || rebuilds(classes_.front(), added)) {
+            refuse_rank(adding);
+        }
         labels_.reserve(labels_.size() + 1); // so that the last step cannot fail
         classes_.insert(classes_.begin() + index, std::move(added));
         labels_.insert(labels_.begin() + index, label);
     }
 
-    void place_all() {
+    void place_all(const ResidualOptions& options, Index count) {
+        constexpr std::string_view caller = "ResidualClassifier";
         reference_ = first().centre();
         reference_.spread = 0;
         for (Class& each : classes_) {
-            place(each, "ResidualClassifier");
+            place(each, caller);
         }
+        detail::require_distinct_images(
+            caller, count,
+            classes_.size() > 1 && std::ranges::max(classes_, {}, &Class::reach).reach == 0);
+        for (std::size_t c = 0; classes_.size() > 1 && c < classes_.size(); ++c) {
+            while (rebuilds(classes_[c], classes_[(c + 1) % classes_.size()])) {
+                if (options.rank) {
+                    refuse_rank(caller);
+                }
+                --rank_;
+            }
+        }
+    }
+
+    /// Whether one class's basis is full, or holds the way to the other's mean. The other's images
+    /// then have no residual either.
+    bool rebuilds(const Class& own, const Class& other) const {
+        if (std::min(rank_, std::ranges::min(own.subspace->basis().widths())) == height()) {
+            return true;
+        }
+        const auto distance = [&](Index rank) {
+            double result = 0;
+            detail::ResidualMeter({{own.mean.get(), &own.subspace->basis()}}, rank,
+                                  detail::unit_scale(std::max(own.reach, other.reach)))
+                .measure(*other.mean, {&result, 1, 1});
+            return result;
+        };
+        return distance(rank_) < 1e-6 * distance(0);
+    }
+
+    [[noreturn]] void refuse_rank(std::string_view caller) const {
+        detail::refuse(caller, "at rank ", rank_,
+                       ", one class rebuilds the images of another and "
+                       "leaves no residual to tell them apart. Lower the rank");
     }
 
     /// Images are transformed once for all classes, about one reference image.
@@ -212,7 +269,7 @@ private:
     }
 
     Index rank_;
-    std::vector<int> labels_;
+    Labels labels_;
     std::vector<Class> classes_;
     detail::Centre reference_;
 };

@@ -1,10 +1,13 @@
 #pragma once
 
 #include <tubal/algebra/tensor.hpp>
+#include <tubal/kernel/extent.hpp>
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <span>
+#include <string>
 #include <utility>
 
 namespace tubal {
@@ -19,6 +22,8 @@ inline Samples subset_of(Samples samples, std::span<const Index> places);
 /// The images after curve(pixels, count), which must outlive the result. Not for such images.
 template <class Curve>
 Samples through(Samples samples, const Curve& curve);
+
+class Screening;
 
 } // namespace detail
 
@@ -43,6 +48,9 @@ public:
     /// Writes image j, row after row.
     void read(Index j, double* pixels) const {
         read_raw(j, pixels);
+        if (extents_ != nullptr && extents_[j].is_empty()) {
+            extents_[j] = detail::Extent::of(pixels, this->pixels());
+        }
         if (curve_ != nullptr) {
             apply_curve_(curve_, pixels, this->pixels());
         }
@@ -58,6 +66,7 @@ public:
         Samples result = *this;
         result.first_ += first;
         result.count_ = count;
+        result.extents_ = extents_ != nullptr ? extents_ + first : nullptr;
         return result;
     }
 
@@ -72,6 +81,7 @@ public:
     Index number(Index j) const { return numbering_ + position(j); }
 
 private:
+    friend class detail::Screening;
     friend Samples detail::subset_of(Samples samples, std::span<const Index> places);
     template <class Curve>
     friend Samples detail::through(Samples samples, const Curve& curve);
@@ -113,6 +123,8 @@ private:
     void (*read_)(const Samples&, Index, double*);
     const void* curve_ = nullptr;
     void (*apply_curve_)(const void*, double*, Index) = nullptr;
+    detail::Extent* extents_ = nullptr; ///< if set, reading an image notes its extent here
+    bool is_unscreened_ = false;
 };
 
 namespace detail {
@@ -121,6 +133,7 @@ inline Samples subset_of(Samples samples, std::span<const Index> places) {
     samples.shift_ = std::exchange(samples.first_, 0);
     samples.count_ = std::ssize(places);
     samples.positions_ = places.data();
+    samples.extents_ = nullptr;
     return samples;
 }
 
@@ -133,20 +146,29 @@ Samples through(Samples samples, const Curve& curve) {
     return samples;
 }
 
-/// Explains a result that was not finite: by the first such pixel, or else as an overflow.
-[[noreturn, gnu::cold]] inline void refuse_not_finite(std::string_view caller,
-                                                      const Samples& samples) {
+/// Such as "sample 5 holds NaN at (3, 5, 0)", for the first pixel that is_odd(value); or nothing.
+template <class IsOdd>
+[[gnu::cold]] std::string first_odd_pixel(const Samples& samples, IsOdd is_odd,
+                                          const char* noun = "sample") {
     Vector<double> image(samples.pixels());
     for (Index j = 0; j < samples.count(); ++j) {
         samples.read_raw(j, image.data());
-        for (Index pixel = 0; pixel < image.size(); ++pixel) {
-            if (!std::isfinite(image[pixel])) {
-                refuse(caller, "sample ", samples.number(j), " holds ",
-                       std::isnan(image[pixel]) ? "NaN" : "infinity", " at (",
-                       pixel / samples.width(), ", ", samples.number(j), ", ",
-                       pixel % samples.width(), "), but every value must be finite");
-            }
+        if (const Index pixel = std::find_if(image.begin(), image.end(), is_odd) - image.begin();
+            pixel < image.size()) {
+            return join(noun, ' ', samples.number(j), " holds ", number_text(image[pixel]), " at (",
+                        pixel / samples.width(), ", ", samples.number(j), ", ",
+                        pixel % samples.width(), ')');
         }
+    }
+    return "";
+}
+
+/// Explains a result that was not finite: by the first such pixel, or else as an overflow.
+[[noreturn, gnu::cold]] inline void refuse_not_finite(std::string_view caller,
+                                                      const Samples& samples) {
+    const std::string found = first_odd_pixel(samples, [](double x) { return !std::isfinite(x); });
+    if (!found.empty()) {
+        refuse(caller, found, ", but every value must be finite");
     }
     overflow<double>(caller);
 }

@@ -121,7 +121,7 @@ private:
                 solve(f);
             }
             const std::unique_ptr<const HermitianEigen> eigen = std::move(eigens[f]);
-            const Index trusted = trusted_count(*eigen, wanted[f], least_gram_ratio);
+            const Index trusted = trusted_count(*eigen, wanted[f], least_gram_ratio(height));
             // A global cut is made again on the factors: one more row lets it fall a little later.
             const Index rows =
                 trusted < wanted[f] ? trusted : std::min(height, trusted + Index{rule.is_global()});

@@ -76,6 +76,8 @@ public:
     const Slices<double>& basis() const { return basis_; }
     const Matrix<double>& sigma() const { return sigma_; }
 
+    void set_value_range(const ValueRange& range) { centre_.range = range; }
+
     /// The squared norm of all the scaled and centred training images.
     double energy() const { return energy_; }
 

@@ -87,9 +87,10 @@ Matrix<Scalar> one_sided_features(MPI_Comm communicator, const Batches& samples,
 }
 
 template <Real Scalar = double, OrthogonalTransform Transform = Dct>
-Matrix<Scalar> two_sided_features(MPI_Comm communicator, const Batches& samples,
-                                  const FeatureOptions& options, const Transform& transform = {},
-                                  const Transform& second_transform = {}) {
+Matrix<Scalar>
+two_sided_features(MPI_Comm communicator, const Batches& samples, const FeatureOptions& options,
+                   const Transform& transform = {},
+                   const std::type_identity_t<std::optional<Transform>>& second_transform = {}) {
     const detail::Ranks ranks(communicator);
     return ranks.run([&] {
         return detail::two_sided<Scalar>(detail::ManyProcesses{&ranks}, samples, options, transform,

@@ -26,8 +26,9 @@ public:
         constexpr Index step = 16384;
         const Ranks ranks(communicator_);
         return ranks.run([&] {
-            const Dense<double> own =
-                subspace_.coordinates(samples, progress, "mpi::NearestClassifier::predict");
+            constexpr std::string_view caller = "mpi::NearestClassifier::predict";
+            const Dense<double> own = subspace_.coordinates(
+                queries_for(subspace_.centre().range, samples, caller), progress, caller);
             const std::vector<double> counts = ranks.team().gather(static_cast<double>(own.cols()));
             std::vector<int> result;
             for (int asker = 0; asker < ranks.size(); ++asker) {

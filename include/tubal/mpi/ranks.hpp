@@ -11,6 +11,7 @@
 #include <array>
 #include <cstdint>
 #include <exception>
+#include <initializer_list>
 #include <span>
 #include <string>
 #include <type_traits>
@@ -25,9 +26,9 @@ namespace tubal::detail {
 class Ranks {
 public:
     explicit Ranks(MPI_Comm communicator) {
-        MPI_Comm_dup(communicator, &own_); // so that no message of the user's is taken for ours
-        MPI_Comm_rank(own_, &rank_);
-        MPI_Comm_size(own_, &size_);
+        require_success({MPI_Comm_rank(communicator, &rank_), MPI_Comm_size(communicator, &size_)});
+        // So that no message of the user's is taken for ours.
+        require_success({MPI_Comm_dup(communicator, &own_)});
     }
     Ranks(const Ranks&) = delete;
     Ranks(Ranks&&) = delete;
@@ -66,20 +67,21 @@ public:
     void reduce(std::span<double> values, MPI_Op operation) const {
         roll_call();
         for_each_piece(values, [&](double* piece, int size) {
-            MPI_Reduce(rank_ == 0 ? MPI_IN_PLACE : piece, rank_ == 0 ? piece : nullptr, size,
-                       MPI_DOUBLE, operation, 0, own_);
-            MPI_Bcast(piece, size, MPI_DOUBLE, 0, own_);
+            require_success(
+                {MPI_Reduce(rank_ == 0 ? MPI_IN_PLACE : piece, rank_ == 0 ? piece : nullptr, size,
+                            MPI_DOUBLE, operation, 0, own_),
+                 MPI_Bcast(piece, size, MPI_DOUBLE, 0, own_)});
         });
     }
 
     void broadcast(std::vector<double>& values, int root) const {
         roll_call();
         std::uint64_t length = values.size();
-        MPI_Bcast(&length, 1, MPI_UINT64_T, root, own_);
+        require_success({MPI_Bcast(&length, 1, MPI_UINT64_T, root, own_)});
         values.resize(length);
         roll_call();
         for_each_piece(values, [&](double* piece, int size) {
-            MPI_Bcast(piece, size, MPI_DOUBLE, root, own_);
+            require_success({MPI_Bcast(piece, size, MPI_DOUBLE, root, own_)});
         });
     }
 
@@ -92,15 +94,15 @@ public:
         roll_call();
         const std::uint64_t sent = values.size();
         std::uint64_t length = 0;
-        MPI_Sendrecv(&sent, 1, MPI_UINT64_T, to, 0, &length, 1, MPI_UINT64_T, from, 0, own_,
-                     MPI_STATUS_IGNORE);
+        require_success({MPI_Sendrecv(&sent, 1, MPI_UINT64_T, to, 0, &length, 1, MPI_UINT64_T, from,
+                                      0, own_, MPI_STATUS_IGNORE)});
         std::vector<double> received(length);
         roll_call();
         for_each_piece(values, [&](double* piece, int size) {
-            MPI_Send(piece, size, MPI_DOUBLE, to, 0, own_);
+            require_success({MPI_Send(piece, size, MPI_DOUBLE, to, 0, own_)});
         });
         for_each_piece(received, [&](double* piece, int size) {
-            MPI_Recv(piece, size, MPI_DOUBLE, from, 0, own_, MPI_STATUS_IGNORE);
+            require_success({MPI_Recv(piece, size, MPI_DOUBLE, from, 0, own_, MPI_STATUS_IGNORE)});
         });
         return received;
     }
@@ -134,6 +136,19 @@ private:
         }
     }
 
+    /// MPI returns its errors under MPI_ERRORS_RETURN. The calls in the list are all made, in
+    /// order, so that this rank is still in step with the others at the next roll call.
+    static void require_success(std::initializer_list<int> statuses) {
+        for (const int status : statuses) {
+            if (status != MPI_SUCCESS) {
+                std::array<char, MPI_MAX_ERROR_STRING> cause{};
+                int length = 0;
+                MPI_Error_string(status, cause.data(), &length);
+                throw std::runtime_error(join("tubal::mpi: a call of MPI failed: ", cause.data()));
+            }
+        }
+    }
+
     void roll_call() const { roll_call(Failure()); }
     void roll_call(Failure failure) const;
 
@@ -154,12 +169,13 @@ private:
 
 inline void Ranks::roll_call(Failure failure) const {
     int lowest = failure.kind == Kind::none ? size_ : rank_;
-    MPI_Allreduce(MPI_IN_PLACE, &lowest, 1, MPI_INT, MPI_MIN, own_);
-    if (lowest == size_) {
+    const int status = MPI_Allreduce(MPI_IN_PLACE, &lowest, 1, MPI_INT, MPI_MIN, own_);
+    if (status == MPI_SUCCESS && lowest == size_) {
         return;
     }
     has_failed_ = true;
-    MPI_Bcast(&failure, sizeof failure, MPI_BYTE, lowest, own_);
+    require_success({status});
+    require_success({MPI_Bcast(&failure, sizeof failure, MPI_BYTE, lowest, own_)});
     const std::string message = join(failure.message.data(), " (on rank ", lowest, ')');
     switch (failure.kind) {
     case Kind::argument: throw std::invalid_argument(message);

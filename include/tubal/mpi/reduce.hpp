@@ -50,7 +50,9 @@ std::vector<double> packed(const ClassAccumulator<Scalar, Transform>& seen) {
     };
     for (const auto& [label, each] : seen.classes()) {
         const Scatter& scatter = state_of(each);
-        put(numbers(label, scatter.count, scatter.weight, scatter.centre.spread));
+        const ValueRange& range = scatter.centre.range;
+        put(numbers(label, scatter.count, scatter.weight, scatter.centre.spread, range.lowest,
+                    range.highest, range.usual_width));
         put(scatter.centre.origin);
         put(scatter.centre.offset);
         for (Dense<double> factor : scatter.factors) {
@@ -68,13 +70,13 @@ void merge_packed(std::span<const double> in, ClassAccumulator<Scalar, Transform
         in = in.subspan(values.size());
     };
     while (!in.empty()) {
-        std::array<double, 4> head{};
+        std::array<double, 7> head{};
         fill(head);
         const Pixels zeros(seen.height() * seen.width());
         Scatter scatter{{seen.transform(), seen.width()},
                         seen.height(),
                         static_cast<Index>(head[1]),
-                        {zeros, zeros, head[3]},
+                        {zeros, zeros, head[3], {head[4], head[5], head[6]}},
                         {},
                         head[2]};
         fill(scatter.centre.origin);

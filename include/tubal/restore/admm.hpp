@@ -1,14 +1,15 @@
 #pragma once
 
 // Minimises nuclear(L) + g(E) with L + E = A, by the alternating direction method of multipliers.
-// With Y the multiplier and U = Y / mu, a step is
+// The norm is measured as if the rows of M had one length. With Y the multiplier and U = Y / mu, a
+// step is
 //
 //     L = shrink(A - E + U, 1 / mu),   Z = A - L + U,   E = prox of g / mu at Z,   U = Z - E.
 //
 // E and U are both functions of Z. So the state is Z and one spectrum, and everything between two
 // shrinks is one pass over tiles of tubes.
 
-#include <tubal/algebra/norms.hpp>
+#include <tubal/algebra/rank.hpp>
 #include <tubal/core/progress.hpp>
 
 #include <algorithm>
@@ -37,6 +38,26 @@ Packed or_zero(Packed x) {
     return x == x ? x : Packed{}; // NOLINT(*-redundant-expression): false for NaN
 }
 
+/// The mean over the full spectrum of w_f = 1 / |row f of M|^2.
+inline double mean_weight(const Layout& layout) {
+    double mean = 0;
+    for (const Frequency& frequency : layout.frequencies()) {
+        mean += frequency.energy_weight() / static_cast<double>(layout.depth());
+    }
+    return mean;
+}
+
+/// What each slice's singular values count for if every row of M is scaled to the mean weight. With
+/// rows of unequal lengths, errors in the slices of the long ones would cost next to nothing.
+inline std::vector<double> prices_of(const Layout& layout) {
+    const double mean = mean_weight(layout);
+    std::vector<double> prices;
+    for (const Frequency& frequency : layout.frequencies()) {
+        prices.push_back(std::sqrt(mean / frequency.weight));
+    }
+    return prices;
+}
+
 /// `split(z, a, mu)` gives U from Z, on packs. A NaN in A counts as zero. The work is in double, on
 /// A scaled to near 1.
 template <Real Scalar, OrthogonalTransform Transform, class Split>
@@ -54,7 +75,7 @@ public:
                    ", but must be at least 1e-13 and below 1");
         }
         require_range(caller, "max_iterations", options.max_iterations, 1, 1'000'000'000);
-        least_ratio_ = std::min(least_gram_ratio, 1e-14 / tolerance);
+        slack_ = std::max(1.0, 3e11 * tolerance);
         iterate(tolerance, options);
     }
 
@@ -98,12 +119,19 @@ private:
         if (size == 0) {
             return stage.finish();
         }
-        mu_ = mu_before_ = 1.25 / spectral_norm_of(spectrum_, caller_);
+        const Layout& layout = spectrum_.layout();
+        const std::vector<double> prices = prices_of(layout);
+        const Matrix<double> sigma = singular_values_of(spectrum_, caller_, 0.5);
+        double spectral_norm = 0;
+        for (Index f = 0; f < layout.slices(); ++f) {
+            spectral_norm = std::max(spectral_norm, sigma(0, layout[f].index) / prices[f]);
+        }
+        mu_ = mu_before_ = 1.25 / spectral_norm;
         double growth = usual_growth;
         double residual = 1;
         for (Index done = 0;; ++done) {
             parallel_for(spectrum_.count(), factoring_work(spectrum_.shape()),
-                         [&](Index f) { shrink_matrix(spectrum_[f], 1 / mu_, least_ratio_); });
+                         [&](Index f) { shrink_matrix(spectrum_[f], prices[f] / mu_, slack_); });
             if (residual <= tolerance) {
                 return stage.finish();
             }
@@ -201,7 +229,7 @@ private:
     Split split_;
     std::string_view caller_;
     double scale_;
-    double least_ratio_ = 0;
+    double slack_ = 1; ///< shrinking need be only as accurate as the tolerance
     double mu_ = 1;
     double mu_before_ = 1; ///< that under which Z was made
     Slices<double> spectrum_;

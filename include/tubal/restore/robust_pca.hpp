@@ -1,11 +1,13 @@
 #pragma once
 
+#include <tubal/learn/screening.hpp>
 #include <tubal/restore/admm.hpp>
 
 #include <algorithm>
 #include <cmath>
 #include <optional>
 #include <utility>
+#include <vector>
 
 namespace tubal {
 
@@ -25,21 +27,58 @@ struct RobustPca {
     Tensor<Scalar, Transform> sparse;
 };
 
-/// Splits A into the L + E of least nuclear_norm(L) + lambda |E|_1 (Lu et al., 2019).
+namespace detail {
+
+/// The median size of a sample of the entries that are not zero.
+template <class Scalar, class Transform>
+double usual_magnitude(const Tensor<Scalar, Transform>& a) {
+    Random random(0);
+    std::vector<double> sizes{0};
+    for (int i = 0; i < 1000; ++i) {
+        if (const double size = std::abs(a.data()[random.below(a.size())]); size > 0) {
+            sizes.push_back(size);
+        }
+    }
+    std::ranges::nth_element(sizes, sizes.begin() + (std::ssize(sizes) / 2));
+    return sizes[sizes.size() / 2];
+}
+
+/// Huge entries would swamp the tolerance. But an entry that is in E can be moved further out
+/// without changing L: so if all that are cut off at `bound` end up in E, L is that of A itself.
+template <class Scalar, class Transform, class Split>
+std::optional<RobustPca<Scalar, Transform>> split_when_cut_off(const Tensor<Scalar, Transform>& a,
+                                                               Scalar bound, Split split) {
+    Tensor<Scalar, Transform> cut = a;
+    std::transform(a.data(), a.data() + a.size(), cut.data(),
+                   [=](Scalar x) { return std::clamp(x, -bound, bound); });
+    RobustPca<Scalar, Transform> parts = split(cut);
+    for (Index i = 0; i < a.size(); ++i) {
+        const Scalar excess = a.data()[i] - cut.data()[i];
+        if (excess != 0 && parts.sparse.data()[i] / cut.data()[i] < 0.5) {
+            return std::nullopt;
+        }
+        parts.sparse.data()[i] += excess;
+    }
+    return parts;
+}
+
+} // namespace detail
+
+/// Splits A into the L + E of least nuclear(L) + lambda |E|_1 (Lu et al., 2019), where the nuclear
+/// norm is that under rows of M that all have the mean weight. Refuses a wild value that is too
+/// regular to go into E.
 template <class Scalar, OrthogonalTransform Transform>
 RobustPca<Scalar, Transform> robust_pca(const Tensor<Scalar, Transform>& a,
                                         const RobustPcaOptions& options = {}) {
     using namespace detail;
     constexpr std::string_view caller = "robust_pca";
-    if (!all_finite(MatrixView<const Scalar>{a.data(), a.size(), 1})) {
+    const MatrixView<const Scalar> values{a.data(), a.size(), 1};
+    if (!all_finite(values)) {
         require_finite(caller, "the tensor", a.view());
     }
-    double mean_weight = 0;
-    for (const Frequency& frequency : a.transform().frequencies(a.depth())) {
-        mean_weight += frequency.energy_weight() / static_cast<double>(a.depth());
-    }
-    const double lambda = options.lambda.value_or(
-        std::sqrt(mean_weight / static_cast<double>(std::max(a.rows(), a.cols()))));
+    const double lambda =
+        options.lambda.value_or(std::sqrt(mean_weight(Layout(a.transform(), a.depth())) /
+                                          static_cast<double>(std::max(a.rows(), a.cols()))));
     if (!std::isfinite(lambda) || lambda <= 0) {
         refuse(caller, "lambda is ", lambda, ", but must be positive and finite");
     }
@@ -48,8 +87,18 @@ RobustPca<Scalar, Transform> robust_pca(const Tensor<Scalar, Transform>& a,
         z = z < most ? z : most;
         return z > -most ? z : -most;
     };
-    Admm admm(a, clip, {options.tolerance, options.max_iterations, options.progress}, caller);
-    return {admm.take_low_rank(), admm.take_rest()};
+    const auto split = [&](const Tensor<Scalar, Transform>& x) {
+        Admm admm(x, clip, {options.tolerance, options.max_iterations, options.progress}, caller);
+        return RobustPca<Scalar, Transform>{admm.take_low_rank(), admm.take_rest()};
+    };
+    if (const double usual = usual_magnitude(a);
+        usual > 0 && largest_magnitude(values) > 1e4 * usual) {
+        if (auto parts = split_when_cut_off(a, static_cast<Scalar>(100 * usual), split)) {
+            return std::move(*parts);
+        }
+        survey_of(a, caller);
+    }
+    return split(a);
 }
 
 } // namespace tubal

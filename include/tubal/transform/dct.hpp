@@ -18,7 +18,7 @@ using RowScale = double (*)(Index f, Index n);
 template <Real Scalar>
 class DctByFftw {
 public:
-    DctByFftw(Index n, RowScale scale) : fft_(n), n_(n) {
+    DctByFftw(Index n, RowScale scale) : n_(n) {
         for (Index f = 0; f <= n / 2; ++f) {
             const double c = cos_pi(f, 2 * n);
             const double s = sin_pi(f, 2 * n);
@@ -32,15 +32,13 @@ public:
     }
 
     void forward(Input<Scalar> in, const MatrixView<Scalar>& out) const {
-        fft_.forward(
-            in.rows,
+        real_fft<Scalar, Direction::forward>(
+            in.rows, n_,
             [&](Index first, auto tubes) {
                 reorder(in.row_range(first, tubes.rows), tubes,
                         [](auto natural, auto shuffled) { copy(natural, shuffled); });
             },
-            [&](Index first, auto spectra) {
-                const MatrixView<Scalar> pairs = pairs_.reshape(spectra.rows, spectra.cols);
-                copy(spectra, pairs);
+            [&](Index first, auto pairs) {
                 for (Index f = 0; f <= n_ / 2; ++f) {
                     turn(forward_[f], pairs.column(2 * f), pairs.column((2 * f) + 1),
                          out.column(f) + first, out.column(partner(f)) + first, pairs.rows);
@@ -49,19 +47,17 @@ public:
     }
 
     void inverse(Input<Scalar> in, const MatrixView<Scalar>& out) const {
-        fft_.inverse(
-            in.rows,
-            [&](Index first, auto spectra) {
-                const MatrixView<Scalar> pairs = pairs_.reshape(spectra.rows, spectra.cols);
+        real_fft<Scalar, Direction::inverse>(
+            in.rows, n_,
+            [&](Index first, auto tubes) {
+                reorder(out.row_range(first, tubes.rows), tubes,
+                        [](auto natural, auto shuffled) { copy(shuffled, natural); });
+            },
+            [&](Index first, auto pairs) {
                 for (Index f = 0; f <= n_ / 2; ++f) {
                     turn(inverse_[f], in.column(f) + first, in.column(partner(f)) + first,
                          pairs.column(2 * f), pairs.column((2 * f) + 1), pairs.rows);
                 }
-                copy(pairs, spectra);
-            },
-            [&](Index first, auto tubes) {
-                reorder(out.row_range(first, tubes.rows), tubes,
-                        [](auto natural, auto shuffled) { copy(shuffled, natural); });
             });
     }
 
@@ -92,11 +88,9 @@ private:
         });
     }
 
-    RealFft<Scalar> fft_;
     Index n_;
     std::vector<Turn> forward_;
     std::vector<Turn> inverse_;
-    mutable Dense<Scalar> pairs_;
 };
 
 template <RowScale Scale>

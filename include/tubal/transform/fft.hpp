@@ -11,40 +11,34 @@ namespace detail {
 template <Real Scalar>
 class FftByFftw {
 public:
-    explicit FftByFftw(Index depth)
-        : fft_(depth), reals_((depth / 2) + 1), imags_(depth - reals_) {}
+    explicit FftByFftw(Index depth) : reals_((depth / 2) + 1), imags_(depth - reals_) {}
 
     void forward(Input<Scalar> in, const MatrixView<Scalar>& out) const {
-        fft_.forward(
-            in.rows, [&](Index first, auto tubes) { copy(in.row_range(first, tubes.rows), tubes); },
-            [&](Index first, auto spectra) {
-                const MatrixView<Scalar> pairs = pairs_.reshape(spectra.rows, spectra.cols);
-                copy(spectra, pairs);
-                const auto planes = out.row_range(first, spectra.rows);
+        real_fft<Scalar, Direction::forward>(
+            in.rows, in.cols,
+            [&](Index first, auto tubes) { copy(in.row_range(first, tubes.rows), tubes); },
+            [&](Index first, auto pairs) {
+                const auto planes = out.row_range(first, pairs.rows);
                 copy(pairs.columns(0, reals_, 2), planes.columns(0, reals_));
                 copy(pairs.columns(3, imags_, 2), planes.columns(reals_, imags_));
             });
     }
 
     void inverse(Input<Scalar> in, const MatrixView<Scalar>& out) const {
-        fft_.inverse(
-            in.rows,
-            [&](Index first, auto spectra) {
-                const MatrixView<Scalar> pairs = pairs_.reshape(spectra.rows, spectra.cols);
-                const auto planes = in.row_range(first, spectra.rows);
+        real_fft<Scalar, Direction::inverse>(
+            in.rows, in.cols,
+            [&](Index first, auto tubes) { copy(tubes, out.row_range(first, tubes.rows)); },
+            [&](Index first, auto pairs) {
+                const auto planes = in.row_range(first, pairs.rows);
                 const double scale = 1 / static_cast<double>(in.cols);
                 copy(planes.columns(0, reals_), pairs.columns(0, reals_, 2), scale);
                 copy(planes.columns(reals_, imags_), pairs.columns(3, imags_, 2), scale);
-                copy(pairs, spectra);
-            },
-            [&](Index first, auto tubes) { copy(tubes, out.row_range(first, tubes.rows)); });
+            });
     }
 
 private:
-    RealFft<Scalar> fft_;
     Index reals_;
     Index imags_;
-    mutable Dense<Scalar> pairs_;
 };
 
 struct FftRoutes {

@@ -20,27 +20,30 @@ public:
     template <TransformPolicy Transform>
     Layout(const Transform& transform, Index depth) {
         const auto make = [&](Index n) {
-            std::shared_ptr<const Table> table = tabulate(transform.frequencies(n), n);
+            Table table = tabulate(transform.frequencies(n), n);
             if constexpr (!InPlaceTransform<Transform>) {
-                const PolicyProbe probe(transform, table->frequencies, n);
+                const PolicyProbe probe(transform, table.frequencies, n);
             }
             return table;
         };
         if constexpr (std::is_empty_v<Transform>) {
             table_ = cached_plan(depth, make);
         } else {
-            table_ = make(depth);
+            table_ = std::make_shared<const Table>(make(depth));
         }
     }
 
     Layout(std::vector<Frequency> frequencies, Index depth)
-        : table_(tabulate(std::move(frequencies), depth)) {}
+        : table_(std::make_shared<const Table>(tabulate(std::move(frequencies), depth))) {}
 
-    Index depth() const { return std::ssize(table_->slice_of_plane); }
-    Index slices() const { return std::ssize(table_->frequencies); }
+    Index depth() const { return std::ssize(table().slice_of_plane); }
+    Index slices() const { return std::ssize(table().frequencies); }
     bool is_real() const { return slices() == depth(); }
-    const std::vector<Frequency>& frequencies() const { return table_->frequencies; }
+    const std::vector<Frequency>& frequencies() const { return table().frequencies; }
     const Frequency& operator[](Index f) const { return table_->frequencies[f]; }
+    /// What slice f is multiplied by if its row of M is cut to the length of the shortest.
+    /// It is at most 1, so that weighing cannot overflow.
+    double row_scale(Index f) const { return table_->row_scales[f]; }
     Index imag_plane(Index f) const { return table_->imag_plane[f]; }
     Index slice_of_plane(Index plane) const { return table_->slice_of_plane[plane]; }
 
@@ -49,7 +52,16 @@ private:
         std::vector<Frequency> frequencies;
         std::vector<Index> imag_plane;
         std::vector<Index> slice_of_plane;
+        std::vector<double> row_scales = {};
     };
+
+    /// Every use of a spectrum, an SVD or a model begins by asking for its depth or its slices.
+    const Table& table() const {
+        if (!table_) {
+            refuse_moved_from();
+        }
+        return *table_;
+    }
 
     static void check(const std::vector<Frequency>& frequencies, Index depth) {
         std::vector<Index> uses(depth);
@@ -72,18 +84,20 @@ private:
         }
     }
 
-    static std::shared_ptr<const Table> tabulate(std::vector<Frequency> frequencies, Index depth) {
+    static Table tabulate(std::vector<Frequency> frequencies, Index depth) {
         check(frequencies, depth);
         const Index slices = std::ssize(frequencies);
         Table table{std::move(frequencies), std::vector<Index>(slices), std::vector<Index>(depth)};
+        const double most = std::ranges::max(table.frequencies, {}, &Frequency::weight).weight;
         for (Index f = 0, next = slices; f < slices; ++f) {
+            table.row_scales.push_back(std::sqrt(table.frequencies[f].weight / most));
             table.slice_of_plane[f] = f;
             if (!table.frequencies[f].is_real()) {
                 table.imag_plane[f] = next;
                 table.slice_of_plane[next++] = f;
             }
         }
-        return std::make_shared<const Table>(std::move(table));
+        return table;
     }
 
     std::shared_ptr<const Table> table_;

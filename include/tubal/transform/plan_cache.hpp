@@ -1,51 +1,72 @@
 #pragma once
 
+// Plans for tubes of one depth. A plan never changes, and threads share it. Each `Make` is a type
+// of its own, and so has a cache of its own.
+
+#include <tubal/core/lifetime.hpp>
 #include <tubal/core/types.hpp>
 
 #include <algorithm>
-#include <array>
 #include <map>
 #include <memory>
 #include <mutex>
+#include <utility>
+#include <vector>
 
 namespace tubal::detail {
 
-/// make(depth), kept for the last few depths. Each thread has its own, so a look-up takes no lock.
-/// The reference lasts until this thread's next call with the same `Make`.
+/// make(depth), or the same plan if anyone still holds it.
 template <class Make>
-const auto& cached_plan(Index depth, Make make) {
-    using Plan = decltype(make(depth));
-    struct Entry {
-        Index depth = 0;
-        std::unique_ptr<const Plan> plan;
+auto shared_plan(Index depth, Make make) {
+    using Plan = const decltype(make(depth));
+    struct InUse {
+        std::mutex guard;
+        std::map<Index, std::weak_ptr<Plan>> plans;
     };
-    thread_local std::array<Entry, 8> recent;
-    if (recent.front().depth != depth) {
-        const auto entry =
-            std::ranges::find(recent.begin(), recent.end() - 1, depth, &Entry::depth);
-        if (entry->depth != depth) {
-            *entry = {depth, std::make_unique<const Plan>(make(depth))};
-        }
-        std::rotate(recent.begin(), entry, entry + 1);
+    auto& [guard, plans] = per_process<InUse>();
+    const std::scoped_lock lock(guard);
+    std::erase_if(plans, [](const auto& entry) { return entry.second.expired(); });
+    std::shared_ptr<Plan> plan = plans[depth].lock();
+    if (!plan) {
+        plans[depth] = plan = std::make_shared<Plan>(make(depth));
     }
-    return *recent.front().plan;
+    return plan;
 }
 
-/// The same for a plan that never changes, of which all threads share one copy.
+/// The same, held until the present loop ends.
 template <class Make>
-const auto& shared_plan(Index depth, Make make) {
-    using Plan = const decltype(make(depth));
-    return *cached_plan(depth, [&](Index n) {
-        static std::mutex guard;
-        static std::map<Index, std::weak_ptr<Plan>> in_use;
-        const std::scoped_lock lock(guard);
-        std::erase_if(in_use, [](const auto& entry) { return entry.second.expired(); });
-        std::shared_ptr<Plan> plan = in_use[n].lock();
-        if (!plan) {
-            in_use[n] = plan = std::make_shared<Plan>(make(n));
+auto loop_plan(Index depth, Make make) {
+    const auto plan = shared_plan(depth, make);
+    LoopScope::keep(plan);
+    return plan;
+}
+
+/// The same, which each thread holds for its last few depths, so that a look-up takes no lock.
+/// Plans grow with their depth, so the sum of those is limited too.
+template <class Make>
+auto cached_plan(Index depth, Make make) {
+    constexpr Index most_plans = 8;
+    constexpr Index most_depth = 1 << 17;
+    using Shared = decltype(shared_plan(depth, make));
+    using Entry = std::pair<Index, Shared>;
+    if (depth > most_depth) {
+        return loop_plan(depth, make);
+    }
+    auto& recent = per_thread<std::vector<Entry>, Make>();
+    if (const auto entry = std::ranges::find(recent, depth, &Entry::first); entry != recent.end()) {
+        std::rotate(recent.begin(), entry, entry + 1);
+    } else {
+        // Through a pointer with a count of its own, for which no other thread contends.
+        const auto own = std::make_shared<const Shared>(shared_plan(depth, make));
+        recent.emplace(recent.begin(), depth, Shared(own, own->get()));
+        Index kept = 0;
+        for (Index sum = 0; kept < std::min(most_plans, std::ssize(recent)) &&
+                            sum + recent[kept].first <= most_depth;) {
+            sum += recent[kept++].first;
         }
-        return plan;
-    });
+        recent.resize(kept);
+    }
+    return recent.front().second;
 }
 
 } // namespace tubal::detail

@@ -39,8 +39,8 @@ public:
     /// `out` may be `in`. Returns whether the result is finite.
     [[gnu::noinline]] bool run(Direction direction, Input<Scalar> in,
                                const MatrixView<Scalar>& out) const {
-        thread_local Buffer<Scalar> scratch;
-        Scalar* const room = scratch.at_least(2 * strip_ * depth_);
+        Scalar* const room =
+            per_thread<Buffer<Scalar>, StagedMatrix>().at_least(2 * strip_ * depth_);
         // The processor follows a few planes by itself.
         const auto is_far = [&](Index stride) {
             return depth_ > 16 && stride * depth_ * bytes_of<Scalar> > (1 << 20);

@@ -1,0 +1,84 @@
+#pragma once
+
+// The gaps that low rank cannot fill. It leaves zeros in them, and the iteration gives no sign.
+
+#include <tubal/algebra/tensor.hpp>
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+#include <vector>
+
+namespace tubal::detail {
+
+/// Refuses infinity, a horizontal or lateral slice with no known entry, and more than a tenth of
+/// the frontal slices with none. Returns whether anything is missing.
+template <class Scalar, class Transform>
+bool check_gaps(const Tensor<Scalar, Transform>& a) {
+    std::vector<Index> in_row(a.rows());
+    std::vector<Index> in_col(a.cols());
+    std::vector<Index> in_frontal(a.depth());
+    Index known = 0;
+    for (Index column = 0; column < a.cols() * a.depth(); ++column) {
+        const Scalar* const values = a.data() + (column * a.rows());
+        const Index before = known;
+        for (Index i = 0; i < std::ssize(in_row); ++i) {
+            if (std::isinf(values[i])) {
+                refuse("complete", "the tensor holds infinity at (", i, ", ", column % a.cols(),
+                       ", ", column / a.cols(),
+                       "), but every value must be finite, or NaN if it is missing");
+            }
+            const Index is_known = std::isnan(values[i]) ? 0 : 1;
+            in_row[i] += is_known;
+            known += is_known;
+        }
+        in_col[column % a.cols()] += known - before;
+        in_frontal[column / a.cols()] += known - before;
+    }
+    if (known == 0) {
+        refuse("complete", "every entry is missing, but some must be known");
+    }
+    for (const auto& [counts, kind] :
+         {std::pair(&in_row, "horizontal"), std::pair(&in_col, "lateral")}) {
+        if (const auto empty = std::ranges::find(*counts, 0); empty != counts->end()) {
+            refuse("complete", kind, " slice ", empty - counts->begin(),
+                   " has no known entry, so low rank alone cannot recover it");
+        }
+    }
+    if (const Index lost = std::ranges::count(in_frontal, 0); 10 * lost > a.depth()) {
+        refuse("complete", lost, " of the ", a.depth(),
+               " frontal slices (frames) have no known entry, the first being ",
+               std::ranges::find(in_frontal, 0) - in_frontal.begin(),
+               ", so low rank alone cannot recover them");
+    }
+    return known < a.size();
+}
+
+/// Gaps in a regular pattern, such as a chequerboard, can change sign together and leave the
+/// nuclear norm as it is, so its minimum has zeros in them. Refuses a result in which most gaps are
+/// zero though no known entry beside them is.
+template <class Scalar, class Transform>
+void require_filled(const Tensor<Scalar, Transform>& a, const Tensor<Scalar, Transform>& filled) {
+    const Scalar* const given = a.data();
+    const Index size = a.size();
+    Index gaps = 0;
+    Index zeros = 0;
+    for (Index i = 0; i < size; ++i) {
+        double least = HUGE_VAL;
+        for (const Index step : {Index{1}, a.rows(), a.rows() * a.cols()}) {
+            for (const Index j : {i - step, i + step}) { // std::min passes over NaN
+                least = std::isnan(given[i]) && j >= 0 && j < size
+                            ? std::min<double>(least, std::abs(given[j]))
+                            : least;
+            }
+        }
+        gaps += least < HUGE_VAL ? 1 : 0;
+        zeros += least < HUGE_VAL && std::abs(filled.data()[i]) < 1e-6 * least ? 1 : 0;
+    }
+    if (2 * zeros > gaps) {
+        refuse("complete", "the missing entries lie in a regular pattern, or too few are known, so "
+                           "low rank alone cannot recover them");
+    }
+}
+
+} // namespace tubal::detail
