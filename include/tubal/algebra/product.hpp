@@ -62,6 +62,7 @@ template <Operand A>
 A operator*(const A& a, const A& b) {
     detail::require_conforming(a.shape(), b.shape());
     detail::require_same_transform("operator*", a.transform(), b.transform());
+    const detail::LoopScope sharing_plans;
     auto&& left = detail::to_slices(a, "operator*", "the left tensor");
     auto product = detail::multiply_slices(std::forward<decltype(left)>(left),
                                            detail::to_slices(b, "operator*", "the right tensor"));

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <cstring>
+#include <limits>
 #include <ostream>
 
 namespace tubal::detail {
@@ -24,26 +26,35 @@ struct Extent {
 
     void take(double value) { take({value, value}); }
 
-    static Extent of(const double* values, Index size) {
-        constexpr Index chains = 2; // of comparisons, which run at once
-        constexpr Index step = chains * lanes<double>;
+    /// Of doubles or of bytes.
+    template <class T>
+    static Extent of(const T* values, Index size) {
+        using Packed = typename PackOf<T>::Type;
+        using Lanes = std::array<T, pack_bytes / sizeof(T)>;
+        constexpr Index width = pack_bytes / sizeof(T);
+        constexpr T top =
+            Real<T> ? std::numeric_limits<T>::infinity() : std::numeric_limits<T>::max();
         Extent all;
-        if (size < step) {
+        if (size < 2 * width) {
             std::for_each_n(values, size, [&](double value) { all.take(value); });
             return all;
         }
-        std::array<Pack<double>, chains> low{broadcast(all.lowest), broadcast(all.lowest)};
-        std::array<Pack<double>, chains> high{broadcast(all.highest), broadcast(all.highest)};
-        for (Index first = 0; first < size; first += step) {
-            unrolled<chains>([&](Index c) { // the last step overlaps the one before
-                const Pack<double> x =
-                    load(values + std::min(first, size - step) + (c * lanes<double>));
+        // Two chains of comparisons run at once. The last step overlaps the one before.
+        std::array<Packed, 2> low{top + Packed{}, top + Packed{}};
+        std::array<Packed, 2> high{Real<T> ? -low[0] : Packed{}, Real<T> ? -low[0] : Packed{}};
+        for (Index first = 0; first < size; first += 2 * width) {
+            unrolled<2>([&](Index c) {
+                Packed x;
+                std::memcpy(&x, values + std::min(first, size - (2 * width)) + (c * width),
+                            sizeof x);
                 low[c] = x < low[c] ? x : low[c];
                 high[c] = x > high[c] ? x : high[c];
             });
         }
-        return {-largest_lane<double>(-(low[0] < low[1] ? low[0] : low[1])),
-                largest_lane<double>(high[0] > high[1] ? high[0] : high[1])};
+        return {static_cast<double>(
+                    std::ranges::min(__builtin_bit_cast(Lanes, low[0] < low[1] ? low[0] : low[1]))),
+                static_cast<double>(std::ranges::max(
+                    __builtin_bit_cast(Lanes, high[0] > high[1] ? high[0] : high[1])))};
     }
 
     friend std::ostream& operator<<(std::ostream& out, const Extent& extent) {

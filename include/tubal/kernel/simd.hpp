@@ -32,7 +32,7 @@ inline constexpr int pack_registers = 32;
 inline constexpr int pack_registers = 16;
 #endif
 
-template <Real T, int Bytes = pack_bytes>
+template <class T, int Bytes = pack_bytes>
 struct PackOf {
     using Type [[gnu::vector_size(Bytes)]] = T;
 };

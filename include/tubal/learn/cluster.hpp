@@ -43,7 +43,7 @@ inline bool is_one_line(Input<double> points) {
 /// Whether a few leading directions stand far above all the others, which may then be mere noise.
 inline bool has_cliff(const std::vector<Triplet>& triplets) {
     const auto cliff = std::ranges::adjacent_find(
-        triplets, [](const Triplet& a, const Triplet& b) { return a.size > 2 * b.size; });
+        triplets, [](const Triplet& a, const Triplet& b) { return a.size > 4 * b.size; });
     return 2 * (cliff - triplets.begin()) < std::ssize(triplets);
 }
 
@@ -72,7 +72,7 @@ std::vector<int> groups_of_points(const Embedding<Transform>& embedding, Dense<d
     GraphCut cut = cut_graph(points.view(), clusters, settings);
     if (plain.cols() > 0 && cut.share > 0) {
         if (GraphCut other = cut_graph(plain.view(), clusters, settings);
-            4 * other.share < cut.share) {
+            20 * other.share < cut.share) {
             cut = std::move(other);
         }
     }

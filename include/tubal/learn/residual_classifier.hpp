@@ -214,14 +214,21 @@ private:
         if (std::min(rank_, std::ranges::min(own.subspace->basis().widths())) == height()) {
             return true;
         }
-        const auto distance = [&](Index rank) {
-            double result = 0;
-            detail::ResidualMeter({{own.mean.get(), &own.subspace->basis()}}, rank,
-                                  detail::unit_scale(std::max(own.reach, other.reach)))
-                .measure(*other.mean, {&result, 1, 1});
-            return result;
-        };
-        return distance(rank_) < 1e-6 * distance(0);
+        using namespace detail;
+        const Pixels gap =
+            other.subspace->centre().mean_less(own.subspace->centre(), "ResidualClassifier");
+        const double negligible = 1e-6 * frobenius_norm(view_of(gap));
+        const Slices<double>& basis = own.subspace->basis();
+        for (Index f = 0; f < basis.count(); ++f) {
+            const MatrixView<const double> u = basis[f].columns(0, std::min(rank_, basis.width(f)));
+            Dense<double> rest = copy_of((*other.mean)[f]);
+            add_to(rest.view(), (*own.mean)[f], -1);
+            multiply(u, product_of(u.adjoint(), rest.view()).view(), rest.view(), Update::subtract);
+            if (std::sqrt(basis.layout()[f].weight) * frobenius_norm(rest.view()) >= negligible) {
+                return false;
+            }
+        }
+        return rank_ > 0;
     }
 
     [[noreturn]] void refuse_rank(std::string_view caller) const {

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <cstdint>
 #include <span>
 #include <string>
 #include <utility>
@@ -48,9 +49,6 @@ public:
     /// Writes image j, row after row.
     void read(Index j, double* pixels) const {
         read_raw(j, pixels);
-        if (extents_ != nullptr && extents_[j].is_empty()) {
-            extents_[j] = detail::Extent::of(pixels, this->pixels());
-        }
         if (curve_ != nullptr) {
             apply_curve_(curve_, pixels, this->pixels());
         }
@@ -109,6 +107,16 @@ private:
         detail::copy(
             detail::MatrixView<const T>{image, samples.width_, samples.height_, col_step, row_step},
             detail::MatrixView<double>{pixels, samples.width_, samples.height_});
+        if (samples.extents_ == nullptr || !samples.extents_[j].is_empty()) {
+            return;
+        }
+        if constexpr (std::same_as<T, std::uint8_t>) { // eight times as many fit a register
+            if (col_step == 1 && row_step == samples.width_) {
+                samples.extents_[j] = detail::Extent::of(image, samples.pixels());
+                return;
+            }
+        }
+        samples.extents_[j] = detail::Extent::of(pixels, samples.pixels());
     }
 
     const void* data_;

@@ -9,7 +9,7 @@
 // E and U are both functions of Z. So the state is Z and one spectrum, and everything between two
 // shrinks is one pass over tiles of tubes.
 
-#include <tubal/algebra/rank.hpp>
+#include <tubal/algebra/norms.hpp>
 #include <tubal/core/progress.hpp>
 
 #include <algorithm>

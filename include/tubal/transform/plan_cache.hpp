@@ -41,32 +41,34 @@ auto loop_plan(Index depth, Make make) {
     return plan;
 }
 
+inline constexpr Index most_cached_depth = 1 << 17;
+
 /// The same, which each thread holds for its last few depths, so that a look-up takes no lock.
-/// Plans grow with their depth, so the sum of those is limited too.
+/// Plans grow with their depth, so those add up to at most most_cached_depth. The reference lasts
+/// until this thread's next call with the same `Make`.
 template <class Make>
-auto cached_plan(Index depth, Make make) {
+const auto& recent_plan(Index depth, Make make) {
     constexpr Index most_plans = 8;
-    constexpr Index most_depth = 1 << 17;
-    using Shared = decltype(shared_plan(depth, make));
-    using Entry = std::pair<Index, Shared>;
-    if (depth > most_depth) {
-        return loop_plan(depth, make);
-    }
+    using Entry = std::pair<Index, decltype(shared_plan(depth, make))>;
     auto& recent = per_thread<std::vector<Entry>, Make>();
     if (const auto entry = std::ranges::find(recent, depth, &Entry::first); entry != recent.end()) {
         std::rotate(recent.begin(), entry, entry + 1);
     } else {
-        // Through a pointer with a count of its own, for which no other thread contends.
-        const auto own = std::make_shared<const Shared>(shared_plan(depth, make));
-        recent.emplace(recent.begin(), depth, Shared(own, own->get()));
-        Index kept = 0;
-        for (Index sum = 0; kept < std::min(most_plans, std::ssize(recent)) &&
-                            sum + recent[kept].first <= most_depth;) {
+        recent.emplace(recent.begin(), depth, shared_plan(depth, make));
+        Index kept = 1;
+        for (Index sum = depth; kept < std::min(most_plans, std::ssize(recent)) &&
+                                sum + recent[kept].first <= most_cached_depth;) {
             sum += recent[kept++].first;
         }
         recent.resize(kept);
     }
     return recent.front().second;
+}
+
+/// The one or the other, for any depth.
+template <class Make>
+auto cached_plan(Index depth, Make make) {
+    return depth > most_cached_depth ? loop_plan(depth, make) : recent_plan(depth, make);
 }
 
 } // namespace tubal::detail

@@ -36,8 +36,8 @@ struct PlannedTransform : ForwardAndInverse<PlannedTransform<Routes>> {
 
     template <Real Scalar>
     static bool run(Direction direction, Input<Scalar> in, const MatrixView<Scalar>& out) {
-        if (const auto staged = staged_plan<Scalar>(in.cols); staged->has_value()) {
-            return staged->value().run(direction, in, out);
+        if (const auto& staged = staged_plan<Scalar>(in.cols)) {
+            return staged->run(direction, in, out);
         }
         const auto plan =
             cached_plan(in.cols, [](Index n) { return Routes::template fftw<Scalar>(n); });
@@ -47,8 +47,8 @@ struct PlannedTransform : ForwardAndInverse<PlannedTransform<Routes>> {
 
 private:
     template <Real Scalar>
-    static auto staged_plan(Index depth) {
-        return cached_plan(depth, [](Index n) {
+    static const auto& staged_plan(Index depth) {
+        return *recent_plan(depth, [](Index n) {
             std::optional<StagedMatrix<Scalar>> plan;
             if (const auto stages = stages_for<Scalar>(n)) {
                 plan.emplace(BlockFactors(Routes::waves(n), stages->lengths));
