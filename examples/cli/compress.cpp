@@ -72,10 +72,15 @@ std::optional<tubal::Svd<Scalar, Transform>> factored(const tubal::Tensor<Scalar
         factors = svd(
             a, {.energy = std::max(0.99, energy_of_leading(factors, share)), .progress = progress});
     }
-    if (SavedSize(factors).share_within(bytes) < 1 && bytes > 8192) { // names alone take 4 kB
-        throw tubal::io::FileError(video.pixels.source(),
-                                   "would grow: 99% of its energy takes more than its ",
-                                   video.bytes, " bytes. To lose more, give --energy or --rank");
+    // Names and headers take 4 kB, so a tiny file cannot help growing.
+    for (int round = 0; bytes > 8192 && SavedSize(factors).share_within(bytes) < 1; ++round) {
+        const double energy =
+            energy_of_leading(factors, SavedSize(factors).share_within(0.9 * bytes));
+        if (energy <= 0 || round == 4) {
+            throw tubal::io::FileError(video.pixels.source(), "would grow from its ", video.bytes,
+                                       " bytes, however little were kept");
+        }
+        factors = svd(a, {.energy = energy, .progress = progress});
     }
     return factors;
 }

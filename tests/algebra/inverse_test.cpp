@@ -119,7 +119,8 @@ TEST_CASE("ranks and least squares do not depend on the lengths of the transform
     const auto tall = random_tensor<tubal::Tensor<float>>(6, 4, 10000);
     const auto b = tall * tubal::Tensor<float>::identity(4, 10000);
     CHECK(norm(tall * least_squares(tall, b) - b) < 1e-4 * norm(b));
-    CHECK(norm(tall * (pinv(tall) * b) - b) < 1e-3 * norm(b));
+    const tubal::Spectrum s(tall);
+    CHECK(norm((s * pinv(s) * s) - s) < 1e-4 * norm(s));
 }
 
 TEST_CASE("a matrix on which elimination grows is solved another way") {
