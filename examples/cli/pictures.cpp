@@ -49,18 +49,22 @@ void reconstruct(const Arguments& arguments) {
     const auto draw = [&](const auto& basis_for) {
         for (const Index j : spread_places(data.count(), 32)) {
             const tubal::io::Array image = data.read(j, 1);
-            const Basis basis = basis_for(image.images());
+            const Basis basis = basis_for(images_of(arguments, image.images()));
             const tubal::Samples seen = tubal::detail::through(image.images(), basis.tone);
             sheet.add(seen, 0);
             sheet.add(basis.projection.reconstruct(basis.projection.project(seen)), 0);
         }
     };
     if (file.kind() == "residual") {
-        draw([model = file.load<Residual>()](const tubal::Samples& image) {
+        draw([model = file.load<Residual>()](const tubal::Batches& image) {
             return Basis{model.projection(model.predict(image)[0])};
         });
     } else {
-        draw([basis = basis_of(file)](const tubal::Samples& /*image*/) { return basis; });
+        draw([basis = basis_of(file)](const tubal::Batches& image) {
+            screened(image, basis.projection.value_range())
+                .for_each([](Index /*first*/, const tubal::Samples& /*batch*/) {});
+            return basis;
+        });
     }
     sheet.write(arguments.output, 2);
 }

@@ -21,6 +21,9 @@ void require_some_output(const Arguments& arguments) {
         (arguments.output + arguments.foreground + arguments.picture).empty()) {
         throw UsageError("--output or --picture is required with DATA");
     }
+    if (!arguments.output.empty() && arguments.output == arguments.foreground) {
+        throw UsageError("--output and --foreground must be two files");
+    }
 }
 
 /// With NaN wherever the arguments say that a pixel is missing.
@@ -31,9 +34,13 @@ Tensor with_gaps(Tensor a, const Array& video, const Arguments& arguments) {
     }
     if (arguments.missing) {
         const bool is_float = std::holds_alternative<float>(video.header().type);
-        std::replace(a.data(), a.data() + a.size(),
-                     is_float ? static_cast<float>(*arguments.missing) : *arguments.missing,
-                     double{NAN});
+        const double mark = is_float ? static_cast<float>(*arguments.missing) : *arguments.missing;
+        // Nobody types every digit of a fill value such as -3.4028235e38.
+        const double slack =
+            std::isfinite(mark) && std::abs(mark) > 1e19 ? 0.01 * std::abs(mark) : 0;
+        std::replace_if(
+            a.data(), a.data() + a.size(),
+            [&](double x) { return x == mark || std::abs(x - mark) < slack; }, double{NAN});
     }
     return a;
 }
@@ -79,6 +86,9 @@ void background(const Arguments& arguments) {
     require_some_output(arguments);
     const Video source = load_video(arguments);
     const Array& video = source.pixels;
+    if (video.shape().back() < 2) {
+        throw tubal::io::FileError(video.source(), "has one frame, but a background needs several");
+    }
     const Transform transform = named_transform(
         arguments, channels_of(video) == 3 ? std::vector<Index>{3} : std::vector<Index>(), "fft");
     const auto [still, moving] =

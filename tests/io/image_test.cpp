@@ -160,3 +160,7 @@ TEST_CASE("what is transparent is laid over white") {
     CHECK(pixels_of(png_of(1, 8, 6, "\0\x05\xff\x33"s)) == Values{204, 205, 255});
     CHECK(pixels_of(png_of(1, 16, 4, "\0\0\x33\x33"s)) == Values{204});
 }
+
+TEST_CASE("white ink on a transparent ground stays visible") {
+    CHECK(pixels_of(png_of(2, 8, 4, "\xff\0\xff\x33"s)) == std::vector<double>{0, 51});
+}

@@ -197,7 +197,10 @@ TEST_CASE("an array's opacity is laid over white, and PyTorch's order is read") 
     const std::array<std::uint8_t, 8> bytes{0, 0, 0, 51, 9, 9, 9, 255};
     write_npy(path, Array(bytes.data(), {1, 1, 2, 4}));
     CHECK(load_samples(path).array().values() == std::vector<double>{204, 9});
-    const std::array<float, 4> flow{0, -3, 0, 2};
+    const std::array<std::uint8_t, 8> infrared{0, 0, 0, 51, 9, 9, 9, 200};
+    write_npy(path, Array(infrared.data(), {1, 1, 2, 4}));
+    CHECK_FAILS(FileError, "is not opacity", load_samples(path));
+    const std::array<float, 4> flow{0, -3, 1, 2};
     write_npy(path, Array(flow.data(), {1, 1, 2, 2}));
     CHECK_FAILS(FileError, "is not opacity", load_samples(path));
 
@@ -305,4 +308,29 @@ TEST_CASE("flat colour images are read in the order that the caller names") {
     CHECK(load_samples(path, {.colour = true, .channels = tubal::io::Channels::planar})
               .array()
               .values() == pixels.values());
+}
+
+TEST_CASE("the labels of one part of a set are not taken for another's") {
+    const ScratchFolder folder;
+    const Small small;
+    const auto path = folder.path() / "a.npz";
+    tubal::io::write_npz(path, {{"x", small.images()},
+                                {"y", small.labels()},
+                                {"x_test", small.images()},
+                                {"y_test", small.age()},
+                                {"train_x", small.images()}});
+    CHECK(load_samples(path, {.array = "x"}).labels().front() == 0);
+    CHECK(load_samples(path, {.array = "x_test"}).labels().front() == 20);
+    CHECK(load_samples(path, {.array = "train_x"}).labels().front() == 0);
+}
+
+TEST_CASE("a list of y and n has no heading, and a class that leads nowhere is refused") {
+    const ScratchFolder folder;
+    write_npy(folder.path() / "a.npy", Small().images());
+    CHECK(load_samples(folder.path() / "a.npy",
+                       {.labels = folder.write("l.txt", "n\ny\nn\ny\ny\nn\n\n")})
+              .labels() == std::vector{0, 1, 0, 1, 1, 0});
+    folder.write("set/a/1.pgm", "P2 1 1 255 0");
+    std::filesystem::create_directory_symlink("unmounted", folder.path() / "set/b");
+    CHECK_FAILS(FileError, "b: is a link that leads nowhere", load_samples(folder.path() / "set"));
 }

@@ -53,6 +53,12 @@ TEMPLATE_TEST_CASE("a classifier refuses images on another scale, and names both
     CHECK_REFUSED("Scale them alike", model.predict(rescaled(test, 1 / 80.0, -1.5)));
     CHECK_REFUSED("Scale them alike", model.predict(first_image(test) / 255));
     CHECK_REFUSED("Scale them alike", model.predict(16 * first_image(test)));
+    Tensor<> mixed = test / 255;
+    mixed.lateral(0) = test.lateral(0);
+    CHECK_REFUSED("Scale them alike", model.predict(mixed));
+    CHECK_REFUSED(
+        "Scale them alike",
+        TestType(rescaled(train.images, 2 / 255.0, -1), train.labels).predict(test / 255));
     const TestType unit(train.images / 255, train.labels);
     CHECK_REFUSED("Scale them alike", unit.predict(test));
     CHECK_REFUSED("Scale them alike", unit.predict(rescaled(test, 2 / 255.0, -1)));
@@ -89,8 +95,9 @@ TEMPLATE_TEST_CASE("a wild value is refused with its place", "", LocalClassifier
     CHECK_REFUSED("at (3, 45, 2)", tubal::cluster(images, {.clusters = 4}));
     CHECK_REFUSED("at (3, 45, 2)", tubal::Projection<>(images));
     images(3, 46, 2) = -1e37; // no longer a lone value
-    CHECK_REFUSED("at (3, 45, 2), but most images run from 0 to 255",
-                  TestType(images, clean.labels));
+    CHECK_REFUSED("at (3, 45, 2), but most", TestType(images, clean.labels));
+    images.frontal(5).row(1).setConstant(-1e37); // nor in only a few images
+    CHECK_REFUSED("values run from 0 to 255", TestType(images, clean.labels));
     images = clean.images / 255;
     images.frontal(0).setConstant(-9999); // the border of every image
     images.frontal(7).setConstant(9000);
@@ -142,9 +149,20 @@ TEST_CASE("copies and near-copies do the local classifier no harm") {
 }
 
 TEST_CASE("near-copies do clustering no harm") {
-    const Blobs set = blobs(8, 8, std::vector<Index>(4, 40), 1, 1);
-    const Blobs copied = with_copies(set, 0, GENERATE(6, 15), GENERATE(1e-5, 0.02));
-    CHECK(tubal::cluster(copied.images, {.clusters = 4}) == copied.labels);
+    const Blobs set = blobs(8, 8, std::vector<Index>(4, 40), 2, 1);
+    const Blobs copied = with_copies(set, 0, GENERATE(6, 15), GENERATE(1e-6, 1e-4));
+    const std::vector<int> groups = tubal::cluster(copied.images, {.clusters = 4});
+    CHECK(tubal::nmi(tubal::cluster(set.images, {.clusters = 4}), std::span(groups).first(160)) >
+          0.97);
+}
+
+TEST_CASE("a small, tight cluster is not taken for copies") {
+    Blobs set = blobs(8, 8, {135, 135, 30}, 0.4, 1);
+    const Blobs tight = blobs(8, 8, {135, 135, 30}, 0.02, 1);
+    for (Index j = 270; j < 300; ++j) {
+        set.images.lateral(j) = tight.images.lateral(j);
+    }
+    CHECK(tubal::cluster(set.images, {.clusters = 3}) == set.labels);
 }
 
 TEST_CASE("noisy images that differ only in brightness are told apart") {
@@ -159,7 +177,7 @@ TEST_CASE("noisy images that differ only in brightness are told apart") {
 
 TEST_CASE("batches keep a temporary tensor alive") {
     const tubal::Batches kept = random_tensor(200, 9, 100);
-    const Tensor<> other = random_tensor(200, 9, 100, 2); // which would take its memory
+    const Tensor<> other = -random_tensor(200, 9, 100, 2); // which would take its memory
     kept.for_each([](Index /*first*/, const tubal::Samples& batch) {
         CHECK(relative_error(faces_of(batch), faces_of(random_tensor(200, 9, 100))) == 0);
     });

@@ -137,9 +137,9 @@ TEST_CASE("gaps that low rank would fill with zeros are refused") {
     };
     CHECK_REFUSED("6 of the 12 frontal slices",
                   complete(without([](Index, Index, Index k) { return k % 2 == 1; })));
-    CHECK_REFUSED("regular pattern",
+    CHECK_REFUSED("too regular a pattern",
                   complete(without([](Index i, Index, Index k) { return (i + k) % 2 == 1; })));
-    CHECK_REFUSED("regular pattern",
+    CHECK_REFUSED("too regular a pattern",
                   complete(without([](Index i, Index j, Index) { return (i + j) % 2 == 1; })));
     CHECK(norm(complete(without([](Index, Index, Index k) { return k == 5; })) - video) <
           0.01 * norm(video));

@@ -29,6 +29,7 @@ check_projection() {
   mkdir equal && cp white.png equal/1.png && cp white.png equal/2.png
   refuses "all equal" "$tubal" fit equal --method projection -o pca.npz
   refuses "Scale them alike" "$tubal" features pca.npz photo.png --other-size resize -o features.npy
+  refuses "Scale them alike" "$tubal" reconstruct pca.npz photo.png --other-size resize -o pairs.png
   "$tubal" features pca.npz photo.png --other-size resize --unscreened -o features.npy
 }
 
@@ -54,21 +55,22 @@ array: 30 x 40 x 40 float64" ]] || fail "the log was not appended to"
 
 check_two_updates() {
   "$tubal" fit large.npy --method projection --checkpoint seen.npz -o pca.npz
+  cp seen.npz in-turn.npz
+  for _ in 1 2 3; do "$tubal" update in-turn.npz large.npy; done
   local jobs=()
   for _ in 1 2 3; do
     OMP_NUM_THREADS=1 "$tubal" update seen.npz large.npy &
     jobs+=($!)
   done
   wait "${jobs[@]}"
+  cmp seen.npz in-turn.npz
   prints "8000 images" "$tubal" info seen.npz
 }
 
 # The signal comes as soon as the command has a draft open.
 check_interrupt() {
   mkdir out
-  set -m # or the job would ignore SIGINT
-  "$tubal" compress large.npy --energy 1 -o out/small.npz &
-  set +m
+  env --default-signal=INT "$tubal" compress large.npy --energy 1 -o out/small.npz &
   until [[ $(readlink /proc/$!/fd/*) == *"$PWD/out/"* ]] || ! kill -0 $!; do :; done 2>/dev/null
   kill -INT $! || true
   wait $! || true

@@ -46,29 +46,38 @@ inline std::vector<double> resampled(const std::vector<double>& values, Index fr
     return result;
 }
 
-/// An array does not say what white is: it is the first of 1, 255 and 65535 that bounds the values.
+/// An array does not say what its second or fourth channel is, nor what white is. That channel is
+/// dropped if it is constant. It is opacity if it alone holds the picture, or if it is mostly clear
+/// or opaque. White is the first of 1, 255 and 65535 that bounds the values.
 inline io::Array without_transparency(const io::Array& image) {
-    const Index channels = image.shape()[2];
-    if (channels % 2 != 0) {
+    const std::vector<Index>& n = image.shape();
+    if (n[2] % 2 != 0) {
         return image;
     }
-    const std::vector<double> values = image.values();
-    Extent opacity;
-    for (Index i = channels - 1; i < std::ssize(values); i += channels) {
-        opacity.take(values[i]);
+    io::Array colours = image.arranged({n[0], n[1], n[2] - 1}, image.strides());
+    const std::vector<double> last =
+        image.arranged({n[0], n[1], 1}, image.strides(), (n[2] - 1) * image.strides()[2]).values();
+    const std::vector<double> ink = colours.values();
+    const Extent opacity = Extent::of(last.data(), std::ssize(last));
+    const bool is_one_ink = std::equal(ink.begin() + n[2] - 1, ink.end(), ink.begin());
+    if (opacity.width() == 0 && !is_one_ink) {
+        return colours;
     }
-    if (opacity.lowest < 0 || opacity.highest > 65535) {
-        throw io::FileError(image.source(), "has ", channels, " channels, but the last runs from ",
-                            opacity, " and so is not opacity. Images must be grey or RGB");
-    }
-    const auto scale_of = [](double highest) {
+    const auto white_for = [&](double highest) {
         constexpr std::array whites{1.0, 255.0, 65535.0};
-        return *std::lower_bound(whites.begin(), whites.end() - 1, highest);
+        return io::bytes_of(image.header().type) == 1
+                   ? 255
+                   : *std::lower_bound(whites.begin(), whites.end() - 1, highest);
     };
-    const bool is_bytes = io::bytes_of(image.header().type) == 1;
-    return over_white(image, is_bytes ? 255 : scale_of(opacity.highest),
-                      is_bytes ? 255
-                               : scale_of(Extent::of(values.data(), std::ssize(values)).highest));
+    const double opaque = white_for(opacity.highest);
+    const bool is_sharp =
+        opacity.highest == opaque &&
+        2 * (std::ranges::count(last, 0) + std::ranges::count(last, opaque)) >= std::ssize(last);
+    if (opacity.lowest < 0 || opacity.highest > opaque || (!is_one_ink && !is_sharp)) {
+        throw io::FileError(image.source(), "has ", n[2], " channels, but the last, from ", opacity,
+                            ", is not opacity. Images must be grey or RGB");
+    }
+    return over_white(image, opaque, white_for(std::max(opacity.highest, std::ranges::max(ink))));
 }
 
 /// Writes an image of height x width x 1 or 3 channels as grey, by the weights of ITU-R BT.601, or

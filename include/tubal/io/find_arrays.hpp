@@ -4,11 +4,13 @@
 // like any other, and so is never passed over.
 
 #include <tubal/io/array_file.hpp>
+#include <tubal/io/data_paths.hpp>
 #include <tubal/io/labels.hpp>
 
 #include <algorithm>
 #include <array>
 #include <optional>
+#include <sstream>
 #include <string>
 #include <vector>
 
@@ -42,12 +44,25 @@ inline std::string find_images(const io::ArrayFile& file) {
     return names.front();
 }
 
+/// The word of a name such as y_test that tells its part of a set, or nothing.
+inline std::string part_in(const std::string& name) {
+    std::istringstream words(lower_case(name));
+    for (std::string word; std::getline(words, word, '_');) {
+        if (is_part_name(word)) {
+            return word;
+        }
+    }
+    return "";
+}
+
 /// The array with a usual name for labels, or else the only list, among those with about `count`
 /// entries: one with a few too many or too few is a mistake, for the caller to refuse. `images` is
 /// the name of those in the same file.
 inline std::string find_labels(const io::ArrayFile& file, Index count,
                                const std::optional<std::string>& images) {
+    const std::string own_part = part_in(images.value_or(""));
     std::vector<std::string> named;
+    std::vector<std::string> of_the_part;
     std::vector<std::string> others;
     std::vector<std::string> named_of_other_length;
     const auto sort_out = [&](const std::string& name, std::optional<Index> length) {
@@ -56,7 +71,11 @@ inline std::string find_labels(const io::ArrayFile& file, Index count,
         if (name == images || (lower_case(name) == "classes" && length != count)) {
             return;
         }
-        if (is_label_heading(name)) {
+        if (const std::string part = part_in(name); !own_part.empty() && !part.empty()) {
+            if (part == own_part && is_about) {
+                of_the_part.push_back(name);
+            }
+        } else if (is_label_heading(name)) {
             (is_about ? named : named_of_other_length).push_back(name);
         } else if (is_about) {
             others.push_back(name);
@@ -71,7 +90,9 @@ inline std::string find_labels(const io::ArrayFile& file, Index count,
         sort_out(name, is_label_heading(name) && lower_case(name) != "classes" ? std::nullopt
                                                                                : array.length);
     }
-    if (named.empty()) {
+    if (!of_the_part.empty()) {
+        named = of_the_part;
+    } else if (named.empty()) {
         named = named_of_other_length;
     }
     if (named.empty()) { // text without repeats names the images, not their classes

@@ -25,10 +25,20 @@ inline float on_byte_scale(Index value, Index white) {
 }
 
 /// An image whose second or fourth channel is its opacity, from 0 to `opaque`, laid over `white`.
+/// If all that shows of it is white, it is laid over black instead.
 inline io::Array over_white(const io::Array& image, double opaque, double white) {
     const io::Array dense = image.dense();
     const Index colours = image.shape()[2] - 1;
     return dense.visit([&]<class T>(const T* in) {
+        bool shows = false;
+        bool is_all_white = true;
+        for (Index i = 0; is_all_white && i < dense.size(); i += colours + 1) {
+            shows = shows || in[i + colours] > 0;
+            is_all_white = in[i + colours] == 0 ||
+                           std::all_of(in + i, in + i + colours,
+                                       [&](T ink) { return static_cast<double>(ink) == white; });
+        }
+        const double ground = shows && is_all_white ? 0 : white;
         return io::Array::made<T>(
             image.source(), {image.shape()[0], image.shape()[1], colours}, [&](T* out) {
                 for (const T* const end = in + dense.size(); in != end; in += colours + 1) {
@@ -39,7 +49,7 @@ inline io::Array over_white(const io::Array& image, double opaque, double white)
                     const double share = static_cast<double>(in[colours]) / opaque;
                     out = std::transform(in, in + colours, out, [&](T ink) {
                         return static_cast<T>((share * static_cast<double>(ink)) +
-                                              ((1 - share) * white) + (Real<T> ? 0 : 0.5));
+                                              ((1 - share) * ground) + (Real<T> ? 0 : 0.5));
                     });
                 }
             });

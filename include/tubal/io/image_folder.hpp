@@ -156,7 +156,7 @@ private:
     }
 
     std::vector<std::string>& list_for(const std::filesystem::path& name) {
-        if (is_image_name(name) || (!is_note_name(name) && is_image_file(name))) {
+        if (is_image_file(name)) {
             return names_;
         }
         return is_other_image_name(name) ? skipped_.other_format : skipped_.not_images;
@@ -180,6 +180,10 @@ private:
         for (const auto& entry : entries) {
             const std::filesystem::path name = entry.path().filename();
             const bool is_hidden = name.native().starts_with('.');
+            if (!is_hidden && !name.has_extension() && entry.is_symlink(error) &&
+                !entry.exists(error)) {
+                throw io::FileError(entry.path(), "is a link that leads nowhere");
+            }
             if (is_hidden || !entry.is_directory(error)) {
                 (is_hidden ? skipped_.not_images : list_for(entry.path()))
                     .push_back(prefix + name.string());

@@ -39,8 +39,9 @@ inline io::Array conformed_stack(const io::Array& stack, const ImageForm& form) 
 /// for, fastest from first to last; any other array is read whole, once.
 class ImageStack {
 public:
-    ImageStack(io::ArrayFile file, std::string name, StackLayout layout, const ImageForm& form)
-        : file_(std::move(file)), name_(std::move(name)), layout_(std::move(layout)), form_(form) {}
+    ImageStack(io::ArrayFile file, std::string name, const StackLayout& layout,
+               const ImageForm& form)
+        : file_(std::move(file)), name_(std::move(name)), layout_(layout), form_(form) {}
 
     const StackLayout& layout() const { return layout_; }
 

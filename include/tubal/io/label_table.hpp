@@ -65,7 +65,11 @@ inline TableStart find_table(const std::filesystem::path& path, std::string_view
          ++above) {
         const std::size_t end = std::min(text.find_first_of("\r\n", offset), text.size());
         const std::string_view line = text.substr(offset, end - offset);
-        const auto cells = as_table_line(path, line);
+        auto cells = as_table_line(path, line);
+        if (cells && above > 0 && cells->second.size() == 1 &&
+            !lower_case(cells->second[0]).starts_with("label")) {
+            cells.reset(); // a lone "y" or "class" further down is a label
+        }
         if (cells &&
             (!found || (std::ssize(cells->second) > 1 &&
                         (width == 1 || std::ranges::any_of(cells->second, is_plain_heading))))) {

@@ -79,7 +79,7 @@ private:
     static bool is_number(const std::string& text) {
         const std::optional<double> value = parsed_number(text);
         return value && is_label(*value) &&
-               !(text.starts_with('0') && text.find_first_of("0123456789", 1) == 1);
+               (!text.starts_with('0') || text.find_first_of("0123456789", 1) != 1);
     }
 
     std::string cell(Index row, std::size_t column) const {

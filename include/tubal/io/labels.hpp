@@ -105,7 +105,12 @@ inline Labels labels_of(const Array& array, const std::string& name = {}) {
                         " array, not a list of labels");
     }
     if (array.header().is_text()) {
-        return detail::labels_of_names(texts_of(array));
+        const std::vector<std::string> texts = texts_of(array);
+        if (const auto empty = std::ranges::find(texts, ""); empty != texts.end()) {
+            throw FileError(array.source(), subject, "has no label at place ",
+                            empty - texts.begin());
+        }
+        return detail::labels_of_names(texts);
     }
     Labels labels;
     for (const double value : array.values()) {

@@ -8,6 +8,7 @@
 
 #include <zip.h>
 
+#include <array>
 #include <memory>
 #include <string>
 #include <utility>
@@ -84,7 +85,15 @@ public:
 
     ArrayHeader header(const std::string& name) const {
         detail::ZipEntry entry(path_, archive_.get(), name);
-        return detail::read_npy_header(entry);
+        try {
+            return detail::read_npy_header(entry);
+        } catch (detail::NotNumbers& error) {
+            // One small pickle is a note, such as a dictionary of settings.
+            std::array<char, 1024> rest{};
+            error.array.is_list |= error.array.length == 1 &&
+                                   entry.read_some(rest.data(), rest.size()) < std::ssize(rest);
+            throw;
+        }
     }
 
     Array read(const std::string& name) const {

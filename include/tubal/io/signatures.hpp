@@ -29,8 +29,9 @@ inline ImageFormat image_format_of(std::string_view start) {
 
 /// By its extension, or else by its content; but not a file that was set aside, such as 1.pgm.bad.
 inline bool is_image_file(const std::filesystem::path& path) {
-    return is_image_name(path) || (!is_image_name(path.stem()) && !path.native().ends_with('~') &&
-                                   image_format_of(start_of(path)) != ImageFormat::none);
+    return is_image_name(path) ||
+           (!is_note_name(path) && !is_image_name(path.stem()) && !path.native().ends_with('~') &&
+            image_format_of(start_of(path)) != ImageFormat::none);
 }
 
 /// Such as "is an MP4 video. ...", for a file that begins so and that tubal does not read.

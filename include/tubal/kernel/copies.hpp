@@ -31,6 +31,15 @@ struct Originals {
         place_of = kept;
     }
 
+    /// The points that have copies.
+    Index copied() const {
+        std::vector<Index> sizes(kept.size());
+        for (const Index place : place_of) {
+            ++sizes[place];
+        }
+        return std::ssize(sizes) - std::ranges::count(sizes, 1);
+    }
+
     /// Whether so many are copies that a fit should do without them.
     bool drops_many() const { return 10 * kept.size() < 9 * place_of.size(); }
 };

@@ -79,7 +79,8 @@ std::vector<int> groups_of_points(const Embedding<Transform>& embedding, Dense<d
     return std::move(cut.groups);
 }
 
-/// A group as large as a third of an average cluster is not taken for near-copies.
+/// A group as large as a third of an average cluster is not taken for near-copies. Nor are groups
+/// so few that they could be tight clusters.
 template <class Transform>
 std::vector<int> groups_by_graph(const Batches& samples, Index clusters,
                                  const ClusterOptions& options, const Transform& transform) {
@@ -92,9 +93,8 @@ std::vector<int> groups_by_graph(const Batches& samples, Index clusters,
     const Dense<double> plain = unwhitened(points.view(), embedding.weights());
     CopyFinder finder(plain.view());
     finder.merge_near_copies(samples.count() / clusters / 3);
-    const Originals originals = std::ssize(finder.originals().kept) >= std::max<Index>(clusters, 2)
-                                    ? finder.originals()
-                                    : Originals(samples.count());
+    const Originals originals =
+        finder.originals().copied() > clusters ? finder.originals() : Originals(samples.count());
     if (originals.drops_many()) {
         const Batches distinct = unscreened(some_of(samples, originals.kept));
         embedding = embedding_of(distinct);

@@ -20,7 +20,7 @@ public:
     template <class Survey, class Action>
     static void pass(const Batches& samples, Survey& survey, std::string_view caller,
                      Action action) {
-        bool is_unscreened = false;
+        bool is_unscreened = true;
         samples.for_each([&](Index first, Samples batch) {
             std::vector<Extent> extents(batch.count());
             batch.extents_ = extents.data();
@@ -30,7 +30,7 @@ public:
                 refuse_not_finite(caller, batch);
             }
             survey.take(batch, extents);
-            is_unscreened = batch.is_unscreened_;
+            is_unscreened = is_unscreened && batch.is_unscreened_;
         });
         if (!is_unscreened) {
             survey.judge(caller);
@@ -100,7 +100,8 @@ inline void require_distinct_images(std::string_view caller, Index count, bool a
 
 } // namespace detail
 
-/// The same images, which no fit or model refuses for a wild value or for their scale.
+/// The same images, which no fit or model refuses for a wild value or for their scale. Joined to
+/// other images, they are screened with those.
 inline Batches unscreened(const Batches& samples) {
     return detail::with_each_batch(samples, detail::Screening::unscreened);
 }

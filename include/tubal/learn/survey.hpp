@@ -84,6 +84,7 @@ public:
         values_.take(now.lowest);
         values_.take(now.highest);
         look_between_ends(batch, extents);
+        look_for_fill_values(batch, extents);
         if (now.lowest < before.lowest) {
             lowest_pixel_ = pixel_of(batch, extents, now.lowest);
         }
@@ -102,10 +103,13 @@ public:
                 usual == widths_.end() ? 0 : std::ldexp(1.0, std::min(usual->first, 1023))};
     }
 
-    /// Refuses a wild value; and, where three in four images are alike in width, any whose values
-    /// range a million times as widely.
+    /// Refuses a wild value; and, where over nine in ten images are alike in width, any whose
+    /// values range a million times as widely.
     void judge(std::string_view caller) const {
         refuse_beyond(values_.without_ends_beyond(wild_distance), "the other values", caller);
+        if (!under_fill_values_.is_empty()) {
+            refuse_beyond(under_fill_values_, "most values", caller);
+        }
         Extent narrower;
         for (auto last = widths_.begin(); last != widths_.end(); ++last) {
             narrower.take(last->second.extent);
@@ -114,7 +118,7 @@ public:
                 continue;
             }
             const Index alike = images_in(widths_.lower_bound(last->first - 8), next);
-            if (alike >= 8 && 4 * alike >= 3 * not_blank()) {
+            if (alike >= 8 && 10 * alike > 9 * not_blank()) {
                 refuse_beyond(narrower, "most images", caller);
             }
         }
@@ -170,6 +174,28 @@ private:
         }
     }
 
+    /// Fill values such as 1e36 may be several, and stand in every image. In the first image that
+    /// has one, most values are then far smaller, and none lies between.
+    void look_for_fill_values(const Samples& batch, std::span<const Extent> extents) {
+        const auto size_of = [](const Extent& extent) {
+            return std::max(-extent.lowest, extent.highest);
+        };
+        const auto found = std::ranges::find_if(
+            extents, [&](const Extent& extent) { return size_of(extent) > 1e19; });
+        if (found == extents.end()) {
+            return;
+        }
+        std::vector<double> image(batch.pixels());
+        batch.read_raw(found - extents.begin(), image.data());
+        const Index huge =
+            std::erase_if(image, [&](double x) { return std::abs(x) > 1e-3 * size_of(*found); });
+        const Extent rest = Extent::of(image.data(), std::ssize(image));
+        if (std::ssize(image) > 4 * huge && image.size() >= 16 && rest.width() > 0 &&
+            size_of(rest) < 1e9) {
+            under_fill_values_ = rest;
+        }
+    }
+
     bool is_suspect() const { return without_outliers().width() < values_.outer.width(); }
 
     void refuse_beyond(const Extent& rest, const char* others, std::string_view caller) const {
@@ -182,6 +208,7 @@ private:
 
     const char* noun_;
     Extremes values_;
+    Extent under_fill_values_;
     Widths widths_;
     std::string lowest_pixel_;
     std::string highest_pixel_;
@@ -208,6 +235,7 @@ public:
                 ++images_;
                 outside_ += distance_of(extent) > 1.5 || is_signed(extent) ? 1 : 0;
                 far_outside_ += distance_of(extent) > 8 ? 1 : 0;
+                narrow_ += 8 * extent.width() <= usual_width_ ? 1 : 0;
                 widest_ = std::max(widest_, extent.width());
                 all_.take(extent);
                 has_fractions_ =
@@ -222,13 +250,16 @@ public:
     void judge(std::string_view caller) const {
         const bool is_set = should_be_typical_ && images_ >= 8;
         const bool is_too_large = 2 * (is_set ? outside_ : far_outside_) > images_;
-        const bool is_too_small =
-            (is_set && 8 * widest_ < usual_width_) || (has_fractions_ && is_like_unit_scale());
+        const bool is_too_small = (is_set && (4 * narrow_ > 3 * images_ || lacks_sign())) ||
+                                  (has_fractions_ && is_like_unit_scale());
         if (!wild_pixel_.empty() && (!is_too_large || images_ == 1)) {
             refuse_wild(caller, wild_pixel_, "the values that the model was fitted to", fitted_);
         }
         if (is_too_large || is_too_small) {
             refuse(caller, "the images' values run from ", all_,
+                   8 * widest_ > usual_width_ && 4 * narrow_ > 3 * images_
+                       ? ", and in most of them far less widely"
+                       : "",
                    ", but the model was fitted to values from ", fitted_, ". Scale them alike");
         }
     }
@@ -245,6 +276,12 @@ private:
     /// As from -1 to 1, for a model of 0 to 1.
     bool is_signed(const Extent& extent) const {
         return fitted_.lowest >= 0 && fitted_.width() > 0 && extent.lowest < -0.9 * fitted_.highest;
+    }
+
+    /// The reverse.
+    bool lacks_sign() const {
+        return fitted_.lowest < -0.1 * fitted_.width() && all_.lowest == 0 && all_.highest > 0.5 &&
+               all_.highest <= 1;
     }
 
     /// With fractions among the values, that is another scale and not a dim image.
@@ -264,6 +301,7 @@ private:
     Extent all_;
     double widest_ = 0;
     Index images_ = 0;
+    Index narrow_ = 0;
     Index outside_ = 0;
     Index far_outside_ = 0;
     bool has_fractions_ = false;

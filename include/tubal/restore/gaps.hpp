@@ -11,8 +11,8 @@
 
 namespace tubal::detail {
 
-/// Refuses infinity, a horizontal or lateral slice with no known entry, and more than a tenth of
-/// the frontal slices with none. Returns whether anything is missing.
+/// Refuses infinity, a horizontal or lateral slice with no known entry, and several, and more than
+/// a tenth, of the frontal slices with none. Returns whether anything is missing.
 template <class Scalar, class Transform>
 bool check_gaps(const Tensor<Scalar, Transform>& a) {
     std::vector<Index> in_row(a.rows());
@@ -45,7 +45,8 @@ bool check_gaps(const Tensor<Scalar, Transform>& a) {
                    " has no known entry, so low rank alone cannot recover it");
         }
     }
-    if (const Index lost = std::ranges::count(in_frontal, 0); 10 * lost > a.depth()) {
+    if (const Index lost = std::ranges::count(in_frontal, 0);
+        10 * lost > a.depth() && (lost > 1 || a.depth() < 3)) {
         refuse("complete", lost, " of the ", a.depth(),
                " frontal slices (frames) have no known entry, the first being ",
                std::ranges::find(in_frontal, 0) - in_frontal.begin(),
@@ -55,12 +56,15 @@ bool check_gaps(const Tensor<Scalar, Transform>& a) {
 }
 
 /// Gaps in a regular pattern, such as a chequerboard, can change sign together and leave the
-/// nuclear norm as it is, so its minimum has zeros in them. Refuses a result in which most gaps are
-/// zero though no known entry beside them is.
+/// nuclear norm as it is, so its minimum has zeros in them. A gap across most of a picture sinks
+/// toward zero too. Refuses a result in which most gaps have done so, though no known entry beside
+/// them has.
 template <class Scalar, class Transform>
 void require_filled(const Tensor<Scalar, Transform>& a, const Tensor<Scalar, Transform>& filled) {
     const Scalar* const given = a.data();
     const Index size = a.size();
+    const bool is_picture = std::none_of(given, given + size, [](Scalar x) { return x < 0; });
+    const double share = is_picture ? 0.5 : 1e-6;
     Index gaps = 0;
     Index zeros = 0;
     for (Index i = 0; i < size; ++i) {
@@ -73,11 +77,12 @@ void require_filled(const Tensor<Scalar, Transform>& a, const Tensor<Scalar, Tra
             }
         }
         gaps += least < HUGE_VAL ? 1 : 0;
-        zeros += least < HUGE_VAL && std::abs(filled.data()[i]) < 1e-6 * least ? 1 : 0;
+        zeros += least < HUGE_VAL && std::abs(filled.data()[i]) < share * least ? 1 : 0;
     }
-    if (2 * zeros > gaps) {
-        refuse("complete", "the missing entries lie in a regular pattern, or too few are known, so "
-                           "low rank alone cannot recover them");
+    if (2 * zeros > gaps && zeros >= 16) { // a few may truly be zero
+        refuse("complete",
+               "the gaps are too long, too many or in too regular a pattern, so low rank alone "
+               "cannot recover them");
     }
 }
 

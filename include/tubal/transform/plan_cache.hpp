@@ -36,7 +36,7 @@ auto shared_plan(Index depth, Make make) {
 /// The same, held until the present loop ends.
 template <class Make>
 auto loop_plan(Index depth, Make make) {
-    const auto plan = shared_plan(depth, make);
+    auto plan = shared_plan(depth, make);
     LoopScope::keep(plan);
     return plan;
 }
