@@ -2,7 +2,7 @@
 
 #include "measure.hpp"
 
-#include <tubal/core/random.hpp>
+#include <tubal/core/detail/random.hpp>
 #include <tubal/io/npy.hpp>
 #include <tubal/transform/fft.hpp>
 

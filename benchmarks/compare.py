@@ -146,7 +146,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         data = DataFolder(Path(scratch), arguments.data)
         if arguments.commands:
-            return time_commands(arguments.build / "examples/tubal", data)
+            return time_commands(arguments.build / "cli/tubal", data)
         if arguments.builds:
             return against_builds(build, data, arguments.other)
         if arguments.pairs:

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <tubal/core/buffer.hpp>
+#include <tubal/core/detail/buffer.hpp>
 
 #include <algorithm>
 #include <chrono>

@@ -1,7 +1,7 @@
 #pragma once
 
+#include <tubal/io/detail/formats/whole_file.hpp>
 #include <tubal/io/replace_file.hpp>
-#include <tubal/io/whole_file.hpp>
 
 #include <fcntl.h>
 #include <spawn.h>

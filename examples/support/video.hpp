@@ -5,7 +5,7 @@
 
 #include "sheet.hpp"
 
-#include <tubal/core/random.hpp>
+#include <tubal/core/detail/random.hpp>
 
 #include <algorithm>
 #include <cmath>

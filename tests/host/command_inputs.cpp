@@ -1,7 +1,7 @@
 // Writes the inputs of tests/scripts/untidy_test.sh, or with two images prints the PSNR between
 // them, in tenths of a decibel.
 
-#include <tubal/core/random.hpp>
+#include <tubal/core/detail/random.hpp>
 #include <tubal/io/image_file.hpp>
 #include <tubal/io/npy.hpp>
 

@@ -1,7 +1,7 @@
 #include "support/catch.hpp"
 #include "support/inputs.hpp"
 
-#include <tubal/kernel/leading_eigen.hpp>
+#include <tubal/kernel/factorisations/leading_eigen.hpp>
 
 using namespace testing;
 

@@ -3,7 +3,7 @@
 # shellcheck source=tests/scripts/common.sh
 source "$1/tests/scripts/common.sh"
 
-tubal=$build/examples/tubal
+tubal=$build/cli/tubal
 mkdir -p 'my data/=left' 'my data/à, "droite"'
 for n in 1 2 3 4 10; do
   echo "P2 2 3 255 200 $n 210 0 220 5" >"my data/=left/$n.pgm"

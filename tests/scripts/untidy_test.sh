@@ -3,7 +3,7 @@
 # shellcheck source=tests/scripts/common.sh
 source "$1/tests/scripts/common.sh"
 
-tubal=$build/examples/tubal
+tubal=$build/cli/tubal
 inputs=$build/tests/command_inputs
 "$inputs"
 

@@ -3,7 +3,7 @@
 # shellcheck source=tests/scripts/common.sh
 source "$1/tests/scripts/common.sh"
 
-tubal=$build/examples/tubal
+tubal=$build/cli/tubal
 mkdir -p {old,all}/{left,right} {new,all}/centre more/right
 for n in 1 2 3; do
   echo "P2 3 2 255 200 $n 0 210 0 5" | tee {old,all}/left/$n.pgm

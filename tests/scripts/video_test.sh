@@ -3,7 +3,7 @@
 # shellcheck source=tests/scripts/common.sh
 source "$1/tests/scripts/common.sh"
 
-tubal=$build/examples/tubal
+tubal=$build/cli/tubal
 prints "PSNR [2-9][0-9]\." "$build/examples/complete" --keep 0.5 --picture filled.png
 prints "before, ([4-9][0-9]|1[0-9][0-9]).* dB after" "$build/examples/background" --picture parts.png
 is_png filled.png

@@ -4,7 +4,7 @@
 
 #include "support/oracles.hpp"
 
-#include <tubal/core/random.hpp>
+#include <tubal/core/detail/random.hpp>
 
 #include <algorithm>
 #include <cstdint>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <tubal/algebra/operand.hpp>
-#include <tubal/kernel/lu.hpp>
+#include <tubal/kernel/factorisations/lu.hpp>
 
 #include <algorithm>
 #include <cmath>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <tubal/algebra/pinv.hpp>
-#include <tubal/kernel/normal_equations.hpp>
+#include <tubal/kernel/factorisations/normal_equations.hpp>
 
 #include <algorithm>
 #include <array>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <tubal/algebra/factor_slices.hpp>
+#include <tubal/algebra/detail/factor_slices.hpp>
 #include <tubal/algebra/product.hpp>
 #include <tubal/algebra/rank.hpp>
 #include <tubal/algebra/transpose.hpp>

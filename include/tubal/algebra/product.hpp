@@ -1,7 +1,7 @@
 #pragma once
 
 #include <tubal/algebra/operand.hpp>
-#include <tubal/kernel/multiply.hpp>
+#include <tubal/kernel/products/multiply.hpp>
 
 #include <utility>
 

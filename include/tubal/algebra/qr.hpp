@@ -1,7 +1,7 @@
 #pragma once
 
 #include <tubal/algebra/operand.hpp>
-#include <tubal/kernel/householder.hpp>
+#include <tubal/kernel/factorisations/householder.hpp>
 
 #include <algorithm>
 #include <utility>

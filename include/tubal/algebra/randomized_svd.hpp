@@ -1,7 +1,7 @@
 #pragma once
 
 #include <tubal/algebra/svd.hpp>
-#include <tubal/kernel/randomized_svd.hpp>
+#include <tubal/kernel/factorisations/randomized_svd.hpp>
 
 #include <algorithm>
 #include <cstdint>

@@ -2,9 +2,9 @@
 
 // Singular values without their vectors, and the ranks that they give.
 
+#include <tubal/algebra/detail/truncation.hpp>
 #include <tubal/algebra/operand.hpp>
-#include <tubal/algebra/truncation.hpp>
-#include <tubal/kernel/singular_values.hpp>
+#include <tubal/kernel/factorisations/singular_values.hpp>
 
 #include <algorithm>
 #include <optional>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <tubal/algebra/operand.hpp>
-#include <tubal/kernel/singular_values.hpp>
+#include <tubal/kernel/factorisations/singular_values.hpp>
 
 #include <cmath>
 #include <utility>

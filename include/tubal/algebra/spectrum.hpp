@@ -1,7 +1,7 @@
 #pragma once
 
-#include <tubal/algebra/transform_tubes.hpp>
-#include <tubal/kernel/complex_pack.hpp>
+#include <tubal/algebra/detail/transform_tubes.hpp>
+#include <tubal/kernel/vectors/complex_pack.hpp>
 
 #include <complex>
 #include <functional>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <tubal/algebra/factor_in_tiles.hpp>
-#include <tubal/algebra/right_vectors.hpp>
+#include <tubal/algebra/detail/factor_in_tiles.hpp>
+#include <tubal/algebra/detail/right_vectors.hpp>
 
 #include <algorithm>
 #include <optional>

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <tubal/algebra/operand.hpp>
-#include <tubal/kernel/columns.hpp>
-#include <tubal/kernel/hermitian_eigen.hpp>
+#include <tubal/kernel/factorisations/hermitian_eigen.hpp>
+#include <tubal/kernel/vectors/columns.hpp>
 
 #include <cmath>
 #include <utility>

@@ -1,10 +1,10 @@
 #pragma once
 
-#include <tubal/algebra/elementwise.hpp>
+#include <tubal/algebra/detail/elementwise.hpp>
 #include <tubal/core/view.hpp>
-#include <tubal/kernel/copy.hpp>
+#include <tubal/kernel/vectors/copy.hpp>
 #include <tubal/transform/dct.hpp>
-#include <tubal/transform/layout.hpp>
+#include <tubal/transform/detail/layout.hpp>
 
 #include <functional>
 #include <utility>

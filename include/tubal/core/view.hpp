@@ -1,6 +1,6 @@
 #pragma once
 
-#include <tubal/core/error.hpp>
+#include <tubal/core/detail/error.hpp>
 
 #include <array>
 #include <cmath>

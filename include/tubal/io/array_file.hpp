@@ -2,10 +2,10 @@
 
 // A file of arrays in any of the formats. Link tubal::npz and tubal::mat.
 
+#include <tubal/io/detail/formats/signatures.hpp>
 #include <tubal/io/idx.hpp>
 #include <tubal/io/mat.hpp>
 #include <tubal/io/npz.hpp>
-#include <tubal/io/signatures.hpp>
 
 #include <functional>
 #include <map>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <tubal/core/buffer.hpp>
-#include <tubal/core/error.hpp>
+#include <tubal/core/detail/buffer.hpp>
+#include <tubal/core/detail/error.hpp>
 
 #include <algorithm>
 #include <cerrno>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <tubal/core/lifetime.hpp>
-#include <tubal/io/descriptor.hpp>
+#include <tubal/core/detail/lifetime.hpp>
+#include <tubal/io/detail/formats/descriptor.hpp>
 
 #include <fcntl.h>
 #include <sys/file.h>

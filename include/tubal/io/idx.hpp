@@ -2,7 +2,7 @@
 
 // IDX, the format of MNIST. Needs zlib: link tubal::zlib.
 
-#include <tubal/io/input_file.hpp>
+#include <tubal/io/detail/formats/input_file.hpp>
 #include <tubal/io/replace_file.hpp>
 
 #include <array>

@@ -2,10 +2,10 @@
 
 // An image in any of the formats. Link tubal::png and tubal::jpeg.
 
+#include <tubal/io/detail/formats/signatures.hpp>
 #include <tubal/io/jpeg.hpp>
 #include <tubal/io/png.hpp>
 #include <tubal/io/pnm.hpp>
-#include <tubal/io/signatures.hpp>
 
 #include <string>
 

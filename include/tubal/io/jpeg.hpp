@@ -2,10 +2,10 @@
 
 // Needs libjpeg-turbo and libexif: link tubal::jpeg.
 
-#include <tubal/io/exif.hpp>
-#include <tubal/io/image.hpp>
+#include <tubal/io/detail/formats/exif.hpp>
+#include <tubal/io/detail/formats/image.hpp>
+#include <tubal/io/detail/formats/whole_file.hpp>
 #include <tubal/io/replace_file.hpp>
-#include <tubal/io/whole_file.hpp>
 
 #include <array>
 #include <csetjmp>

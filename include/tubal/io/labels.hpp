@@ -1,6 +1,6 @@
 #pragma once
 
-#include <tubal/io/file_names.hpp>
+#include <tubal/io/detail/formats/file_names.hpp>
 #include <tubal/io/text_array.hpp>
 #include <tubal/learn/labels.hpp>
 

@@ -2,10 +2,10 @@
 
 // The one way to load samples, from a folder or from a file of any format. Link tubal::io.
 
-#include <tubal/io/data_paths.hpp>
-#include <tubal/io/image_folder.hpp>
-#include <tubal/io/image_stack.hpp>
-#include <tubal/io/read_labels.hpp>
+#include <tubal/io/detail/samples/data_paths.hpp>
+#include <tubal/io/detail/samples/image_folder.hpp>
+#include <tubal/io/detail/samples/image_stack.hpp>
+#include <tubal/io/detail/samples/read_labels.hpp>
 #include <tubal/learn/batches.hpp>
 
 #include <exception>

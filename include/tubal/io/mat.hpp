@@ -2,10 +2,10 @@
 
 // MATLAB's files, of versions 4 to 7.3. Needs matio: link tubal::mat.
 
-#include <tubal/io/mat_classes.hpp>
-#include <tubal/io/mat_integrity.hpp>
-#include <tubal/io/mat_session.hpp>
-#include <tubal/io/mat_text.hpp>
+#include <tubal/io/detail/formats/mat_classes.hpp>
+#include <tubal/io/detail/formats/mat_integrity.hpp>
+#include <tubal/io/detail/formats/mat_session.hpp>
+#include <tubal/io/detail/formats/mat_text.hpp>
 #include <tubal/io/replace_file.hpp>
 
 #include <matio.h>

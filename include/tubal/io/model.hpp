@@ -2,9 +2,9 @@
 
 // Saving and loading models. Needs libzip: link tubal::npz.
 
-#include <tubal/io/any_transform.hpp>
-#include <tubal/io/model_arrays.hpp>
+#include <tubal/io/detail/models/model_arrays.hpp>
 #include <tubal/io/npz.hpp>
+#include <tubal/transform/any_transform.hpp>
 
 #include <string>
 #include <type_traits>

@@ -2,7 +2,7 @@
 
 // A header of its own, because <regex> is slow to compile.
 
-#include <tubal/core/error.hpp>
+#include <tubal/core/detail/error.hpp>
 
 #include <functional>
 #include <regex>

@@ -2,9 +2,9 @@
 
 // NumPy's archive of named arrays. Needs libzip: link tubal::npz.
 
+#include <tubal/io/detail/formats/whole_file.hpp>
+#include <tubal/io/detail/formats/zip_writer.hpp>
 #include <tubal/io/npy.hpp>
-#include <tubal/io/whole_file.hpp>
-#include <tubal/io/zip_writer.hpp>
 
 #include <zip.h>
 

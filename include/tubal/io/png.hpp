@@ -2,9 +2,9 @@
 
 // Needs libpng: link tubal::png.
 
-#include <tubal/io/image.hpp>
+#include <tubal/io/detail/formats/image.hpp>
+#include <tubal/io/detail/formats/whole_file.hpp>
 #include <tubal/io/replace_file.hpp>
-#include <tubal/io/whole_file.hpp>
 
 #include <png.h>
 

@@ -2,9 +2,9 @@
 
 // Netpbm's PGM and PPM, in binary (P5, P6) or in text (P2, P3). Needs no library.
 
-#include <tubal/io/image.hpp>
+#include <tubal/io/detail/formats/image.hpp>
+#include <tubal/io/detail/formats/whole_file.hpp>
 #include <tubal/io/replace_file.hpp>
-#include <tubal/io/whole_file.hpp>
 
 #include <charconv>
 #include <cstdint>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <tubal/learn/merge.hpp>
+#include <tubal/learn/detail/merge.hpp>
 
 #include <cmath>
 #include <utility>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <tubal/learn/accumulator.hpp>
-#include <tubal/learn/classes.hpp>
+#include <tubal/learn/detail/classes.hpp>
 
 #include <map>
 #include <utility>

@@ -1,8 +1,8 @@
 #pragma once
 
-#include <tubal/learn/embedding.hpp>
+#include <tubal/learn/detail/embedding.hpp>
+#include <tubal/learn/detail/graph_cut.hpp>
 #include <tubal/learn/features.hpp>
-#include <tubal/learn/graph_cut.hpp>
 
 #include <algorithm>
 #include <cstdint>

@@ -2,8 +2,8 @@
 
 // The thesis's features for clustering. Each is a matrix with one column for each sample.
 
-#include <tubal/algebra/elementwise.hpp>
-#include <tubal/learn/subspace.hpp>
+#include <tubal/algebra/detail/elementwise.hpp>
+#include <tubal/learn/detail/subspace.hpp>
 
 #include <algorithm>
 #include <cmath>

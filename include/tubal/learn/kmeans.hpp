@@ -1,10 +1,10 @@
 #pragma once
 
-#include <tubal/algebra/elementwise.hpp>
+#include <tubal/algebra/detail/elementwise.hpp>
 #include <tubal/core/progress.hpp>
 #include <tubal/core/view.hpp>
-#include <tubal/kernel/lloyd.hpp>
-#include <tubal/kernel/lloyd_seeds.hpp>
+#include <tubal/kernel/kmeans/lloyd.hpp>
+#include <tubal/kernel/kmeans/lloyd_seeds.hpp>
 
 #include <cstdint>
 #include <limits>

@@ -3,7 +3,7 @@
 // Labels are numbers. Each set of files numbers its own names, so labels carry those names with
 // them, and whatever takes two sets matches them by name.
 
-#include <tubal/core/lifetime.hpp>
+#include <tubal/core/detail/lifetime.hpp>
 
 #include <concepts>
 #include <map>

@@ -1,8 +1,8 @@
 #pragma once
 
-#include <tubal/kernel/hermitian_eigen.hpp>
+#include <tubal/kernel/factorisations/hermitian_eigen.hpp>
 #include <tubal/learn/batches.hpp>
-#include <tubal/learn/centre.hpp>
+#include <tubal/learn/detail/centre.hpp>
 #include <tubal/transform/matrix_transform.hpp>
 
 #include <algorithm>

@@ -1,10 +1,10 @@
 #pragma once
 
-#include <tubal/kernel/copies.hpp>
-#include <tubal/kernel/neighbours.hpp>
-#include <tubal/learn/classes.hpp>
-#include <tubal/learn/size_bias.hpp>
-#include <tubal/learn/tangents.hpp>
+#include <tubal/kernel/search/copies.hpp>
+#include <tubal/kernel/search/neighbours.hpp>
+#include <tubal/learn/detail/classes.hpp>
+#include <tubal/learn/detail/size_bias.hpp>
+#include <tubal/learn/detail/tangents.hpp>
 
 #include <algorithm>
 #include <memory>

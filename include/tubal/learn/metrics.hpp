@@ -2,8 +2,8 @@
 
 // Measures of a labelling against the truth. Labels are any integers.
 
-#include <tubal/core/error.hpp>
-#include <tubal/kernel/assignment.hpp>
+#include <tubal/core/detail/error.hpp>
+#include <tubal/kernel/kmeans/assignment.hpp>
 #include <tubal/learn/batches.hpp>
 #include <tubal/learn/labels.hpp>
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <tubal/kernel/neighbours.hpp>
-#include <tubal/learn/classes.hpp>
+#include <tubal/kernel/search/neighbours.hpp>
+#include <tubal/learn/detail/classes.hpp>
 #include <tubal/learn/projection.hpp>
 
 #include <algorithm>

@@ -2,7 +2,7 @@
 
 #include <tubal/algebra/product.hpp>
 #include <tubal/learn/accumulator.hpp>
-#include <tubal/learn/subspace.hpp>
+#include <tubal/learn/detail/subspace.hpp>
 
 #include <optional>
 #include <utility>

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <tubal/learn/class_accumulator.hpp>
+#include <tubal/learn/detail/residual_meter.hpp>
 #include <tubal/learn/projection.hpp>
-#include <tubal/learn/residual_meter.hpp>
 
 #include <algorithm>
 #include <cmath>

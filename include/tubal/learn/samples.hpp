@@ -1,7 +1,7 @@
 #pragma once
 
 #include <tubal/algebra/tensor.hpp>
-#include <tubal/kernel/extent.hpp>
+#include <tubal/kernel/vectors/extent.hpp>
 
 #include <algorithm>
 #include <array>

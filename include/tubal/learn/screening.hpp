@@ -3,7 +3,7 @@
 // Refusing images on which a model would give nonsense.
 
 #include <tubal/learn/batches.hpp>
-#include <tubal/learn/survey.hpp>
+#include <tubal/learn/detail/survey.hpp>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <tubal/kernel/neighbours.hpp>
+#include <tubal/kernel/search/neighbours.hpp>
 #include <tubal/mpi/fit.hpp>
 
 #include <algorithm>

@@ -3,7 +3,7 @@
 // Merging the accumulators of all ranks.
 
 #include <tubal/learn/class_accumulator.hpp>
-#include <tubal/mpi/ranks.hpp>
+#include <tubal/mpi/detail/ranks.hpp>
 
 #include <algorithm>
 #include <array>

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <tubal/learn/screening.hpp>
-#include <tubal/restore/admm.hpp>
-#include <tubal/restore/gaps.hpp>
+#include <tubal/restore/detail/admm.hpp>
+#include <tubal/restore/detail/gaps.hpp>
 
 #include <algorithm>
 #include <cmath>

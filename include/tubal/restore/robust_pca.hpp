@@ -1,7 +1,7 @@
 #pragma once
 
 #include <tubal/learn/screening.hpp>
-#include <tubal/restore/admm.hpp>
+#include <tubal/restore/detail/admm.hpp>
 
 #include <algorithm>
 #include <cmath>

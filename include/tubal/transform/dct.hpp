@@ -1,7 +1,7 @@
 #pragma once
 
-#include <tubal/transform/planned_transform.hpp>
-#include <tubal/transform/real_fft.hpp>
+#include <tubal/transform/detail/planned_transform.hpp>
+#include <tubal/transform/detail/real_fft.hpp>
 
 #include <array>
 #include <cmath>

@@ -1,9 +1,9 @@
 #pragma once
 
-#include <tubal/core/error.hpp>
-#include <tubal/kernel/lu.hpp>
-#include <tubal/kernel/singular_values.hpp>
-#include <tubal/transform/staged_matrix.hpp>
+#include <tubal/core/detail/error.hpp>
+#include <tubal/kernel/factorisations/lu.hpp>
+#include <tubal/kernel/factorisations/singular_values.hpp>
+#include <tubal/transform/detail/staged_matrix.hpp>
 
 #include <cmath>
 #include <memory>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <tubal/transform/dct.hpp>
-#include <tubal/transform/plane_mix.hpp>
+#include <tubal/transform/detail/plane_mix.hpp>
 
 #include <memory>
 #include <utility>

@@ -2,11 +2,11 @@
 
 // A baseline of the thesis's clustering experiments; not in the umbrella header.
 
-#include <tubal/algebra/elementwise.hpp>
+#include <tubal/algebra/detail/elementwise.hpp>
 #include <tubal/core/progress.hpp>
-#include <tubal/kernel/leading_eigen.hpp>
-#include <tubal/kernel/matrix_svd.hpp>
-#include <tubal/learn/baselines/flattened.hpp>
+#include <tubal/kernel/factorisations/leading_eigen.hpp>
+#include <tubal/kernel/factorisations/matrix_svd.hpp>
+#include <tubal/learn/detail/flattened.hpp>
 
 #include <algorithm>
 

@@ -2,11 +2,11 @@
 
 // A baseline of the thesis's clustering experiments; not in the umbrella header.
 
-#include <tubal/algebra/elementwise.hpp>
+#include <tubal/algebra/detail/elementwise.hpp>
+#include <tubal/core/detail/random.hpp>
 #include <tubal/core/progress.hpp>
-#include <tubal/core/random.hpp>
-#include <tubal/kernel/multiply.hpp>
-#include <tubal/learn/baselines/flattened.hpp>
+#include <tubal/kernel/products/multiply.hpp>
+#include <tubal/learn/detail/flattened.hpp>
 
 #include <algorithm>
 #include <cmath>

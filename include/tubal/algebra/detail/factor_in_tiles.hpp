@@ -1,0 +1,104 @@
+#pragma once
+
+// A small rank of very wide slices, with no spectrum held: transforming short tubes twice costs
+// less than the pages to keep them in. It is the first round of MatrixSvd, and gives way to that
+// wherever one round is not enough.
+
+#include <tubal/algebra/detail/factor_slices.hpp>
+
+#include <algorithm>
+#include <cmath>
+#include <optional>
+#include <utility>
+#include <vector>
+
+namespace tubal::detail {
+
+/// Calls take(first, spectrum) for tiles of `size` lateral slices from `start` on.
+template <class Scalar, class Transform, class Take>
+void for_each_lateral_tile(const Tensor<Scalar, Transform>& a, const Layout& layout, Index start,
+                           Index size, Take take) {
+    const Index tile = std::max<Index>(64, 65536 / (a.rows() * a.depth()) / 32 * 32);
+    const MatrixView<const Scalar> tubes{a.data(), a.rows() * a.cols(), a.depth()};
+    Slices<Scalar> x(layout, a.rows(), tile);
+    for (Index first = start; first < start + size; first += tile) {
+        if (const Index count = std::min(tile, start + size - first); count != x.cols()) {
+            x = Slices<Scalar>(layout, a.rows(), count);
+        }
+        transform_tile(a.transform(), Direction::forward,
+                       tubes.row_range(first * a.rows(), x.cols() * a.rows()), x.tubes());
+        take(first, std::as_const(x));
+    }
+}
+
+template <class Scalar, class Transform>
+std::optional<SliceFactors<Scalar>> factor_in_tiles(const Tensor<Scalar, Transform>& a, Index rank,
+                                                    const ProgressCallback& progress) {
+    constexpr Index shares = 16;
+    const Index rows = a.rows();
+    if (a.size() < (1 << 22) || a.depth() > 64 || 2 * rank > rows || a.cols() < 8 * shares * rows) {
+        return std::nullopt;
+    }
+    const Layout layout(a.transform(), a.depth());
+    const Index share = round_up(divide_up(a.cols(), shares), 32);
+    const Work each = Work::pass(4 * rows * a.depth());
+    Stage stage(progress, "factoring tiles", 2 * a.cols());
+    const auto sum_share = [&, room = Dense<double>()](Index start, Index size) mutable {
+        Slices<double> sum(layout, rows, rows, Fill::zeros);
+        for_each_lateral_tile(a, layout, start, size,
+                              [&](Index /*first*/, const Slices<Scalar>& x) {
+                                  for (Index f = 0; f < x.count(); ++f) {
+                                      const MatrixView<const double> y = in_double(x[f], room);
+                                      multiply(y, y.adjoint(), sum[f], Update::add, Region::upper);
+                                  }
+                              });
+        stage.advance(size);
+        return sum;
+    };
+    const Slices<double> grams =
+        sum_over_ranges(a.cols(), share, each, sum_share,
+                        [](auto& sum, auto& term) { add_to(sum.tubes(), term.tubes()); });
+
+    SliceFactors<Scalar> factors{{layout, rows, rank},
+                                 {layout, a.cols(), rank},
+                                 Matrix<double>(rank, layout.slices()),
+                                 std::vector<double>(layout.slices())};
+    std::vector<Dense<double>> over_sigma(layout.slices());
+    parallel_for(layout.slices(), factoring_work({rows, rows, 1}), [&](Index f) {
+        if (!is_safe_square(trace_of(grams[f]))) {
+            return;
+        }
+        const HermitianEigen eigen(grams[f]);
+        if (!settles_in_one_round(eigen, rank)) {
+            return;
+        }
+        SingularValues values{{}, std::sqrt(tail_sum(eigen, rank))};
+        Dense<double> u = eigen.vectors(rank);
+        for (Index j = 0; j < rank; ++j) {
+            fix_phase(u.view(), j);
+            copy(u.view().columns(j, 1), factors.u[f].columns(j, 1));
+            scale_column(u.view(), j, 1 / values.sigma.emplace_back(std::sqrt(eigen.value(j))));
+        }
+        factors.set_values(f, values, "svd");
+        over_sigma[f] = std::move(u);
+    });
+    if (std::ranges::any_of(over_sigma, [](const Dense<double>& u) { return u.cols() == 0; })) {
+        return std::nullopt;
+    }
+    const auto project_share = [&, room = Dense<double>(),
+                                out = Dense<double>()](Index start, Index size) mutable {
+        for_each_lateral_tile(a, layout, start, size, [&](Index first, const Slices<Scalar>& x) {
+            for (Index f = 0; f < x.count(); ++f) {
+                const MatrixView<double> v = out.reshape(rank, x.cols(), x[f].is_complex());
+                multiply(over_sigma[f].view().adjoint(), in_double(x[f], room), v);
+                copy(v.adjoint(), factors.v[f].row_range(first, x.cols()));
+            }
+        });
+        stage.advance(size);
+    };
+    parallel_ranges(a.cols(), share, each, project_share);
+    stage.finish();
+    return factors;
+}
+
+} // namespace tubal::detail

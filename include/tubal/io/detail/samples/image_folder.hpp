@@ -1,0 +1,268 @@
+#pragma once
+
+// The image files under a folder. Link tubal::png and tubal::jpeg.
+
+#include <tubal/io/detail/samples/conform.hpp>
+#include <tubal/io/detail/samples/data_paths.hpp>
+#include <tubal/io/image_file.hpp>
+#include <tubal/io/labels.hpp>
+
+#include <algorithm>
+#include <atomic>
+#include <iterator>
+#include <optional>
+#include <set>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace tubal::io {
+
+/// The files of a folder that gave no image, by cause.
+struct Skipped {
+    std::vector<std::string> other_size;
+    std::vector<std::string> other_format; ///< TIFF, BMP, GIF, WebP, HEIC and AVIF
+    std::vector<std::string> not_images;   ///< and hidden files
+
+    std::size_t size() const { return other_size.size() + other_format.size() + not_images.size(); }
+};
+
+} // namespace tubal::io
+
+namespace tubal::detail {
+
+class ImageFolder {
+public:
+    /// `path` may also be one image.
+    ImageFolder(const std::filesystem::path& path, const io::LoadOptions& options)
+        : path_(path), folder_(is_directory(path) ? path : path.parent_path()),
+          other_size_(options.other_size) {
+        if (is_directory(path)) {
+            list("", {canonical(path)});
+            sort_naturally(names_);
+            sort_naturally(skipped_.other_format);
+            sort_naturally(skipped_.not_images);
+        } else {
+            names_.push_back(path.filename().string());
+        }
+        if (names_.empty()) {
+            throw io::FileError(path, "holds no PNG, JPEG, PGM or PPM image",
+                                skipped_.other_format.empty() ? "" : ". Convert its images to PNG");
+        }
+        form_ = {options.size ? *options.size : usual_size(), options.colour ? 3 : 1};
+        if (other_size_ == io::OtherSize::skip) {
+            skip_other_sizes(path);
+        }
+    }
+
+    const ImageForm& form() const { return form_; }
+
+    /// Whether any of a few images has it.
+    bool has_colour() const {
+        return std::ranges::any_of(some_shapes(), [](const auto& shape) { return shape[2] == 3; });
+    }
+
+    /// Paths within the folder, in natural order.
+    const std::vector<std::string>& names() const { return names_; }
+    const io::Skipped& skipped() const { return skipped_; }
+
+    /// The files that were skipped, but may be images.
+    std::vector<std::string> unread() const {
+        std::vector<std::string> result = skipped_.other_format;
+        std::ranges::copy_if(skipped_.not_images, std::back_inserter(result),
+                             [&](const std::filesystem::path& name) {
+                                 return !is_note_name(name) &&
+                                        (name.has_extension() ||
+                                         start_of(folder_ / name).find('\0') != std::string::npos);
+                             });
+        return result;
+    }
+
+    /// From the files' names if there is a rule for that, and else from their first subfolder below
+    /// train/ and test/.
+    Labels labels(const io::LoadOptions& options) const {
+        const std::vector<std::string> found = label_texts(names_, options);
+        if (const auto none = std::ranges::find(found, ""); none != found.end()) {
+            throw io::FileError(folder_ / names_[none - found.begin()],
+                                options.label_of_name
+                                    ? "has no label: its name does not match the pattern"
+                                    : "has no label: it is in no subfolder. Move it, or give "
+                                      "--pattern or --labels");
+        }
+        return labels_of_names(found);
+    }
+
+    /// Refuses a label, by the same rule, that has files but no image that can be read.
+    void require_no_lost_label(const io::LoadOptions& options) const {
+        const std::vector<std::string> others = unread();
+        if (others.empty()) {
+            return;
+        }
+        std::set<std::string> present{""};
+        for (const std::vector<std::string>* names : {&names_, &skipped_.other_size}) {
+            std::ranges::copy(label_texts(*names, options), std::inserter(present, present.end()));
+        }
+        const std::vector<std::string> texts = label_texts(others, options);
+        for (std::size_t j = 0; j < others.size(); ++j) {
+            if (!present.contains(texts[j])) {
+                refuse_lost_label(folder_ / others[j]);
+            }
+        }
+    }
+
+    /// count x height x (width * channels): bytes if that loses nothing, and otherwise floats.
+    io::Array read(Index first, Index count, Stage& stage) const {
+        std::atomic<bool> fits = is_bytes(image(first));
+        if (fits) {
+            io::Array bytes =
+                stacked<std::uint8_t>(first, count, stage, [&](Index j, std::uint8_t* out) {
+                    if (fits) {
+                        const io::Array pixels = image(j);
+                        if (is_bytes(pixels)) {
+                            std::memcpy(out, pixels.data(), form_.values());
+                        } else {
+                            fits = false;
+                        }
+                    }
+                });
+            if (fits) {
+                return bytes;
+            }
+            stage.advance(-count);
+        }
+        return stacked<float>(first, count, stage,
+                              [&](Index j, float* out) { write_conformed(image(j), form_, out); });
+    }
+
+private:
+    static std::string first_folder(const std::string& name) {
+        const std::size_t slash = name.find('/');
+        return name.substr(0, slash == std::string::npos ? 0 : slash);
+    }
+
+    /// Empty for a file that has none.
+    std::vector<std::string> label_texts(const std::vector<std::string>& names,
+                                         const io::LoadOptions& options) const {
+        const bool has_parts = std::ranges::all_of(names_, [](const std::string& name) {
+            return std::ranges::count(name, '/') > 1 && is_part_name(first_folder(name));
+        });
+        std::vector<std::string> texts;
+        for (const std::string& name : names) {
+            texts.push_back(options.label_of_name
+                                ? options.label_of_name(name.substr(name.rfind('/') + 1))
+                                : first_folder(name.substr(has_parts ? name.find('/') + 1 : 0)));
+        }
+        return texts;
+    }
+
+    std::vector<std::string>& list_for(const std::filesystem::path& name) {
+        if (is_image_file(name)) {
+            return names_;
+        }
+        return is_other_image_name(name) ? skipped_.other_format : skipped_.not_images;
+    }
+
+    static void sort_naturally(std::vector<std::string>& names) {
+        std::ranges::transform(names, names.begin(), natural_key);
+        std::ranges::sort(names);
+        for (std::string& key : names) {
+            key.erase(0, key.find('\0') + 1);
+        }
+    }
+
+    /// Follows links, but not back to a folder that it is inside.
+    void list(const std::string& prefix, std::vector<std::filesystem::path> ancestors) {
+        std::error_code error;
+        const std::filesystem::directory_iterator entries(folder_ / prefix, error);
+        if (error) {
+            throw io::FileError(folder_ / prefix, "cannot be read: ", error.message());
+        }
+        for (const auto& entry : entries) {
+            const std::filesystem::path name = entry.path().filename();
+            const bool is_hidden = name.native().starts_with('.');
+            if (!is_hidden && !name.has_extension() && entry.is_symlink(error) &&
+                !entry.exists(error)) {
+                throw io::FileError(entry.path(), "is a link that leads nowhere");
+            }
+            if (is_hidden || !entry.is_directory(error)) {
+                (is_hidden ? skipped_.not_images : list_for(entry.path()))
+                    .push_back(prefix + name.string());
+            } else if (const auto real = canonical(entry.path());
+                       std::ranges::count(ancestors, real) == 0) {
+                ancestors.push_back(real);
+                list(prefix + name.string() + '/', ancestors);
+                ancestors.pop_back();
+            }
+        }
+    }
+
+    /// Of a few images, evenly spread.
+    std::vector<std::vector<Index>> some_shapes() const {
+        const std::size_t probes = std::min<std::size_t>(names_.size(), 15);
+        std::vector<std::vector<Index>> shapes;
+        for (std::size_t i = 0; i < probes; ++i) {
+            shapes.push_back(io::read_image(folder_ / names_[i * names_.size() / probes]).shape());
+        }
+        return shapes;
+    }
+
+    /// The commonest among those, so that an odd first image is the one that an error names.
+    io::ImageSize usual_size() const {
+        std::vector<io::ImageSize> sizes;
+        for (const std::vector<Index>& shape : some_shapes()) {
+            sizes.push_back({shape[0], shape[1]});
+        }
+        return std::ranges::max(
+            sizes, {}, [&](io::ImageSize size) { return std::ranges::count(sizes, size); });
+    }
+
+    void skip_other_sizes(const std::filesystem::path& path) {
+        std::vector<char> fits(names_.size());
+        parallel_for(std::ssize(names_), work(), [&](Index j) {
+            fits[j] = static_cast<char>(size_of(io::read_image(folder_ / names_[j])) == form_.size);
+        });
+        const std::vector<std::string> all = std::exchange(names_, {});
+        for (std::size_t j = 0; j < all.size(); ++j) {
+            (fits[j] != 0 ? names_ : skipped_.other_size).push_back(all[j]);
+        }
+        if (names_.empty()) {
+            throw io::FileError(path, "holds no image of ", form_.size.height, " x ",
+                                form_.size.width);
+        }
+    }
+
+    Work work() const { return Work::pass(form_.values() + 20000); }
+
+    io::Array image(Index j) const {
+        io::Array pixels = io::read_image(folder_ / names_[j]);
+        if (size_of(pixels) != form_.size && other_size_ != io::OtherSize::resize) {
+            refuse_size(pixels.source(), size_of(pixels), form_.size);
+        }
+        return pixels;
+    }
+
+    bool is_bytes(const io::Array& pixels) const {
+        return io::bytes_of(pixels.header().type) == 1 && size_of(pixels) == form_.size &&
+               pixels.shape()[2] == form_.channels;
+    }
+
+    template <class T, class Write>
+    io::Array stacked(Index first, Index count, Stage& stage, Write write) const {
+        return io::Array::made<T>(
+            path_, {count, form_.size.height, form_.size.width * form_.channels}, [&](T* out) {
+                parallel_for(count, work(), [&](Index j) {
+                    write(first + j, out + (j * form_.values()));
+                    stage.advance();
+                });
+            });
+    }
+
+    std::filesystem::path path_;
+    std::filesystem::path folder_;
+    io::OtherSize other_size_;
+    ImageForm form_{};
+    std::vector<std::string> names_;
+    io::Skipped skipped_;
+};
+
+} // namespace tubal::detail

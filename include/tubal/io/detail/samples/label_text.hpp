@@ -1,0 +1,236 @@
+#pragma once
+
+// Labels from text: one on each line, or a column of a table.
+
+#include <tubal/io/detail/samples/label_table.hpp>
+#include <tubal/io/detail/samples/same_names.hpp>
+
+#include <algorithm>
+#include <map>
+#include <numeric>
+#include <set>
+#include <string>
+#include <vector>
+
+namespace tubal::detail {
+
+/// The files of a folder, by which a table may list its labels.
+struct FileNames {
+    std::vector<std::string> images;
+    std::vector<std::string> unread; ///< which may be images in another format
+};
+
+class LabelText {
+public:
+    /// For `count` samples.
+    LabelText(std::filesystem::path path, std::string_view text, Index count)
+        : path_(std::move(path)), count_(count) {
+        text.remove_prefix(text.starts_with("\xEF\xBB\xBF") ? 3 : 0);
+        require_utf8(text);
+        if (lower_case(std::string(text.substr(0, 4))) ==
+            "sep=") { // Excel's; the cells show it too
+            text.remove_prefix(std::min(text.find_first_of("\r\n"), text.size()));
+        }
+        const TableStart start = find_table(path_, text, count);
+        first_row_ += start.lines_above;
+        rows_ = CsvParser(path_, text.substr(start.offset), start.separator).rows();
+    }
+
+    /// Files are looked up if a column lists them.
+    Labels labels(const FileNames& files) && {
+        const std::size_t column = take_heading();
+        std::vector<std::string> cells;
+        const std::vector<Index> rows = rows_of(files, column);
+        for (const Index row : rows) {
+            if (cell(row, column).empty()) {
+                throw io::FileError(path_, "row ", row + first_row_, " has no label");
+            }
+            cells.push_back(cell(row, column));
+        }
+        if (const auto slip = unify_spellings(cells)) {
+            throw io::FileError(path_, "row ", rows[slip->place] + first_row_,
+                                " alone has the label \"", cells[slip->place],
+                                "\", where others have \"", slip->usual, "\". Spell them alike");
+        }
+        if (!std::ranges::all_of(cells, is_number)) {
+            require_one_column(cells);
+            return labels_of_names(cells);
+        }
+        Labels numbers;
+        for (const std::string& text : cells) {
+            numbers.push_back(static_cast<int>(parsed_number(text).value_or(0)));
+        }
+        return numbers;
+    }
+
+private:
+    void require_utf8(std::string_view text) const {
+        try {
+            if (std::filesystem::path(text).u32string().find(U'\0') == std::u32string::npos) {
+                return;
+            }
+        } catch (const std::system_error&) { // NOLINT(*-empty-catch): refused below
+        }
+        throw io::FileError(path_,
+                            "is not text in UTF-8. From a spreadsheet, save it as CSV UTF-8");
+    }
+
+    /// "007" is a name.
+    static bool is_number(const std::string& text) {
+        const std::optional<double> value = parsed_number(text);
+        return value && is_label(*value) &&
+               (!text.starts_with('0') || text.find_first_of("0123456789", 1) != 1);
+    }
+
+    std::string cell(Index row, std::size_t column) const {
+        return column < rows_[row].size() ? rows_[row][column] : "";
+    }
+
+    /// Whole lines of a table with no heading would each be a class of their own.
+    void require_one_column(const std::vector<std::string>& cells) const {
+        const auto is_row = [](const std::string& text) {
+            return text.find_first_of(",;\t|") != std::string::npos;
+        };
+        if (!has_heading_ && cells.size() > 2 && std::ranges::all_of(cells, is_row) &&
+            std::set(cells.begin(), cells.end()).size() == cells.size()) {
+            refuse_columns(path_);
+        }
+    }
+
+    /// "label" itself, or else the only other usual heading.
+    Row::const_iterator heading_among(const Row& row) const {
+        if (std::ranges::count_if(row, is_plain_heading) == 1) {
+            return std::ranges::find_if(row, is_plain_heading);
+        }
+        if (std::ranges::count_if(row, is_label_heading) > 1) {
+            throw io::FileError(
+                path_, "has several columns that could be the labels. Head one of them \"label\"");
+        }
+        return std::ranges::find_if(row, is_label_heading);
+    }
+
+    void drop_rows(Index count) {
+        rows_.erase(rows_.begin(), rows_.begin() + count);
+        first_row_ += count;
+    }
+
+    /// Returns the column of the labels.
+    std::size_t take_heading() {
+        const auto is_filled = [](const Row& row) { return !row.empty(); };
+        if (rows_.empty()) {
+            throw io::FileError(path_, "holds no labels");
+        }
+        if (std::ranges::count_if(rows_, is_filled) >= count_) {
+            drop_rows(std::ranges::find_if(rows_, is_filled) - rows_.begin());
+        }
+        const Row first = rows_.front();
+        if (first.size() == 2 && is_image_name(first[0])) {
+            has_heading_ = true;
+            return 1;
+        }
+        const bool is_table =
+            std::ranges::any_of(rows_, [](const Row& row) { return row.size() > 1; });
+        const auto heading = heading_among(first);
+        const std::size_t column = heading - first.begin();
+        // A lone first word that comes again is a label like the others.
+        has_heading_ = heading != first.end() && (is_table || std::ssize(rows_) != count_ ||
+                                                  std::ranges::count(rows_, first) == 1);
+        if (has_heading_) {
+            drop_rows(1);
+            return column;
+        }
+        if (is_table) {
+            refuse_columns(path_);
+        }
+        // A word above numbers is their heading, whatever it says. Without repeats they are ids.
+        const auto is_no_word = [](const Row& row) { return row.empty() || parsed_number(row[0]); };
+        if (rows_.size() > 2 && !is_no_word(first) &&
+            std::all_of(rows_.begin() + 1, rows_.end(), is_no_word)) {
+            if (std::set(rows_.begin(), rows_.end()).size() == rows_.size()) {
+                throw io::FileError(path_, "is headed ", first[0],
+                                    " and has no number twice. If these are "
+                                    "the labels, head them \"label\"");
+            }
+            drop_rows(1);
+        }
+        return 0;
+    }
+
+    /// The row of each sample: by the first column that names files, or else in order. Empty rows
+    /// are passed over if that leaves one for each sample.
+    std::vector<Index> rows_of(const FileNames& files, std::size_t label_column) const {
+        std::vector<Index> all(rows_.size());
+        std::iota(all.begin(), all.end(), 0);
+        std::vector<Index> filled = all;
+        std::erase_if(filled, [&](Index row) { return rows_[row].empty(); });
+        for (std::size_t column = 0;
+             !filled.empty() && !files.images.empty() && column < rows_[filled[0]].size();
+             ++column) {
+            if (column == label_column) {
+                continue;
+            }
+            const std::vector<Index> found = look_up(files.images, column);
+            const auto missing = std::ranges::find(found, -1);
+            if (missing == found.end()) {
+                require_no_lost_label(files.unread, found, column, label_column);
+                return found;
+            }
+            if (is_image_name(cell(filled[0], column)) ||
+                2 * std::ranges::count(found, -1) < std::ssize(found)) {
+                throw io::FileError(path_, "must have exactly one row for ",
+                                    files.images[missing - found.begin()]);
+            }
+        }
+        return std::ssize(filled) == count_ || count_ == 0 ? filled : all;
+    }
+
+    void require_no_lost_label(const std::vector<std::string>& unread,
+                               const std::vector<Index>& rows, std::size_t name_column,
+                               std::size_t label_column) const {
+        std::set<std::string> present;
+        for (const Index row : rows) {
+            present.insert(cell(row, label_column));
+        }
+        const std::vector<Index> others = look_up(unread, name_column);
+        for (std::size_t j = 0; j < unread.size(); ++j) {
+            if (others[j] >= 0 && !present.contains(cell(others[j], label_column))) {
+                refuse_lost_label(unread[j]);
+            }
+        }
+    }
+
+    /// By path, by that below its first folder, by file name, or by its stem; -1 if unclear.
+    std::vector<Index> look_up(const std::vector<std::string>& names, std::size_t column) const {
+        std::map<std::string, Index> places;
+        for (Index row = 0; row < std::ssize(rows_); ++row) {
+            std::string key = composed(cell(row, column));
+            std::ranges::replace(key, '\\', '/');
+            if (!places.try_emplace(key, row).second) {
+                places[key] = -1;
+            }
+        }
+        std::vector<Index> found;
+        std::vector<bool> is_taken(rows_.size());
+        for (const std::string& stored : names) {
+            const std::filesystem::path name = composed(stored);
+            const std::filesystem::path within = name.native().substr(name.native().find('/') + 1);
+            Index row = -1;
+            for (const std::filesystem::path& key : {name.stem(), name.filename(), within, name}) {
+                row = places.contains(key.string()) ? places[key.string()] : row;
+            }
+            found.push_back(row >= 0 && !is_taken[row] ? row : -1);
+            if (row >= 0) {
+                is_taken[row] = true;
+            }
+        }
+        return found;
+    }
+
+    std::filesystem::path path_;
+    Index count_;
+    std::vector<Row> rows_;
+    Index first_row_ = 1;
+    bool has_heading_ = false; ///< or begins with a file's name
+};
+
+} // namespace tubal::detail

@@ -1,0 +1,55 @@
+#pragma once
+
+// How far down the eigenpairs of a Gram matrix may be taken for singular triplets.
+
+#include <tubal/kernel/factorisations/hermitian_eigen.hpp>
+#include <tubal/kernel/products/gram.hpp>
+
+#include <algorithm>
+
+namespace tubal::detail {
+
+/// How many of the first `wanted` eigenpairs of a Gram matrix give accurate singular triplets:
+/// those whose singular value is at least `least_ratio` of the largest.
+inline Index trusted_count(const HermitianEigen& gram, Index wanted, double least_ratio) {
+    Index count = 0;
+    while (count < wanted && gram.value(count) >= least_ratio * least_ratio * gram.value(0)) {
+        ++count;
+    }
+    return count;
+}
+
+inline double tail_sum(const HermitianEigen& eigen, Index first) {
+    double sum = 0;
+    for (Index i = eigen.size() - 1; i >= first; --i) {
+        sum += eigen.value(i);
+    }
+    return sum;
+}
+
+/// Down to this share of the largest, a Gram matrix of this size gives singular values to 5e-13 of
+/// it. Where roundings add up, as on a matrix of ones, their error is 1e-17 * size over the share.
+inline double least_gram_ratio(Index size) {
+    return std::clamp(2e-5 * static_cast<double>(size), 0.003, 0.5);
+}
+
+/// The same for whole triplets, whose vectors lose orthogonality as the square of the share.
+inline double least_triplet_ratio(Index size) { return std::max(0.03, least_gram_ratio(size)); }
+
+/// How many eigenvectors the later rounds need: only the `wanted` ones, if the Gram matrix resolves
+/// those and also the norm of the rest.
+inline Index needed_count(const HermitianEigen& gram, Index wanted) {
+    return trusted_count(gram, wanted, least_gram_ratio(gram.size())) == wanted &&
+                   tail_sum(gram, wanted) > 1e-6 * gram.value(0)
+               ? wanted
+               : gram.size();
+}
+
+/// Whether the Gram matrix gives `wanted` triplets, and also the norm of the rest: a tail that is
+/// lost in its rounding must be measured on the remainder.
+inline bool settles_in_one_round(const HermitianEigen& gram, Index wanted) {
+    return trusted_count(gram, wanted, least_triplet_ratio(gram.size())) == wanted &&
+           (wanted == gram.size() || tail_sum(gram, wanted) > 1e-8 * gram.value(0));
+}
+
+} // namespace tubal::detail

@@ -1,0 +1,121 @@
+#pragma once
+
+// Singular values with at most the shorter vectors. With no long vectors to keep orthogonal, the
+// Gram matrix loses digits only as sigma_1 / sigma, and a second round needs only the directions
+// that are left.
+
+#include <tubal/kernel/factorisations/gram_trust.hpp>
+#include <tubal/kernel/vectors/columns.hpp>
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+#include <vector>
+
+namespace tubal::detail {
+
+/// The singular values of a tall matrix that lie above a floor, and their right vectors if asked.
+class RightFactor {
+public:
+    struct Request {
+        double floor = 0;
+        bool wants_vectors = false;
+        double slack = 1; ///< how many times the usual error is allowed
+    };
+
+    RightFactor(Input<double> x, const Request& request)
+        : request_(request), vectors_(x.cols, request.wants_vectors ? x.cols : 0, x.is_complex()) {
+        Dense<double> room;
+        auto [scaled, gram, scale] = ScaledGram(x, room);
+        request_.floor =
+            std::max(request.floor * scale,
+                     1e-16 * std::sqrt(trace_of(gram.view()) / static_cast<double>(x.cols)));
+        run_round(scaled, std::move(gram), x.columns(0, 0));
+
+        copy(view_of(sigma_), view_of(sigma_), 1 / scale);
+    }
+
+    /// Descending.
+    const std::vector<double>& sigma() const { return sigma_; }
+    MatrixView<const double> vectors() const {
+        return vectors_.view().columns(0, std::ssize(sigma_));
+    }
+
+private:
+    /// `gram` is that of x * basis; an empty basis is the identity.
+    void run_round(Input<double> x, Dense<double> gram, Input<double> basis) {
+        const double floor_square = request_.floor * request_.floor;
+        if (trace_of(gram.view()) <= floor_square) {
+            return;
+        }
+        const HermitianEigen eigen(std::exchange(gram, {}).view());
+        const Index trusted =
+            trusted_count(eigen, eigen.size(), least_gram_ratio(eigen.size()) / request_.slack);
+        const Index done = std::ssize(sigma_);
+        for (Index i = 0; i < trusted && eigen.value(i) > floor_square; ++i) {
+            sigma_.push_back(
+                std::min(std::sqrt(eigen.value(i)), sigma_.empty() ? HUGE_VAL : sigma_.back()));
+        }
+        const Index kept = request_.wants_vectors ? std::ssize(sigma_) - done : 0;
+        const bool goes_on = trusted < eigen.size() && std::ssize(sigma_) == done + trusted &&
+                             eigen.value(trusted) + (1e-14 * eigen.value(0)) > floor_square;
+        const Index rest = goes_on ? eigen.size() - trusted : 0;
+        if (kept + rest == 0) {
+            return;
+        }
+        Dense<double> found = eigen.vectors(kept + rest, kept > 0 ? 0 : trusted);
+        if (basis.cols > 0) {
+            found = product_of(basis, found.view());
+        }
+        copy(found.view().columns(0, kept), vectors_.view().columns(done, kept));
+        if (goes_on) {
+            const MatrixView<const double> others = found.view().columns(kept, rest);
+            run_round(x, gram_along(x, others), others);
+        }
+    }
+
+    /// Of x * basis, which is never held whole.
+    static Dense<double> gram_along(Input<double> x, Input<double> basis) {
+        constexpr Index step = 4096;
+        Dense<double> gram(basis.cols, basis.cols, x.is_complex(), Fill::zeros);
+        for (Index first = 0; first < x.rows; first += step) {
+            const auto rows = x.row_range(first, std::min(step, x.rows - first));
+            add_to(gram.view(), gram_of(product_of(rows, basis).view()).view());
+        }
+        return gram;
+    }
+
+    Request request_;
+    std::vector<double> sigma_;
+    Dense<double> vectors_;
+};
+
+/// The matrix if it is tall, and else its adjoint.
+template <class T>
+MatrixView<T> tall_side(const MatrixView<T>& a) {
+    return a.rows >= a.cols ? a : a.adjoint();
+}
+
+/// Takes `threshold` off every singular value of `a`, in place, as x W diag(1 - t / sigma) W^H.
+/// Only the vectors that survive are computed.
+inline void shrink_matrix(const MatrixView<double>& a, double threshold, double slack = 1) {
+    const MatrixView<double> x = tall_side(a);
+    const RightFactor factor(x, {threshold, true, slack});
+    const MatrixView<const double> w = factor.vectors();
+    if (w.cols == 0) {
+        return set_zero(a);
+    }
+    Dense<double> back = copy_of(w);
+    for (Index j = 0; j < w.cols; ++j) {
+        scale_column(back.view(), j, 1 - (threshold / factor.sigma()[j]));
+    }
+    const auto rebuild = [&, scratch = Dense<double>()](Index first, Index count) mutable {
+        const MatrixView<double> rows = x.row_range(first, count);
+        const MatrixView<double> along = scratch.reshape(count, w.cols, x.is_complex());
+        multiply(rows, w, along);
+        multiply(along, back.view().adjoint(), rows);
+    };
+    parallel_ranges(x.rows, 256, Work::product(x.cols, w.cols + 8, 2), rebuild);
+}
+
+} // namespace tubal::detail

@@ -1,0 +1,134 @@
+#pragma once
+
+#include <tubal/kernel/vectors/simd.hpp>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <limits>
+#include <ranges>
+#include <span>
+#include <stdexcept>
+#include <utility>
+#include <vector>
+
+namespace tubal::detail {
+
+/// The eigenvalues of a real symmetric tridiagonal matrix of norm near 1, by the shifted QL
+/// iteration. If its rotations are recorded it also gives any set of eigenvectors, orthogonal
+/// however the eigenvalues cluster.
+class TridiagonalEigen {
+public:
+    /// `beside` holds T(i, i + 1) and a last zero.
+    TridiagonalEigen(std::vector<double> diagonal, std::vector<double> beside, bool records)
+        : values_(std::move(diagonal)), beside_(std::move(beside)), records_(records) {
+        const Index size = std::ssize(values_);
+        double largest = 0;
+        for (Index i = 0; i < size; ++i) {
+            largest = std::max({largest, std::abs(values_[i]), std::abs(beside_[i])});
+        }
+        const double negligible = std::numeric_limits<double>::epsilon() / 2 * largest;
+        rotations_.reserve(records ? size * (size + 8) * 5 / 4 : size);
+        for (Index first = 0; first + 1 < size;) {
+            Index last = first;
+            while (std::abs(beside_[last]) > negligible) {
+                ++last;
+            }
+            if (last == first) {
+                ++first;
+            } else if (std::ssize(sweeps_) < 60 * size) {
+                sweep(first, last);
+            } else {
+                throw std::runtime_error("tubal: the QL iteration did not converge");
+            }
+        }
+    }
+
+    /// In no particular order.
+    const std::vector<double>& values() const { return values_; }
+
+    /// The eigenvectors of values()[positions[j]], as the columns of z: rows of `Packs` packs.
+    template <Index Packs>
+    void vectors(std::span<const Index> positions, double* z) const {
+        constexpr Index row = Packs * lanes<double>;
+        std::fill_n(z, std::ssize(values_) * row, 0.0);
+        for (Index j = 0; j < std::ssize(positions); ++j) {
+            z[(positions[j] * row) + j] = 1;
+        }
+        const Index lowest_row = std::ranges::max(positions);
+        for (const Sweep& pass : std::views::reverse(sweeps_)) {
+            if (pass.first > lowest_row) {
+                continue; // it would rotate zeros
+            }
+            const Rotation* rotation = rotations_.data() + pass.end;
+            double* x = z + (pass.first * row);
+            std::array<Pack<double>, Packs> upper;
+            unrolled<Packs>([&](Index p) { upper[p] = load(x + (p * lanes<double>)); });
+            for (const double* const end = z + (pass.last * row); x != end; x += row) {
+                const Rotation turn = *--rotation;
+                unrolled<Packs>([&](Index p) {
+                    const Pack<double> lower = load(x + row + (p * lanes<double>));
+                    store(x + (p * lanes<double>), (turn.cosine * upper[p]) + (turn.sine * lower));
+                    upper[p] = (-turn.sine * upper[p]) + (turn.cosine * lower);
+                });
+            }
+            unrolled<Packs>([&](Index p) { store(x + (p * lanes<double>), upper[p]); });
+        }
+    }
+
+private:
+    struct Rotation {
+        double cosine;
+        double sine;
+    };
+
+    struct Sweep {
+        Index first;
+        Index last;
+        Index end; ///< one past its last rotation
+    };
+
+    /// T - shift = Q L and T = L Q + shift, on rows `first` to `last`.
+    void sweep(Index first, Index last) {
+        double* const d = values_.data();
+        double* const e = beside_.data();
+        // Wilkinson's shift: the eigenvalue of the leading 2 x 2 block that is nearer to d[first].
+        const double half_gap = (d[first + 1] - d[first]) / 2;
+        const double square = e[first] * e[first];
+        const double radius = std::sqrt((half_gap * half_gap) + square);
+        const double shift = d[first] - (square / (half_gap + std::copysign(radius, half_gap)));
+
+        rotations_.resize((records_ ? rotations_.size() : 0) + (last - first));
+        Rotation* rotation = rotations_.data() + rotations_.size() - (last - first);
+        double pivot = d[last] - shift;
+        double cosine = 1;
+        double sine = 0;
+        for (Index i = last - 1; i >= first; --i) {
+            const double shifted = d[i] - shift;
+            const double coupling = cosine * e[i];
+            const double settled = cosine * pivot;
+            // e[i] is not negligible, so nothing underflows. The root and the reciprocal overlap.
+            const double length_squared = (pivot * pivot) + (e[i] * e[i]);
+            const double length = std::sqrt(length_squared);
+            const double reciprocal = 1 / length_squared;
+            const double next_pivot = ((pivot * shifted) - (e[i] * coupling)) * reciprocal * length;
+            e[i + 1] = sine * length;
+            cosine = pivot * reciprocal * length;
+            sine = e[i] * reciprocal * length;
+            pivot = next_pivot;
+            d[i + 1] = shift + (settled + (sine * ((cosine * coupling) + (sine * shifted))));
+            *rotation++ = {cosine, sine};
+        }
+        e[first] = sine * pivot;
+        d[first] = shift + (cosine * pivot);
+        sweeps_.push_back({first, last, std::ssize(rotations_)});
+    }
+
+    std::vector<double> values_;
+    std::vector<double> beside_;
+    bool records_;
+    std::vector<Rotation> rotations_;
+    std::vector<Sweep> sweeps_;
+};
+
+} // namespace tubal::detail

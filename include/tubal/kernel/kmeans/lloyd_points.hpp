@@ -1,0 +1,72 @@
+#pragma once
+
+#include <tubal/core/detail/team.hpp>
+#include <tubal/kernel/products/multiply.hpp>
+#include <tubal/kernel/vectors/magnitude.hpp>
+
+#include <utility>
+#include <vector>
+
+namespace tubal::detail {
+
+/// This member's points, of size near 1, and what every run of k-means needs of them.
+class LloydPoints {
+public:
+    /// On a sphere the points have length 1 or 0, and the centres are kept at length 1.
+    LloydPoints(Dense<double> points, bool on_sphere, const Team& team)
+        : points_(std::move(points)), on_sphere_(on_sphere), team_(&team) {
+        const Index blocks = divide_up(count(), block);
+        by_rows_ = Dense<double>(block, dimension() * blocks, false, Fill::zeros);
+        squares_.resize(blocks * block);
+        parallel_ranges(count(), block, Work::pass(dimension()), [&](Index first, Index size) {
+            const auto rows =
+                by_rows_.view().block(0, first / block * dimension(), size, dimension());
+            copy(view().columns(first, size).transposed(), rows);
+            add_row_squares(rows, 1, &squares_[first]);
+        });
+    }
+
+    MatrixView<const double> view() const { return points_.view(); }
+    Index dimension() const { return points_.rows(); }
+    Index count() const { return points_.cols(); }
+    const Team& team() const { return *team_; }
+    bool on_sphere() const { return on_sphere_; }
+    double square(Index j) const { return squares_[j]; }
+
+    /// Calls take(first, size, distances) for blocks of points: their squared distances to each
+    /// centre, in a column for each, with rows up to a whole number of packs.
+    template <class Take>
+    void for_each_block(Input<double> centres, Take take) const {
+        std::vector<double> centre_squares;
+        for (Index c = 0; c < centres.cols; ++c) {
+            centre_squares.push_back(on_sphere_ ? 1 : squared_norm(centres.columns(c, 1)));
+        }
+        const auto measure = [&, scratch = Dense<double>()](Index first, Index size) mutable {
+            const MatrixView<double> distances = scratch.reshape(block, centres.cols);
+            multiply(by_rows_.view().columns(first / block * dimension(), dimension()), centres,
+                     distances);
+            for (Index c = 0; c < centres.cols; ++c) {
+                unrolled<tile_packs>([&, column = distances.column(c)](Index p) {
+                    const Index i = p * lanes<double>;
+                    const Pack<double> square =
+                        load(&squares_[first + i]) + centre_squares[c] - (2 * load(column + i));
+                    store(column + i, square > 0 ? square : 0);
+                });
+            }
+            take(first, size, distances);
+        };
+        parallel_ranges(count(), block, Work::product(dimension() + 16, centres.cols + 4, 1),
+                        measure);
+    }
+
+    static constexpr Index block = tile_rows<double>;
+
+private:
+    Dense<double> points_;
+    bool on_sphere_;
+    const Team* team_;
+    Dense<double> by_rows_; ///< each block of points, transposed
+    std::vector<double> squares_;
+};
+
+} // namespace tubal::detail

@@ -1,0 +1,116 @@
+#pragma once
+
+#include <tubal/core/detail/error.hpp>
+#include <tubal/transform/detail/plan_cache.hpp>
+#include <tubal/transform/detail/probe.hpp>
+
+#include <algorithm>
+#include <cmath>
+#include <memory>
+#include <utility>
+#include <vector>
+
+namespace tubal::detail {
+
+/// Where the stored slices of a spectrum lie among its `depth` real planes. Plane f is the real
+/// part of slice f; the imaginary parts follow. Copies share one table.
+class Layout {
+public:
+    /// Refuses a user's policy that does not do what it declares.
+    template <TransformPolicy Transform>
+    Layout(const Transform& transform, Index depth) {
+        const auto make = [&](Index n) {
+            Table table = tabulate(transform.frequencies(n), n);
+            if constexpr (!InPlaceTransform<Transform>) {
+                const PolicyProbe probe(transform, table.frequencies, n);
+            }
+            return table;
+        };
+        if constexpr (std::is_empty_v<Transform>) {
+            table_ = cached_plan(depth, make);
+        } else {
+            table_ = std::make_shared<const Table>(make(depth));
+        }
+    }
+
+    Layout(std::vector<Frequency> frequencies, Index depth)
+        : table_(std::make_shared<const Table>(tabulate(std::move(frequencies), depth))) {}
+
+    Index depth() const { return std::ssize(table().slice_of_plane); }
+    Index slices() const { return std::ssize(table().frequencies); }
+    bool is_real() const { return slices() == depth(); }
+    const std::vector<Frequency>& frequencies() const { return table().frequencies; }
+    const Frequency& operator[](Index f) const { return table_->frequencies[f]; }
+    /// What slice f is multiplied by if its row of M is cut to the length of the shortest.
+    /// It is at most 1, so that weighing cannot overflow.
+    double row_scale(Index f) const { return table_->row_scales[f]; }
+    Index imag_plane(Index f) const { return table_->imag_plane[f]; }
+    Index slice_of_plane(Index plane) const { return table_->slice_of_plane[plane]; }
+
+private:
+    struct Table {
+        std::vector<Frequency> frequencies;
+        std::vector<Index> imag_plane;
+        std::vector<Index> slice_of_plane;
+        std::vector<double> row_scales = {};
+    };
+
+    /// Every use of a spectrum, an SVD or a model begins by asking for its depth or its slices.
+    const Table& table() const {
+        if (!table_) {
+            refuse_moved_from();
+        }
+        return *table_;
+    }
+
+    static void check(const std::vector<Frequency>& frequencies, Index depth) {
+        std::vector<Index> uses(depth);
+        for (const Frequency& frequency : frequencies) {
+            require_range("TransformPolicy", "an index", frequency.index, 0, depth - 1);
+            require_range("TransformPolicy", "a conjugate", frequency.conjugate, 0, depth - 1);
+            if (!std::isfinite(frequency.weight) || frequency.weight <= 0) {
+                refuse("TransformPolicy", "slice ", frequency.index, " has the weight ",
+                       frequency.weight, ", but weights must be positive and finite");
+            }
+            ++uses[frequency.index];
+            uses[frequency.conjugate] += frequency.multiplicity() - 1;
+        }
+        if (const auto odd = std::ranges::find_if(uses, [](Index n) { return n != 1; });
+            odd != uses.end()) {
+            refuse("TransformPolicy", "frequencies(", depth, ") must stand for each of the ", depth,
+                   " slices exactly once, but has slice ", odd - uses.begin(),
+                   " as an index or a conjugate ", *odd,
+                   " times. A real slice is its own conjugate");
+        }
+    }
+
+    static Table tabulate(std::vector<Frequency> frequencies, Index depth) {
+        check(frequencies, depth);
+        const Index slices = std::ssize(frequencies);
+        Table table{std::move(frequencies), std::vector<Index>(slices), std::vector<Index>(depth)};
+        const double most = std::ranges::max(table.frequencies, {}, &Frequency::weight).weight;
+        for (Index f = 0, next = slices; f < slices; ++f) {
+            table.row_scales.push_back(std::sqrt(table.frequencies[f].weight / most));
+            table.slice_of_plane[f] = f;
+            if (!table.frequencies[f].is_real()) {
+                table.imag_plane[f] = next;
+                table.slice_of_plane[next++] = f;
+            }
+        }
+        return table;
+    }
+
+    std::shared_ptr<const Table> table_;
+};
+
+template <TransformPolicy Transform>
+void require_same_transform(std::string_view caller, const Transform& left,
+                            const Transform& right) {
+    if constexpr (!std::is_empty_v<Transform>) {
+        if (!(left == right)) {
+            refuse(caller, "the operands have different transforms, but must have equal ones");
+        }
+    }
+}
+
+} // namespace tubal::detail
