@@ -1,7 +1,19 @@
-add_executable(benchmark benchmark.cpp algebra_jobs.cpp learning_jobs.cpp machine_jobs.cpp)
-target_link_libraries(benchmark PRIVATE tubal::io)
+add_library(jobs OBJECT case.cpp algebra_jobs.cpp learning_jobs.cpp machine_jobs.cpp)
+target_link_libraries(jobs PUBLIC ${tubal_library} tubal::io)
+target_include_directories(jobs PRIVATE .)
+
+add_executable(benchmark benchmark.cpp)
+target_link_libraries(benchmark PRIVATE jobs)
+
+if(NOT TUBAL_HEADER_ONLY)
+  add_executable(cores cores.cpp)
+  target_link_libraries(cores PRIVATE jobs)
+endif()
+
+add_library(small_program OBJECT EXCLUDE_FROM_ALL small_program.cpp) # for the linter to see
+target_link_libraries(small_program PRIVATE ${tubal_library})
 
 if(TARGET tubal::mpi)
   add_executable(ranks ranks.cpp)
-  target_link_libraries(ranks PRIVATE tubal::zlib tubal::mpi)
+  target_link_libraries(ranks PRIVATE ${tubal_library} tubal::zlib tubal::mpi)
 endif()

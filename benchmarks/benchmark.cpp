@@ -2,42 +2,34 @@
 
 #include "case.hpp"
 
-#include <tubal/io/load.hpp>
-
 #include <exception>
 #include <iostream>
 #include <span>
-
-namespace benchmarks {
-
-tubal::io::Array Case::images() const { return tubal::io::load_samples(data / input).array(); }
-
-namespace {
-
-Job make_job(const Case& c) {
-    for (const auto find : {machine_job, algebra_job, learning_job}) {
-        if (Job job = find(c)) {
-            return job;
-        }
-    }
-    throw std::invalid_argument("there is no task named " + c.task);
-}
-
-} // namespace
-} // namespace benchmarks
+#include <string>
+#include <string_view>
 
 int main(int argc, char** argv) try {
-    const std::span arguments(argv, argc);
-    if (argc < 3) {
-        std::cerr << "usage: benchmark DATA_FOLDER CASE...\n"
-                     "Prints each case's name, seconds and megabytes beyond its input.\n"
-                     "Cases: product/dct/64x64x9, svd/fft/orl, rank7/dct-float/mnist, "
-                     "nearest/dct/mnist\n";
+    std::span arguments = std::span(argv, argc).subspan(1);
+    int repeats = 0;
+    if (arguments.size() > 1 && std::string_view(arguments[0]) == "--repeat") {
+        repeats = std::stoi(arguments[1]);
+        arguments = arguments.subspan(2);
+    }
+    if (arguments.size() < 2) {
+        std::cerr
+            << "usage: benchmark [--repeat COUNT] DATA_FOLDER CASE...\n"
+               "Prints each case's name, best seconds and megabytes beyond its input; or the\n"
+               "seconds of so many runs in all.\n"
+               "Cases: product/dct/64x64x9, svd/fft/orl, rank7/dct-float/mnist, "
+               "nearest/dct/mnist\n";
         return 2;
     }
-    for (const char* const name : arguments.subspan(2)) {
-        const benchmarks::Job job =
-            benchmarks::make_job(benchmarks::Case::parse(name, arguments[1]));
+    for (const char* const name : arguments.subspan(1)) {
+        const benchmarks::Job job = benchmarks::Case::parse(name, arguments[0]).job();
+        if (repeats > 0) {
+            std::cout << name << ' ' << benchmarks::total_seconds(job, repeats) << '\n';
+            continue;
+        }
         const double megabytes = benchmarks::extra_megabytes(job);
         std::cout << name << ' ' << benchmarks::best_seconds(job) << ' ' << megabytes << '\n'
                   << std::flush;

@@ -2,7 +2,7 @@
 
 #include "measure.hpp"
 
-#include <tubal/core/detail/random.hpp>
+#include <tubal/core/random.hpp>
 #include <tubal/io/npy.hpp>
 #include <tubal/transform/fft.hpp>
 
@@ -52,6 +52,7 @@ struct Case {
     }
 
     tubal::io::Array images() const;
+    Job job() const;
 
     template <class Tensor>
     Tensor tensor() const {
@@ -67,7 +68,7 @@ struct Case {
     template <class Tensor>
     static Tensor seeded(Index rows, Index cols, Index depth) {
         Tensor result(rows, cols, depth);
-        tubal::detail::Random random(rows + cols + depth);
+        tubal::Random random(rows + cols + depth);
         std::generate_n(result.data(), result.size(), [&] { return random.symmetric(); });
         return result;
     }

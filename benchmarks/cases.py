@@ -76,6 +76,22 @@ PAIRS = [
     ),
 ]
 
+# With the number of runs: short parallel loops are what a busy machine holds up.
+BUSY = [
+    ("product/dct/120x120x110x4", 600),
+    ("product/fft/40x40x20", 4000),
+    ("svd/dct/12x40x16", 1500),
+    ("svd/dct/600x600x1", 8),
+    ("shrink/fft/30x30x16", 1500),
+    ("residual/dct/mnist", 4),
+]
+
+MANY_CORES = [
+    *(f"product/{kind}/{shape}" for shape in ("100x100x100", "512x512x32") for kind in KINDS),
+    *(f"{task}/dct/mnist" for task in ("nearest", "residual", "local")),
+    *(f"svd/{kind}/{name}" for name in ("yale", "1000x1000x3") for kind in KINDS),
+]
+
 CORE_TASKS = ("product", "svd", "rank")
 LEARNING_TASKS = (
     "projection5",

@@ -9,6 +9,7 @@ import time
 from pathlib import Path
 
 import chart
+import conditions
 import numpy as np
 from baselines.common import Job
 from cases import CORE, CORE_TASKS, OTHERS, PAIRS, Case, fresh
@@ -103,18 +104,6 @@ def against_ourselves(build: Path, data: DataFolder, pairs: list[tuple[str, str]
         print(f"  {other:32}{theirs:10.3g}{theirs / ours:9.2f}x", flush=True)
 
 
-def against_builds(build: Path, data: DataFolder, others: list[list[str]]) -> None:
-    """The core cases under other compiler flags, as shares of the usual build's speed."""
-    print(f"{'case':36}   seconds" + "".join(f"{flags:>24}" for flags, _ in others))
-    rows = []
-    for case in (Case(name, data) for name in CORE):
-        usual = time_tubal(build, case)[0]
-        rows.append([usual / time_tubal(Path(path) / "benchmarks", case)[0] for _, path in others])
-        print(f"{case.name:36}{usual:10.3g}" + "".join(f"{x:24.2f}" for x in rows[-1]), flush=True)
-    means = map(statistics.geometric_mean, zip(*rows, strict=True))
-    print(f"{'geometric mean':46}" + "".join(f"{x:24.2f}" for x in means))
-
-
 def select(patterns: list[str], known: list[str]) -> list[str]:
     """A prefix picks known cases; any other whole name is a case of its own."""
     names = []
@@ -134,7 +123,9 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=int(time.time()), help="of those shapes")
     parser.add_argument("--pairs", action="store_true", help="cases against others of ours")
     parser.add_argument("--commands", action="store_true", help="the subcommands of tubal")
-    parser.add_argument("--builds", action="store_true", help="the core cases under other flags")
+    parser.add_argument("--builds", action="store_true", help="other flags against -march=native")
+    parser.add_argument("--busy", action="store_true", help="beside other work, against one thread")
+    parser.add_argument("--cores", action="store_true", help="simulated speed-ups on many cores")
     parser.add_argument("--other", nargs=2, action="append", help=argparse.SUPPRESS)
     parser.add_argument("--chart", type=Path, help="draw the ratios into this SVG file")
     parser.add_argument("--build", type=Path, required=True, help=argparse.SUPPRESS)
@@ -148,7 +139,13 @@ def main() -> None:
         if arguments.commands:
             return time_commands(arguments.build / "cli/tubal", data)
         if arguments.builds:
-            return against_builds(build, data, arguments.other)
+            conditions.compile_times(Path(__file__).parents[1])
+            names = fresh(arguments.seed) if arguments.fresh else CORE
+            return conditions.against_builds(arguments.other, data, select(arguments.cases, names))
+        if arguments.busy:
+            return conditions.on_busy_machine(build, data)
+        if arguments.cores:
+            return conditions.on_many_cores(build, data)
         if arguments.pairs:
             chosen = select(arguments.cases, [name for name, _ in PAIRS])
             return against_ourselves(build, data, [pair for pair in PAIRS if pair[0] in chosen])

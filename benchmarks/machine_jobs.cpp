@@ -2,27 +2,25 @@
 
 #include "case.hpp"
 
-#include <array>
+#include <tubal/algebra/tensor.hpp>
+#include <tubal/kernel/vectors/simd.hpp>
+
 #include <memory>
-#include <numeric>
+
+#define TUBAL_SIMD_FILE "peak.simd.hpp"
+#include <tubal/kernel/vectors/each_level.hpp>
 
 namespace benchmarks {
 namespace {
 
 using namespace tubal::detail;
 
-/// 2^30 multiply-adds in double, in chains that do not wait for each other.
+/// 2^30 multiply-adds in double.
 void multiply_add() {
-    constexpr Index chains = 12;
+
     constexpr Index tasks = 64;
     parallel_for(tasks, {1e9}, [](Index task) {
-        std::array<Pack<double>, chains> sums{};
-        const Pack<double> factor = broadcast(1 / static_cast<double>(task + 2));
-        unrolled<chains>([&](Index i) { sums[i] += static_cast<double>(i); });
-        for (Index step = 0; step < (Index{1} << 30) / (tasks * chains * lanes<double>); ++step) {
-            unrolled<chains>([&](Index i) { sums[i] = (sums[i] * factor) + factor; });
-        }
-        keep(sum_lanes<double>(std::reduce(sums.begin(), sums.end())));
+        keep(TUBAL_AT_LEVEL(multiply_add(task, (Index{1} << 30) / tasks)));
     });
 }
 
@@ -34,9 +32,8 @@ Job machine_job(const Case& c) {
     }
     if (c.task == "bandwidth") { // reads 2^28 bytes and writes them back
         return [values = std::make_shared<Buffer<double>>(Index{1} << 25, Fill::zeros)] {
-            map_elements(
-                values->size(), values->data(), [](Pack<double> x) { return x + 1; },
-                values->data());
+            map_elements(Operation::multiply, values->data(), values->data(), 2.0, values->data(),
+                         values->size());
         };
     }
     return nullptr;

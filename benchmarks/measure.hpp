@@ -23,16 +23,22 @@ void keep(const T& value) {
     asm volatile("" : : "r"(&value) : "memory"); // NOLINT(*-no-assembler)
 }
 
+inline double total_seconds(const Job& job, int runs) {
+    const auto start = std::chrono::steady_clock::now();
+    for (int run = 0; run < runs; ++run) {
+        job();
+    }
+    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+}
+
 /// The best of at least two runs and about a second: the rule of the NumPy side.
 inline double best_seconds(const Job& job) {
     double best = std::numeric_limits<double>::infinity();
     double spent = 0;
     for (int runs = 0; runs < 2 || (spent < 1 && runs < 2000); ++runs) {
-        const auto start = std::chrono::steady_clock::now();
-        job();
-        const std::chrono::duration<double> took = std::chrono::steady_clock::now() - start;
-        best = std::min(best, took.count());
-        spent += took.count();
+        const double took = total_seconds(job, 1);
+        best = std::min(best, took);
+        spent += took;
     }
     return best;
 }

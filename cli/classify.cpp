@@ -23,7 +23,7 @@ void predict(const Arguments& arguments) {
             const SampleSource data = open_data(one, file, model.classes());
             const std::vector<int> guesses =
                 model.predict(images_of(arguments, data.batches()), progress_line("predict"));
-            const bool is_image = tubal::detail::is_image_file(path);
+            const bool is_image = tubal::io::is_image_file(path);
             const auto prefix = is_image ? path.parent_path() : data.path();
             for (Index j = 0; j < data.count(); ++j) {
                 text += tubal::io::csv_line(
@@ -71,12 +71,12 @@ void evaluate(const Arguments& arguments) {
 
 void features(const Arguments& arguments) {
     const tubal::io::ModelFile file(arguments.model);
-    const auto [projection, tone] = basis_of(file);
+    const auto [projection, seen] = basis_of(file);
     const tubal::io::SampleSource data = open_data(arguments, file);
     const tubal::Batches images =
         screened(images_of(arguments, data.batches()), projection.value_range());
     const tubal::Matrix<double> values =
-        projection.coefficients(tubal::detail::through(images, tone), progress_line("features"));
+        projection.coefficients(seen(images), progress_line("features"));
     write_array(arguments.output, "features",
                 tubal::io::Array(values.data(), {values.cols(), values.rows()}));
     std::cerr << description(data);

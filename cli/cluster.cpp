@@ -27,7 +27,7 @@ void draw_groups(const std::filesystem::path& folder, const tubal::io::SampleSou
 
 void write_groups(const Arguments& arguments, const tubal::io::SampleSource& data,
                   const std::vector<int>& groups) {
-    if (tubal::detail::is_array_name(arguments.output)) {
+    if (tubal::io::is_array_name(arguments.output)) {
         return write_array(arguments.output, "labels", {groups.data(), {data.count()}});
     }
     std::string text = tubal::io::csv_line({"sample", "label"});

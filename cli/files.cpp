@@ -111,7 +111,7 @@ Transform chosen_transform(const Arguments& arguments, const std::vector<Index>&
 
 void write_text(const Arguments& arguments, const std::string& text) {
     if (!arguments.output.empty()) {
-        tubal::detail::write_whole(arguments.output, {text});
+        tubal::io::write_text(arguments.output, text);
     } else if (!(std::cout << text << std::flush)) {
         throw io::FileError("standard output", "cannot be written");
     }
@@ -119,7 +119,7 @@ void write_text(const Arguments& arguments, const std::string& text) {
 
 void write_array(const std::filesystem::path& path, const std::string& name,
                  const io::Array& array) {
-    using tubal::detail::has_extension;
+    using tubal::io::has_extension;
     if (has_extension(path, {".npy"})) {
         io::write_npy(path, array);
     } else if (has_extension(path, {".npz"})) {

@@ -14,7 +14,7 @@
 namespace cli {
 
 using tubal::Index;
-using Transform = tubal::io::AnyTransform;
+using Transform = tubal::AnyTransform;
 
 tubal::io::LoadOptions load_options(const Arguments& arguments, tubal::io::Split split);
 

@@ -43,8 +43,11 @@ template <class Images, class... Transforms>
 Projection projection_of(const Arguments& arguments, const Images& images,
                          const Transforms&... transform) {
     Projection projection(images, projection_options(arguments), transform...);
-    tubal::detail::require_distinct_images("fit", images.count(),
-                                           projection.singular_values().isZero(0));
+    if (images.count() > 1 && projection.singular_values().isZero(0)) {
+        throw std::invalid_argument(
+            join("the ", images.count(),
+                 " images are all equal, so there is nothing to learn from them"));
+    }
     return projection;
 }
 
@@ -104,7 +107,9 @@ void fit_with_checkpoints(const Arguments& arguments, const SampleSource& data, 
     double credit = 0;
     images_of(arguments, data.batches(seen.count()))
         .for_each([&](Index /*first*/, const tubal::Samples& batch) {
-            const auto part = tubal::detail::progress_within(progress, seen.count(), data.count());
+            const auto part = [&, before = seen.count()](const tubal::Progress& now) {
+                return !progress || progress({now.stage, before + now.done, data.count()});
+            };
             if constexpr (std::same_as<Seen, Accumulator>) {
                 seen.add(batch, part);
             } else {

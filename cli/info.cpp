@@ -62,7 +62,7 @@ std::string describe_arrays(const Arguments& arguments) {
     std::string text;
     for (const auto& [name, header] : file.headers()) {
         text += join(name.empty() ? "array" : printable(name), ": ",
-                     tubal::io::shape_text(tubal::detail::shape_of_entries(header)), ' ',
+                     tubal::io::shape_text(tubal::io::shape_of_entries(header)), ' ',
                      header.type_name(), '\n');
     }
     for (const auto& [name, array] : file.unreadable()) {
@@ -75,22 +75,22 @@ std::string describe_arrays(const Arguments& arguments) {
         for (const auto& [name, header] : file.headers()) {
             file.read(name);
         }
-        return text + join("not read as images, because ", error.what(), '\n');
+        return text + join("not read as images, because ", with_flags(error.what()), '\n');
     }
     return text + describe_images(*data);
 }
 
 std::string describe(const Arguments& arguments) {
     const std::filesystem::path path = arguments.data;
-    if (is_directory(path) || tubal::detail::is_image_file(path)) {
+    if (is_directory(path) || tubal::io::is_image_file(path)) {
         return describe_images(open_data(arguments, tubal::io::Split::none));
     }
     const Format format = tubal::io::ArrayFile::format_of(path);
     if (is_model(path)) {
         return describe_model(tubal::io::ModelFile(path));
     }
-    if (format == Format::unknown && tubal::detail::has_extension(path, {".txt", ".csv", ".tsv"})) {
-        const tubal::Labels labels = tubal::detail::read_label_file(path, 0).labels;
+    if (format == Format::unknown && tubal::io::has_extension(path, {".txt", ".csv", ".tsv"})) {
+        const tubal::Labels labels = tubal::io::read_labels(path);
         return join(labels.size(), " rows\n", labels_line(labels, labels.names()));
     }
     return describe_arrays(arguments);

@@ -1,8 +1,9 @@
 // The `tubal` command: its arguments and its errors.
 
 #include "commands.hpp"
+#include "wording.hpp"
 
-#include <tubal/io/detail/formats/file_names.hpp>
+#include <tubal/io/file_names.hpp>
 
 #include <CLI/CLI.hpp>
 
@@ -124,7 +125,7 @@ public:
     /// The last destination takes an array, or else frames if it has no extension.
     Command& of_arrays(bool may_be_folder = true) {
         app_->get_options().back()->check([=](const std::string& path) -> std::string {
-            return tubal::detail::is_array_name(path) ||
+            return tubal::io::is_array_name(path) ||
                            (may_be_folder && !std::filesystem::path(path).has_extension())
                        ? ""
                        : path + " must end in .npy, .npz or .mat" +
@@ -136,8 +137,8 @@ public:
 
     Command& of_text(bool may_be_array = false) {
         app_->get_options().back()->check([=](const std::string& path) -> std::string {
-            return (!may_be_array && tubal::detail::is_array_name(path)) ||
-                           tubal::detail::is_image_name(path)
+            return (!may_be_array && tubal::io::is_array_name(path)) ||
+                           tubal::io::is_image_name(path)
                        ? path + " would hold text, and should end in .csv or .txt"
                        : "";
         });
@@ -285,7 +286,7 @@ int fail(std::string message) {
     if (message.starts_with("tubal::")) { // the name of a C++ function means nothing here
         message.erase(0, message.find(": ") + 2);
     }
-    std::cerr << "tubal: " << message << '\n';
+    std::cerr << "tubal: " << cli::with_flags(message) << '\n';
     return 1;
 }
 

@@ -39,7 +39,7 @@ void mark_missing(const std::string& path, bool is_white_known, const Arguments&
     // An array on any other scale holds counts or numbers of regions, where only 0 is black.
     const double white = std::ranges::max(marks);
     const bool is_picture =
-        white == 1 || white == 255 || (white > 0 && !tubal::detail::is_array_name(path));
+        white == 1 || white == 255 || (white > 0 && !tubal::io::is_array_name(path));
     const double known = is_white_known ? white : 0;
     const double allowed = is_picture ? allowance(marks, known, white) : 0;
     for (std::size_t i = 0; i < marks.size(); ++i) {

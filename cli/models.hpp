@@ -5,6 +5,7 @@
 
 #include <tubal/tubal.hpp>
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -38,16 +39,17 @@ auto with_classifier(const tubal::io::ModelFile& file, Action action) {
     return action(file.load<Local>());
 }
 
-/// A model's one basis, and the curve through which it sees pixels.
+/// A model's one basis, and the images as that sees them.
 struct Basis {
     Projection projection;
-    tubal::detail::ToneCurve tone = {};
+    std::function<tubal::Batches(const tubal::Batches&)> seen = std::identity();
 };
 
 inline Basis basis_of(const tubal::io::ModelFile& file) {
     if (file.kind() == "local") {
         const auto model = file.load<Local>();
-        return {Projection(state_of(model).subspace()), state_of(model).tone()};
+        return {model.projection(),
+                [model](const tubal::Batches& images) { return model.toned(images); }};
     }
     return {file.kind() == "nearest" ? file.load<Nearest>().projection() : file.load<Projection>()};
 }

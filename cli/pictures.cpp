@@ -50,8 +50,8 @@ void reconstruct(const Arguments& arguments) {
         for (const Index j : spread_places(data.count(), 32)) {
             const tubal::io::Array image = data.read(j, 1);
             const Basis basis = basis_for(images_of(arguments, image.images()));
-            const tubal::Samples seen = tubal::detail::through(image.images(), basis.tone);
-            sheet.add(seen, 0);
+            const tubal::Batches seen = basis.seen(image.images());
+            seen.for_each([&](Index /*first*/, const tubal::Samples& one) { sheet.add(one, 0); });
             sheet.add(basis.projection.reconstruct(basis.projection.project(seen)), 0);
         }
     };

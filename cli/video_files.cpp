@@ -77,7 +77,7 @@ void write_video(const std::filesystem::path& path, const Array& pixels, const V
     }
     const bool is_grey = channels_of(pixels) == 1;
     const std::vector<Index>& n = stack.shape();
-    if (tubal::detail::has_extension(path, {".mat"})) {
+    if (tubal::io::has_extension(path, {".mat"})) {
         return write_array(path, "tensor", pixels);
     }
     if (is_grey && !like.frames_first) {

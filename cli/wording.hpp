@@ -2,16 +2,33 @@
 
 // How the subcommands speak of data.
 
+#include "../examples/support/text.hpp"
+
 #include <tubal/io/load.hpp>
 
+#include <algorithm>
 #include <set>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace cli {
 
-using tubal::detail::join;
-using tubal::detail::printable;
+using examples::join;
+using tubal::io::printable;
+
+/// A message of the library's, with the command's flags in place of the options that it names.
+inline std::string with_flags(std::string message) {
+    constexpr std::string_view mark = "LoadOptions::";
+    for (std::size_t start = 0; (start = message.find(mark, start)) != std::string::npos;) {
+        const std::size_t first = start + mark.size();
+        std::string flag = message.substr(first, message.find_first_of(" ,.:", first) - first);
+        const std::size_t length = mark.size() + flag.size();
+        std::ranges::replace(flag, '_', '-');
+        message.replace(start, length, flag == "label-of-name" ? "--pattern" : "--" + flag);
+    }
+    return message;
+}
 
 /// Such as "1 image" and "2 images".
 inline std::string counted(std::size_t count, const char* noun) {
@@ -36,7 +53,7 @@ inline std::string skipped_text(const tubal::io::Skipped& skipped) {
 /// One line on the images and on the files that were skipped.
 inline std::string description(const tubal::io::SampleSource& data, const char* noun = "image") {
     const bool is_worth_naming =
-        !data.label_array().empty() && !tubal::detail::is_label_heading(data.label_array());
+        !data.label_array().empty() && !tubal::io::is_label_heading(data.label_array());
     return printable(join(data.path().string(), ": ", counted(data.count(), noun), " of ",
                           data.size().height, " x ", data.size().width,
                           data.channels() == 3 ? ", in colour" : "",

@@ -2,7 +2,7 @@
 
 set(TUBAL_PARTS command CACHE STRING "Any of command, examples, benchmarks, tests and fuzz")
 option(TUBAL_CORE_ONLY "Test without the file formats, MPI, the examples and the command" OFF)
-option(TUBAL_NATIVE "Use every instruction of this processor" ON)
+option(TUBAL_HEADER_ONLY "Build the programs without tubal::compiled" OFF)
 option(TUBAL_WARNINGS_AS_ERRORS "Stop at a compiler warning" OFF)
 
 if(TUBAL_PARTS AND NOT TUBAL_CORE_ONLY)
@@ -17,19 +17,20 @@ endif()
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
 endif()
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG") # the loops that matter are vectorised by hand
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
-# One set of flags for all: Eigen objects must not pass between files built for different processors.
-include(CheckCXXCompilerFlag)
-check_cxx_compiler_flag(-march=native tubal_has_march_native)
-if(TUBAL_NATIVE AND tubal_has_march_native)
-  add_compile_options(-march=native)
-endif()
-add_compile_options(-Wall -Wextra -Wpedantic -Wshadow $<$<BOOL:${TUBAL_WARNINGS_AS_ERRORS}>:-Werror>)
-if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
-  # False alarms inside the AVX-512 headers: GCC bug 105593.
-  add_compile_options(-Wno-maybe-uninitialized -Wno-uninitialized)
+set(warnings -Wall -Wextra -Wpedantic -Wshadow $<$<BOOL:${TUBAL_WARNINGS_AS_ERRORS}>:-Werror>)
+add_compile_options(${warnings})
+target_compile_options(tubal_compiled PRIVATE ${warnings})
+set_target_properties(tubal_compiled PROPERTIES CXX_EXTENSIONS OFF EXPORT_COMPILE_COMMANDS ON)
+
+# What every program links.
+if(TUBAL_HEADER_ONLY)
+  set(tubal_library tubal::tubal)
+else()
+  set(tubal_library tubal::compiled)
 endif()
 
 # Compiled together, files share the templates that they instantiate, in half the time.

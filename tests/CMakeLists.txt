@@ -8,8 +8,7 @@ endif()
 
 add_library(test_support STATIC support/inputs.cpp support/oracles.cpp)
 target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(test_support PUBLIC tubal::tubal Catch2::Catch2)
-target_compile_options(test_support PUBLIC $<$<CONFIG:Release>:-O2>)
+target_link_libraries(test_support PUBLIC ${tubal_library} Catch2::Catch2)
 tubal_unity_build(test_support 2)
 
 add_executable(tests ${sources} support/main.cpp)
@@ -23,25 +22,33 @@ if(TARGET tubal::mpi)
   target_compile_options(mpi_tests PRIVATE $<$<CONFIG:Release>:-O1>)
 endif()
 
+# The threads and the kernels, for a short run under a sanitizer.
+file(GLOB kernel_sources CONFIGURE_DEPENDS core/*.cpp kernel/*.cpp)
+add_executable(kernel_tests EXCLUDE_FROM_ALL ${kernel_sources} support/main.cpp)
+target_link_libraries(kernel_tests PRIVATE test_support)
+tubal_unity_build(kernel_tests 0 support/main.cpp)
+
 include(Catch)
 catch_discover_tests(tests)
 if(TUBAL_CORE_ONLY)
   return()
 endif()
 
+# This one is always header-only.
 add_executable(host host/host.cpp)
-target_link_libraries(host PRIVATE tubal::zlib)
+find_package(OpenMP REQUIRED COMPONENTS CXX)
+target_link_libraries(host PRIVATE tubal::zlib OpenMP::OpenMP_CXX)
 target_compile_definitions(host PRIVATE EIGEN_DEFAULT_TO_ROW_MAJOR)
 add_executable(command_inputs host/command_inputs.cpp)
-target_link_libraries(command_inputs PRIVATE tubal::io)
+target_link_libraries(command_inputs PRIVATE ${tubal_library} tubal::io)
 set_property(TARGET host command_inputs APPEND PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
 
 add_executable(large EXCLUDE_FROM_ALL matrix/large.cpp)
-target_link_libraries(large PRIVATE tubal::tubal)
+target_link_libraries(large PRIVATE ${tubal_library})
 
 # Other scripts build these. Here they are only for the linter to see.
-add_library(outside OBJECT EXCLUDE_FROM_ALL docs/given.cpp packaging/classify.cpp)
-target_link_libraries(outside PRIVATE tubal::io)
+add_library(outside OBJECT EXCLUDE_FROM_ALL docs/given.cpp host/two_builds.cpp packaging/classify.cpp)
+target_link_libraries(outside PRIVATE ${tubal_library} tubal::io)
 
 file(GLOB scripts CONFIGURE_DEPENDS scripts/*_test.sh)
 foreach(script ${scripts})

@@ -1,6 +1,8 @@
 #pragma once
 
-#include <tubal/io/detail/formats/whole_file.hpp>
+#include "text.hpp"
+
+#include <tubal/io/file_error.hpp>
 #include <tubal/io/replace_file.hpp>
 
 #include <fcntl.h>
@@ -12,6 +14,7 @@
 #include <cstdio>
 #include <filesystem>
 #include <map>
+#include <memory>
 #include <sstream>
 #include <string>
 #include <utility>
@@ -33,11 +36,12 @@ public:
         if (!points_.contains(series)) {
             names_.push_back(series);
         }
-        points_[series] += tubal::detail::join(x, ' ', y, ' ', spread, '\n');
+        points_[series] += join(x, ' ', y, ' ', spread, '\n');
     }
 
     void write_png(const std::filesystem::path& path) const {
-        const tubal::detail::File input(std::tmpfile());
+        const auto close = [](std::FILE* file) { std::fclose(file); };
+        const std::unique_ptr<std::FILE, decltype(close)> input(std::tmpfile());
         if (!input || std::fputs(script().c_str(), input.get()) < 0 ||
             std::fseek(input.get(), 0, SEEK_SET) != 0) {
             throw tubal::io::FileError(path,
@@ -73,8 +77,7 @@ private:
         std::ostringstream parts;
         for (std::size_t i = 0; i < names_.size(); ++i) {
             text << "$s" << i << " << END\n" << points_.at(names_[i]) << "END\n";
-            const std::string colour =
-                tubal::detail::join(" lc rgb '", colours.at(i % colours.size()), "'");
+            const std::string colour = join(" lc rgb '", colours.at(i % colours.size()), "'");
             parts << (i == 0 ? "plot $s" : ", $s") << i;
             if (style_ == Style::bars) {
                 parts << " using 2:xtic(1) with histograms";

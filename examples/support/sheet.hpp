@@ -35,8 +35,8 @@ public:
         const Index count = std::ssize(cells_);
         const Index zoom = std::max<Index>(1, 64 / std::max(height_, width_));
         const Index across = std::min(
-            count, tubal::detail::round_up(std::lround(std::ceil(std::sqrt(count))), group));
-        const Index down = tubal::detail::divide_up(count, across);
+            count, group * std::lround(std::ceil(std::sqrt(count) / static_cast<double>(group))));
+        const Index down = (count + across - 1) / across;
         const Index gap = 4;
         const Index canvas_width = (across * ((zoom * width_) + gap)) + gap;
         const Index canvas_height = (down * ((zoom * height_) + gap)) + gap;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "text.hpp"
+
 #include <tubal/io/csv.hpp>
 #include <tubal/io/replace_file.hpp>
 
@@ -13,7 +15,7 @@
 namespace examples {
 
 inline std::string fixed(double value, int digits) {
-    return tubal::detail::join(std::fixed, std::setprecision(digits), value);
+    return join(std::fixed, std::setprecision(digits), value);
 }
 
 /// Rows of cells under a header.
@@ -62,7 +64,7 @@ public:
         for (const Row& row : rows_) {
             lines += tubal::io::csv_line(row);
         }
-        tubal::detail::write_whole(path, {lines});
+        tubal::io::write_text(path, lines);
     }
 
 private:

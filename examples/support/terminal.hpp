@@ -1,5 +1,7 @@
 #pragma once
 
+#include "text.hpp"
+
 #include <tubal/core/progress.hpp>
 
 #include <unistd.h>
@@ -19,12 +21,12 @@ inline tubal::ProgressCallback progress_line(const std::string& job) {
     return [job, shown = tubal::Index{-1}](const tubal::Progress& progress) mutable {
         const tubal::Index percent = 100 * progress.done / progress.total;
         if (progress.residual > 0 && percent < 100) {
-            std::cerr << tubal::detail::join("\r\33[K", job, ": iteration ", progress.done,
-                                             ", residual ", progress.residual);
+            std::cerr << join("\r\33[K", job, ": iteration ", progress.done, ", residual ",
+                              progress.residual);
         } else if (std::exchange(shown, percent) != percent) {
-            std::cerr << (percent < 100 ? tubal::detail::join("\r\33[K", job, ": ", progress.stage,
-                                                              ' ', percent, '%')
-                                        : "\r\33[K");
+            std::cerr << (percent < 100
+                              ? join("\r\33[K", job, ": ", progress.stage, ' ', percent, '%')
+                              : "\r\33[K");
         }
         return true;
     };

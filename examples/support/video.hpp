@@ -5,7 +5,7 @@
 
 #include "sheet.hpp"
 
-#include <tubal/core/detail/random.hpp>
+#include <tubal/core/random.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -90,7 +90,7 @@ Tensor magnitudes(Tensor a) {
 /// Each pixel stays with this chance, and is otherwise missing in all its channels.
 template <class Tensor>
 Tensor thinned(Tensor a, double share, Index channels = 1) {
-    tubal::detail::Random random(0);
+    tubal::Random random(0);
     const Index face = a.rows() * a.cols();
     for (Index pixel = 0; pixel < a.size() / channels; ++pixel) {
         const bool stays = random.uniform() < share;

@@ -16,7 +16,10 @@
 #include <tubal/algebra/symmetric_eigen.hpp>
 #include <tubal/algebra/tensor.hpp>
 #include <tubal/algebra/transpose.hpp>
+#include <tubal/core/instruction_set.hpp>
 #include <tubal/core/progress.hpp>
+#include <tubal/core/random.hpp>
+#include <tubal/core/threads.hpp>
 #include <tubal/core/view.hpp>
 #include <tubal/learn/accumulator.hpp>
 #include <tubal/learn/batches.hpp>

@@ -3,6 +3,8 @@
 #include "support/catch.hpp"
 #include "support/inputs.hpp"
 
+#include <tubal/kernel/factorisations/householder.hpp>
+
 using namespace testing;
 using tubal::Tensor;
 

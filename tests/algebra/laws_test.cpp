@@ -4,6 +4,8 @@
 #include "support/inputs.hpp"
 #include "support/policies.hpp"
 
+#include <tubal/transform/any_transform.hpp>
+
 using namespace testing;
 using tubal::Spectrum;
 using tubal::Tensor;
@@ -100,4 +102,22 @@ TEMPLATE_TEST_CASE("the laws hold under a matrix and over several axes", "", dou
     check_laws<TestType>(60, tubal::MultiAxis<tubal::Fft>({3, 1, 4, 5}));
     check_laws<TestType>(12, tubal::MultiAxis<tubal::Dct>({3, 4}));
     check_laws<TestType>(12, tubal::MultiAxis<SkewFft>({3, 4}, {{2}, {0.5}}));
+}
+
+TEST_CASE("AnyTransform keeps the laws of the policy that it stands for, and its bits") {
+    const auto check = [](const auto& policy) {
+        const tubal::AnyTransform any(spec_of(policy));
+        const auto values = random_tensor(3, 3, 6);
+        const Tensor<double, std::decay_t<decltype(policy)>> a(values.view(), policy);
+        const Tensor<double, tubal::AnyTransform> b(values.view(), any);
+        CHECK(same_bits(Tensor<>(transpose(a).view()), Tensor<>(transpose(b).view())));
+        CHECK(same_bits(Tensor<>((a * a).view()), Tensor<>((b * b).view())));
+        check_close(svd(b).u(), svd(a).u(), 1e-15, "U");
+        check_close(transpose(b * b), transpose(b) * transpose(b), 1e-14, "transposed product");
+    };
+    check(tubal::Dct());
+    check(tubal::OrthoDct());
+    check(tubal::Fft());
+    check(tubal::MultiAxis<tubal::Fft>({2, 3}));
+    check(tubal::learned_transform(random_tensor(3, 4, 6)));
 }

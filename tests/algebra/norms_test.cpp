@@ -1,6 +1,8 @@
 #include "support/catch.hpp"
 #include "support/inputs.hpp"
 
+#include <tubal/kernel/factorisations/singular_values.hpp>
+
 using namespace testing;
 using tubal::Tensor;
 

@@ -47,7 +47,7 @@ void check_svd(const Tensor<Scalar, Transform>& a) {
         CAPTURE(rank);
         const auto f = rank == most ? svd(a) : svd(a, {.rank = rank});
         REQUIRE(f.ranks() == std::vector<Index>(a.depth(), rank));
-        REQUIRE(f.v().shape() == tubal::detail::Shape{a.cols(), rank, a.depth()});
+        REQUIRE(f.v().shape() == tubal::Shape{a.cols(), rank, a.depth()});
         check_bounds({spectrum_of(a), spectrum_of(f.u()), spectrum_of(f.s()), spectrum_of(f.v()),
                       spectrum_of(f.reconstruct()), f.singular_values().template cast<double>()},
                      tolerance<Scalar>, orthogonality_tolerance<Scalar>);
@@ -78,7 +78,7 @@ std::vector<std::pair<std::string, Faces>> hard_tensors(Index rows, Index cols, 
 
 TEMPLATE_PRODUCT_TEST_CASE("the SVD keeps its bounds on hard tensors", "", Tensor,
                            ((double, Dct), (double, Fft), (float, Dct), (float, Fft))) {
-    using Shape = tubal::detail::Shape;
+    using Shape = tubal::Shape;
     const Shape shape =
         GENERATE(Shape{17, 17, 1}, Shape{5, 7, 2}, Shape{7, 5, 13}, Shape{1, 9, 6}, Shape{9, 1, 5},
                  Shape{8, 120, 4}, Shape{60, 9, 3}, Shape{6, 6, 30});
@@ -139,7 +139,9 @@ TEMPLATE_TEST_CASE("a small rank of very wide slices is the same without a spect
                    (tubal::Tensor<double, tubal::Fft>), (tubal::Tensor<float, tubal::Dct>)) {
     auto a = random_tensor<TestType>(10, 70001, 6);
     const auto check = [&](bool is_in_tiles) {
-        CHECK(tubal::detail::factor_in_tiles(a, 3, nullptr).has_value() == is_in_tiles);
+        CHECK(tubal::detail::decompose_in_tiles<typename TestType::scalar_type>(
+                  a.view(), a.transform(), {a.transform(), a.depth()}, {.rank = 3}, nullptr)
+                  .has_value() == is_in_tiles);
         const auto found = svd(a, {.rank = 3});
         const auto expected = svd(tubal::Spectrum(a), {.rank = 3});
         CHECK(norm(found.v() - expected.v()) < 100 * tolerance<typename TestType::scalar_type>);

@@ -1,5 +1,5 @@
 set(sanitizers -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)
 add_executable(fuzzer parsers.cpp)
-target_link_libraries(fuzzer PRIVATE tubal::io)
+target_link_libraries(fuzzer PRIVATE ${tubal_library} tubal::io)
 target_compile_options(fuzzer PRIVATE ${sanitizers} -O1 -gline-tables-only)
 target_link_options(fuzzer PRIVATE ${sanitizers})

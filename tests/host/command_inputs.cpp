@@ -1,7 +1,7 @@
 // Writes the inputs of tests/scripts/untidy_test.sh, or with two images prints the PSNR between
 // them, in tenths of a decibel.
 
-#include <tubal/core/detail/random.hpp>
+#include <tubal/core/random.hpp>
 #include <tubal/io/image_file.hpp>
 #include <tubal/io/npy.hpp>
 
@@ -47,7 +47,7 @@ void write_inputs() {
     write_png("holes.png", picture([](Index i) { return ink(i) > 0 ? 255 : 0; }));
     write_png("white.png", picture([](Index /*i*/) { return 255; }));
     write_png("photo.png", array_of({48, 64, 3}, [](Index i) { return scene(i / 3); }));
-    tubal::detail::Random random(0);
+    tubal::Random random(0);
     const auto noise = [&](Index /*i*/) { return random.uniform(); };
     write_npy("noise.npy", array_of({30, 40, 40}, noise));
     write_npy("deep.npy", array_of({200, 6, 6}, noise));

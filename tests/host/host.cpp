@@ -4,13 +4,18 @@
 #include <tubal/algebra/product.hpp>
 #include <tubal/algebra/svd.hpp>
 #include <tubal/algebra/transpose.hpp>
+#include <tubal/core/instruction_set.hpp>
+#include <tubal/core/threads.hpp>
 #include <tubal/io/npy.hpp>
 
 #include <fftw3.h>
 #include <malloc.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #include <atomic>
 #include <cstdlib>
+#include <filesystem>
 #include <iostream>
 #include <locale>
 #include <map>
@@ -78,6 +83,50 @@ void count_kept_memory() {
     std::cout << ((heap.uordblks + heap.hblkhd) >> 20U) << '\n';
 }
 
+Index threads_of_this_process() {
+    const std::filesystem::directory_iterator threads("/proc/self/task");
+    return std::distance(begin(threads), end(threads));
+}
+
+/// Children are forked while another thread is at work, and each has threads of its own.
+void fork_at_work() {
+    tubal::set_thread_count(3);
+    std::atomic<bool> is_done = false;
+    multiply_at_several_depths();
+    std::thread other([&] {
+        while (!is_done) {
+            multiply_at_several_depths();
+        }
+    });
+    for (int round = 0; round < 20; ++round) {
+        if (fork() == 0) {
+            alarm(60);
+            multiply_at_several_depths();
+            multiply(300, 16);
+            _exit(threads_of_this_process() > 1 ? 0 : 1);
+        }
+        if (int status = 0; wait(&status) < 0 || status != 0) {
+            std::abort();
+        }
+    }
+    is_done = true;
+    other.join();
+}
+
+void inside_openmp() {
+#pragma omp parallel for num_threads(4)
+    for (int task = 0; task < 16; ++task) {
+        multiply_at_several_depths();
+    }
+}
+
+void print_threads() {
+    multiply(300, 16);
+    std::cout << tubal::thread_count() << ' ' << threads_of_this_process() << '\n';
+}
+
+void print_instruction_set() { std::cout << tubal::instruction_set() << '\n'; }
+
 void write_under_a_locale() {
     struct Grouping : std::numpunct<char> {
         std::string do_grouping() const override { return "\3"; }
@@ -104,6 +153,10 @@ int main(int argc, char** argv) {
     const std::map<std::string, void (*)()> parts{{"exit", at_exit},
                                                   {"plan", plan_on_another_thread},
                                                   {"cleanup", clean_up_fftw},
+                                                  {"fork", fork_at_work},
+                                                  {"openmp", inside_openmp},
+                                                  {"threads", print_threads},
+                                                  {"instructions", print_instruction_set},
                                                   {"memory", count_kept_memory},
                                                   {"locale", write_under_a_locale},
                                                   {"first", print_first_example}};

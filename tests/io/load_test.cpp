@@ -81,7 +81,7 @@ TEST_CASE("a name has one number in a training set and in a test set that lacks 
         folder.write("l.csv", "Training/Ann/1.pgm,u\nval/new/1.pgm,v\nval/Zo\u00EB/1.pgm,w\n");
     CHECK(label_texts(load_samples(folder.path(), {.labels = table, .split = Split::test})) ==
           Names{"w", "v"});
-    const std::vector<int> all = load_samples(folder.path()).labels();
+    const tubal::Labels all = load_samples(folder.path()).labels();
     CHECK(all[1] == all[2]);
     CHECK(std::set(all.begin(), all.end()).size() == 3);
 }
@@ -114,9 +114,10 @@ TEST_CASE("an image of another size is named, skipped or resized") {
     folder.write("0.pgm", "P2 4 1 255 0 70 140 210");
     folder.write("1.pgm", "P2 2 1 255 1 2");
     folder.write("2.pgm", "P2 2 1 255 3 4");
-    CHECK_FAILS(FileError,
-                "0.pgm: has the size 1 x 4, but the images must be 1 x 2. Set --other-size",
-                load_samples(folder.path()));
+    CHECK_FAILS(
+        FileError,
+        "0.pgm: has the size 1 x 4, but the images must be 1 x 2. Set LoadOptions::other_size",
+        load_samples(folder.path()));
     const auto fewer = load_samples(folder.path(), {.other_size = OtherSize::skip});
     CHECK(fewer.array().values() == std::vector<double>{1, 2, 3, 4});
     CHECK(fewer.array().header().type_name() == "uint8");
@@ -145,7 +146,7 @@ TEST_CASE("every layout of an array gives the same images") {
     }
     write_idx(path, counting({5, 6}));
     CHECK(!check(ImageSize{2, 3}));
-    CHECK_FAILS(FileError, "Give --size", load_samples(path));
+    CHECK_FAILS(FileError, "Give LoadOptions::size", load_samples(path));
     tubal::io::write_npz(path, {{"arr_0", images}, {"arr_1", labels}});
     CHECK(check());
     tubal::io::write_mat(path, {{"stack", images.arranged({2, 3, 5}, {3, 1, 6})}});
@@ -177,7 +178,7 @@ TEST_CASE("a stack in the other format's order is known by its labels or by its 
     CHECK(load_samples(path, {.size = ImageSize{2, 3}}).count() == 1);
     CHECK(load_samples(path, {.size = ImageSize{2, 3}, .count_axis = tubal::io::CountAxis::last})
               .count() == 3);
-    CHECK_FAILS(FileError, "give --count-axis",
+    CHECK_FAILS(FileError, "give LoadOptions::count_axis",
                 load_samples(path, {.labels = folder.write("l.txt", "a\na\nb\n")}));
     write_npy(path, counting({2, 5, 3, 5}));
     CHECK_FAILS(FileError, "at most 4 channels", load_samples(path));

@@ -209,7 +209,7 @@ TEST_CASE("an array's opacity is laid over white, and PyTorch's order is read") 
     write_npy(path, pixels.arranged({2, 3, 6, 5}, {90, 1, 15, 3}));
     CHECK(load_samples(path, {.colour = true}).array().values() == pixels.values());
     write_npy(path, pixels.arranged({2, 90}, {90, 1}));
-    CHECK_FAILS(FileError, "Give --channels",
+    CHECK_FAILS(FileError, "Give LoadOptions::channels",
                 load_samples(path, {.size = ImageSize{6, 5}, .colour = true}));
 }
 

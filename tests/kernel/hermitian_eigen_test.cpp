@@ -1,6 +1,8 @@
 #include "support/catch.hpp"
 #include "support/inputs.hpp"
 
+#include <tubal/kernel/factorisations/hermitian_eigen.hpp>
+
 using namespace testing;
 
 namespace {

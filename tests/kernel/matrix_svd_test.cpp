@@ -1,6 +1,8 @@
 #include "support/catch.hpp"
 #include "support/inputs.hpp"
 
+#include <tubal/kernel/factorisations/matrix_svd.hpp>
+
 using namespace testing;
 using namespace tubal::detail;
 

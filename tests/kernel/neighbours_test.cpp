@@ -1,6 +1,8 @@
 #include "support/catch.hpp"
 #include "support/inputs.hpp"
 
+#include <tubal/kernel/search/sketch.hpp>
+
 using namespace testing;
 using namespace tubal::detail;
 
@@ -102,7 +104,7 @@ TEST_CASE("the search stays exact when sketches have only 8 digits") {
     points.bottomRows(28) *= 1e-3; // so that the bound is tight
     MatrixXd queries = points.leftCols(300) + (1e-3 * random_matrix(40, 300, random));
     points.rightCols(200) = points.leftCols(200) + (1e-3 * random_matrix(40, 200, random));
-    CHECK(Sketch(view_of(points), 2).is_in_pairs() == has_short_floats);
+    CHECK(Sketch(view_of(points), 2).uses_bfloat16() == has_bfloat16());
     const NeighbourIndex index(copy_of(view_of(points)), 2);
     std::vector<Index> found;
     for (const Neighbour& nearest : index.search(view_of(queries), 1)) {

@@ -20,7 +20,7 @@ void check_state(const tubal::detail::Scatter& scatter, const MatrixXcd& m,
     const Faces spectrum = along_tubes(m, centred);
     double largest = 0;
     double worst = 0;
-    for (Index f = 0; f < scatter.layout.slices(); ++f) {
+    for (Index f = 0; f < scatter.layout().slices(); ++f) {
         REQUIRE(scatter.factors[f].rows() <= std::min(samples.count(), samples.height()));
         MatrixXcd r = MatrixXcd::Zero(samples.height(), samples.height());
         r.topRows(scatter.factors[f].rows()) =
@@ -55,7 +55,7 @@ TEMPLATE_TEST_CASE("an accumulator keeps small singular values, in one batch or 
                 .add(samples.view().laterals(first, std::min(batch, count - first)));
         }
         seen.merge(elsewhere);
-        check_state(state_of(seen), transform_matrix(TestType(), 4), samples);
+        check_state(tubal::detail::Access::state(seen), transform_matrix(TestType(), 4), samples);
     }
 }
 
@@ -106,7 +106,7 @@ TEMPLATE_TEST_CASE("merges in any order are exact far from the origin and across
         parts[random.below(std::ssize(parts) - 1)].merge(parts.back());
         parts.pop_back();
     }
-    check_state(state_of(parts[0]), transform_matrix(TestType(), 4), samples);
+    check_state(tubal::detail::Access::state(parts[0]), transform_matrix(TestType(), 4), samples);
 }
 
 TEST_CASE("forgetting by half is having seen the later images twice") {

@@ -1,6 +1,8 @@
 #include "support/catch.hpp"
 #include "support/inputs.hpp"
 
+#include <tubal/kernel/kmeans/lloyd.hpp>
+
 #include <set>
 
 using namespace testing;

@@ -2,6 +2,8 @@
 #include "support/inputs.hpp"
 #include "support/policies.hpp"
 
+#include <tubal/kernel/search/local_hull.hpp>
+
 using namespace testing;
 using tubal::Dct;
 using tubal::Fft;
@@ -101,6 +103,16 @@ TEST_CASE("the local classifier takes zeros, copies and a single image") {
     CHECK(LocalClassifier<>(others.view().laterals(0, 1), std::vector{7}).predict(others) ==
           std::vector(3, 7));
     CHECK(LocalClassifier<>(others, std::vector{2, 0, 1}).predict(others) == std::vector{2, 0, 1});
+}
+
+TEST_CASE("the local classifier's projection is that of its toned images") {
+    const Tensor<> images = 200 * random_tensor(8, 30, 8);
+    const LocalClassifier<> model(images, std::vector<int>(30), {.coefficients = 10});
+    const tubal::Batches toned = model.toned(images);
+    const tubal::Projection<> direct(toned, {.coefficients = 10});
+    CHECK(model.projection().coefficients(toned).isApprox(direct.coefficients(toned), 1e-10));
+    CHECK(direct.value_range().highest > 100); // which is that of the images as stored
+    CHECK(norm(direct.mean()) < 8);
 }
 
 TEST_CASE("the local classifier refuses bad input") {

@@ -7,10 +7,10 @@ ln -s /usr/share/datasets/fashion-mnist .
 [[ -d fashion-mnist ]] || exit 77
 python3 "$root/tests/docs/snippets.py" "$root/README.md" "$root"/docs/*.md
 read -ra flags < <(pkg-config --cflags --libs eigen3 fftw3 fftw3f zlib libzip matio libpng libjpeg libexif libutf8proc)
-flags+=(-std=c++20 -O2 -march=native -fopenmp -pthread "-I$root/include" "-I$root/tests/docs")
+flags+=(-std=c++20 -DTUBAL_COMPILED -pthread "-I$root/include" "-I$root/tests/docs")
 "$CXX" -c "$root/tests/docs/given.cpp" "${flags[@]}" -w &
 "$CXX" -c snippets.cpp "${flags[@]}" -w
 wait $!
-"$CXX" given.o snippets.o -o snippets "${flags[@]}"
+"$CXX" given.o snippets.o "$build/libtubal.a" -o snippets "${flags[@]}"
 ./snippets | diff expected.txt -
-PATH=$build/examples:$PATH bash -ex commands.sh >/dev/null
+PATH=$build/cli:$PATH bash -ex commands.sh >/dev/null

@@ -19,7 +19,9 @@ diff <(block text 1 "$root/README.md") <(out/app)
 ! grep -iE '^(mpi_|tubal_(zlib|npz|mat|png|jpeg|parts)|catch2)' out/CMakeCache.txt ||
   fail "the subproject looked for more than the core needs"
 
-# A library that links it can be exported.
+grep -A6 'build .*library.cpp.o:' out/build.ninja | grep -q -- -O2 || fail "the library is not optimised"
+
+# A library that links the headers can be exported.
 echo 'add_library(mine INTERFACE)
 target_link_libraries(mine INTERFACE tubal::tubal)
 install(TARGETS mine EXPORT mine)

@@ -26,6 +26,11 @@ check_keep() {
 check_projection() {
   "$tubal" fit noise.npy --method projection -o pca.npz
   prints "^largest rank: 30" "$tubal" info pca.npz
+  mkdir far && cp white.png mask.png holes.png far # the last two differ by 255 in every pixel
+  "$tubal" fit far --method projection -o far.npz
+  "$tubal" features far.npz far -o far.npy
+  od -An -w8 -tf8 -j128 far.npy | awk '$1 > 1000 || $1 < -1000 { found = 1 } END { exit !found }' ||
+    fail "the features are not at the scale of the pixels"
   mkdir equal && cp white.png equal/1.png && cp white.png equal/2.png
   refuses "all equal" "$tubal" fit equal --method projection -o pca.npz
   refuses "Scale them alike" "$tubal" features pca.npz photo.png --other-size resize -o features.npy

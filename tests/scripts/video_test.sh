@@ -49,7 +49,7 @@ prints "To save room" "$tubal" compress frames -o small.npz
 fashion=/usr/share/datasets/fashion-mnist/t10k-images-idx3-ubyte.gz
 if [[ -e $fashion ]]; then # 99% of its energy would take more room than it does
   { printf '\0\0\10\3\0\0\0\144\0\0\0\34\0\0\0\34' && zcat $fashion | tail -c 78400; } >clothes.idx
-  prints "relative error of 0\.1" "$tubal" compress clothes.idx -o small.npz
+  prints "relative error of 0\.2" "$tubal" compress clothes.idx -o small.npz
   (($(wc -c <small.npz) < 78400)) || fail "the file grew"
 fi
 mkdir dim

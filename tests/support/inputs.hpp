@@ -4,20 +4,16 @@
 
 #include "support/oracles.hpp"
 
-#include <tubal/core/detail/random.hpp>
+#include <tubal/core/random.hpp>
 
 #include <algorithm>
 #include <cstdint>
 #include <string>
 #include <vector>
 
-#ifdef _OPENMP
-#include <omp.h>
-#endif
-
 namespace testing {
 
-using tubal::detail::Random;
+using tubal::Random;
 
 MatrixXd random_matrix(Index rows, Index cols, Random& random);
 
@@ -76,16 +72,11 @@ bool same_bits(const Tensor& a, const Tensor& b) {
 
 /// What `job` returns with this many threads.
 template <class Job>
-auto with_threads([[maybe_unused]] int threads, Job job) {
-#ifdef _OPENMP
-    const int before = omp_get_max_threads();
-    omp_set_num_threads(threads);
+auto with_threads(Index threads, Job job) {
+    tubal::set_thread_count(threads);
     auto result = job();
-    omp_set_num_threads(before);
+    tubal::set_thread_count(0);
     return result;
-#else
-    return job();
-#endif
 }
 
 } // namespace testing

@@ -2,6 +2,8 @@
 #include "support/inputs.hpp"
 #include "support/policies.hpp"
 
+#include <tubal/transform/detail/block_factors.hpp>
+
 #include <future>
 #include <numbers>
 #include <numeric>

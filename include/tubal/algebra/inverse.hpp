@@ -1,7 +1,6 @@
 #pragma once
 
 #include <tubal/algebra/operand.hpp>
-#include <tubal/kernel/factorisations/lu.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -9,8 +8,49 @@
 #include <utility>
 #include <vector>
 
-namespace tubal {
+namespace tubal::inline TUBAL_BUILD {
 namespace detail {
+
+template <Real Scalar>
+void invert_slices(Slices<Scalar>& slices);
+
+/// Writes the solutions over `right`.
+template <Real Scalar>
+void solve_slices(const Slices<Scalar>& left, Slices<Scalar>& right);
+
+} // namespace detail
+
+/// The X with A * X = X * A = I. Throws, naming the slice, if there is none.
+template <Operand A>
+A inverse(const A& a) {
+    using namespace detail;
+    require_square("inverse", a.shape(), ". Try pinv");
+    auto slices = to_slices(a, "inverse");
+    invert_slices(slices);
+    return same_kind_as(a, std::move(slices), "inverse");
+}
+
+/// The X with A * X = B, for a square A. Throws, naming the slice, if A is singular.
+template <Operand A>
+A solve(const A& a, const A& b) {
+    using namespace detail;
+    require_square("solve", a.shape(), ". Try least_squares");
+    require_same_rows("solve", a, b);
+    const auto& left = to_slices(a, "solve", "the left tensor");
+    auto right = to_slices(b, "solve", "the right tensor");
+    solve_slices(left, right);
+    return same_kind_as(a, std::move(right), "solve");
+}
+
+} // namespace tubal::inline TUBAL_BUILD
+
+#ifdef TUBAL_DEFINITIONS
+
+#include <tubal/kernel/factorisations/norm_probe.hpp>
+
+#include <tubal/kernel/factorisations/lu.hpp>
+
+namespace tubal::inline TUBAL_BUILD::detail {
 
 /// Tells the slices of a square tensor that are singular to working precision. A slice that is
 /// only the rounding of the others may be well conditioned in itself, so all are held to one scale.
@@ -46,14 +86,8 @@ private:
     double noise_;
 };
 
-} // namespace detail
-
-/// The X with A * X = X * A = I. Throws, naming the slice, if there is none.
-template <Operand A>
-A inverse(const A& a) {
-    using namespace detail;
-    require_square("inverse", a.shape(), ". Try pinv");
-    auto slices = to_slices(a, "inverse");
+template <Real Scalar>
+void invert_slices(Slices<Scalar>& slices) {
     const SingularityTest test(slices, "inverse");
     const auto invert = [&, lu = Lu(), room = Dense<double>()](Index f) mutable {
         lu.factor(slices[f], test.scale(f));
@@ -63,32 +97,30 @@ A inverse(const A& a) {
             copy(x, x, test.scale(f));
         });
     };
-    parallel_for(slices.count(), factoring_work(a.shape()), invert);
-    return like(a, std::move(slices), "inverse");
+    parallel_for(slices.count(), factoring_work(slices.shape()), invert);
 }
+TUBAL_INSTANTIATE(invert_slices);
 
-/// The X with A * X = B, for a square A. Throws, naming the slice, if A is singular.
-template <Operand A>
-A solve(const A& a, const A& b) {
-    using namespace detail;
-    require_square("solve", a.shape(), ". Try least_squares");
-    require_same_rows("solve", a, b);
-    const auto& left = to_slices(a, "solve", "the left tensor");
-    auto right = to_slices(b, "solve", "the right tensor");
+template <Real Scalar>
+void solve_slices(const Slices<Scalar>& left, Slices<Scalar>& right) {
     const SingularityTest test(left, "solve");
-    const auto solve_slice = [&, lu = Lu(), room = Dense<double>()](Index f) mutable {
-        const MatrixView<double> both =
-            room.reshape(a.rows(), b.cols() + Lu::probes, left[f].is_complex());
-        const MatrixView<double> x = both.columns(0, b.cols());
+    const auto solve_slice = [&, lu = Lu(), probe = InverseNormProbe(),
+                              room = Dense<double>()](Index f) mutable {
+        const MatrixView<double> both = room.reshape(
+            left.rows(), right.cols() + InverseNormProbe::columns, left[f].is_complex());
+        const MatrixView<double> x = both.columns(0, right.cols());
 
         copy(right[f], x, test.scale(f));
 
         lu.factor(left[f], test.scale(f));
-        test.check(f, lu.solve_and_probe(both));
+        test.check(f, probe.solve(lu, both));
         copy(x, right[f]);
     };
-    parallel_for(left.count(), factoring_work({a.rows(), a.cols() + b.cols(), 1}), solve_slice);
-    return like(a, std::move(right), "solve");
+    parallel_for(left.count(), factoring_work({left.rows(), left.cols() + right.cols(), 1}),
+                 solve_slice);
 }
+TUBAL_INSTANTIATE(solve_slices);
 
-} // namespace tubal
+} // namespace tubal::inline TUBAL_BUILD::detail
+
+#endif

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <tubal/algebra/pinv.hpp>
-#include <tubal/kernel/factorisations/normal_equations.hpp>
 
 #include <algorithm>
 #include <array>
@@ -9,10 +8,43 @@
 #include <optional>
 #include <utility>
 
-namespace tubal {
+namespace tubal::inline TUBAL_BUILD {
 namespace detail {
 
 /// The solution where every slice is tall and far from losing rank, which needs no SVD.
+template <Real Scalar>
+std::optional<Slices<Scalar>> full_rank_solution(const Slices<Scalar>& a, const Slices<Scalar>& b,
+                                                 double tolerance);
+
+} // namespace detail
+
+/// pinv(a) * b: in each slice, the shortest X that brings A X nearest to B.
+template <Operand A>
+A least_squares(const A& a, const A& b, const RankOptions& options = {}) {
+    using namespace detail;
+    constexpr std::string_view caller = "least_squares";
+    require_same_rows(caller, a, b);
+    using Scalar = typename A::scalar_type;
+    const double tolerance = checked_tolerance<Scalar>(caller, options);
+    auto&& left = to_slices(a, caller, "the left tensor");
+    const auto& right = to_slices(b, caller, "the right tensor");
+    if (auto x = full_rank_solution(left, right, tolerance)) {
+        return same_kind_as(a, std::move(*x), caller);
+    }
+    const auto [u, v] =
+        pseudo_factors<Scalar>(std::forward<decltype(left)>(left), tolerance, caller);
+    const auto along = multiply_slices(u, right, Left::adjoint);
+    return same_kind_as(a, multiply_slices(v, along), caller);
+}
+
+} // namespace tubal::inline TUBAL_BUILD
+
+#ifdef TUBAL_DEFINITIONS
+
+#include <tubal/kernel/factorisations/normal_equations.hpp>
+
+namespace tubal::inline TUBAL_BUILD::detail {
+
 template <Real Scalar>
 std::optional<Slices<Scalar>> full_rank_solution(const Slices<Scalar>& a, const Slices<Scalar>& b,
                                                  double tolerance) {
@@ -37,26 +69,8 @@ std::optional<Slices<Scalar>> full_rank_solution(const Slices<Scalar>& a, const 
                  });
     return is_solved ? std::optional(std::move(x)) : std::nullopt;
 }
+TUBAL_INSTANTIATE(full_rank_solution);
 
-} // namespace detail
+} // namespace tubal::inline TUBAL_BUILD::detail
 
-/// pinv(a) * b: in each slice, the shortest X that brings A X nearest to B.
-template <Operand A>
-A least_squares(const A& a, const A& b, const RankOptions& options = {}) {
-    using namespace detail;
-    constexpr std::string_view caller = "least_squares";
-    require_same_rows(caller, a, b);
-    using Scalar = typename A::scalar_type;
-    const double tolerance = checked_tolerance<Scalar>(caller, options);
-    auto&& left = to_slices(a, caller, "the left tensor");
-    const auto& right = to_slices(b, caller, "the right tensor");
-    if (auto x = full_rank_solution(left, right, tolerance)) {
-        return like(a, std::move(*x), caller);
-    }
-    const auto [u, v] =
-        pseudo_factors<Scalar>(std::forward<decltype(left)>(left), tolerance, caller);
-    const auto along = multiply_slices(u, right, Left::adjoint);
-    return like(a, multiply_slices(v, along), caller);
-}
-
-} // namespace tubal
+#endif

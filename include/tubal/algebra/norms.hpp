@@ -4,14 +4,16 @@
 
 #include <tubal/algebra/rank.hpp>
 
-namespace tubal {
+namespace tubal::inline TUBAL_BUILD {
 
 /// The largest singular value of any slice.
 template <Operand A>
 typename A::scalar_type spectral_norm(const A& a) {
     constexpr std::string_view caller = "spectral_norm";
     return detail::narrowed_result<typename A::scalar_type>(
-        detail::singular_values_of(detail::to_slices(a, caller), caller, 0.5).maxCoeff(), caller);
+        detail::largest_magnitude(
+            detail::singular_values_of(detail::to_slices(a, caller), caller, 0.5).view()),
+        caller);
 }
 
 /// The sum over the slices of w_f times their singular values, where w_f = 1 / |row f of M|^2.
@@ -19,12 +21,14 @@ template <Operand A>
 typename A::scalar_type nuclear_norm(const A& a) {
     constexpr std::string_view caller = "nuclear_norm";
     const auto& slices = detail::to_slices(a, caller);
-    const Matrix<double> sigma = detail::singular_values_of(slices, caller);
+    const detail::Dense<double> sigma = detail::singular_values_of(slices, caller);
     double sum = 0;
     for (const Frequency& frequency : slices.layout().frequencies()) {
-        sum += (frequency.energy_weight() * sigma.col(frequency.index)).sum();
+        for (Index i = 0; i < sigma.rows(); ++i) {
+            sum += frequency.energy_weight() * sigma(i, frequency.index);
+        }
     }
     return detail::narrowed_result<typename A::scalar_type>(sum, caller);
 }
 
-} // namespace tubal
+} // namespace tubal::inline TUBAL_BUILD

@@ -9,7 +9,7 @@
 #include <utility>
 #include <vector>
 
-namespace tubal {
+namespace tubal::inline TUBAL_BUILD {
 namespace detail {
 
 template <class T>
@@ -23,23 +23,23 @@ inline constexpr bool is_operand<Spectrum<Scalar, Transform>> = true;
 template <class Scalar, class Transform>
 const Slices<Scalar>& to_slices(const Spectrum<Scalar, Transform>& a, std::string_view /*caller*/,
                                 std::string_view /*name*/ = {}) {
-    return state_of(a);
+    return Access::state(a);
 }
 
 /// A result of the same kind as the operand.
 template <class Scalar, class Transform>
-Tensor<Scalar, Transform> like(const Tensor<Scalar, Transform>& a, Slices<Scalar> slices,
-                               std::string_view caller) {
+Tensor<Scalar, Transform> same_kind_as(const Tensor<Scalar, Transform>& a, Slices<Scalar> slices,
+                                       std::string_view caller) {
     return to_tensor(std::move(slices), a.transform(), caller);
 }
 
 template <class Scalar, class Transform>
-Spectrum<Scalar, Transform> like(const Spectrum<Scalar, Transform>& a, Slices<Scalar> slices,
-                                 std::string_view caller) {
+Spectrum<Scalar, Transform> same_kind_as(const Spectrum<Scalar, Transform>& a,
+                                         Slices<Scalar> slices, std::string_view caller) {
     if (!all_finite(slices.tubes())) {
         overflow<Scalar>(caller);
     }
-    return {std::move(slices), a.transform()};
+    return Access::make<Spectrum<Scalar, Transform>>(std::move(slices), a.transform());
 }
 
 /// For a^T * b and a^-1 * b.
@@ -89,4 +89,4 @@ inline Work factoring_work(const Shape& shape) {
 template <class T>
 concept Operand = detail::is_operand<T>;
 
-} // namespace tubal
+} // namespace tubal::inline TUBAL_BUILD

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <tubal/algebra/detail/factor_slices.hpp>
 #include <tubal/algebra/product.hpp>
 #include <tubal/algebra/rank.hpp>
 #include <tubal/algebra/transpose.hpp>
@@ -10,12 +9,37 @@
 #include <utility>
 #include <vector>
 
-namespace tubal {
+namespace tubal::inline TUBAL_BUILD {
 namespace detail {
 
 /// U R and V R, with R the root of S^+, which itself may overflow. The pseudo-inverse is V R R U^H.
 template <Real Scalar>
-auto pseudo_factors(Slices<Scalar> a, double tolerance, std::string_view caller) {
+std::pair<Slices<Scalar>, Slices<Scalar>> pseudo_factors(Slices<Scalar> a, double tolerance,
+                                                         std::string_view caller);
+
+} // namespace detail
+
+/// The Moore-Penrose pseudo-inverse.
+template <Operand A>
+A pinv(const A& a, const RankOptions& options = {}) {
+    using Scalar = typename A::scalar_type;
+    const double tolerance = detail::checked_tolerance<Scalar>("pinv", options);
+    const auto [u, v] =
+        detail::pseudo_factors<Scalar>(detail::to_slices(a, "pinv"), tolerance, "pinv");
+    return detail::same_kind_as(a, detail::multiply_slices(v, detail::adjoint_slices(u)), "pinv");
+}
+
+} // namespace tubal::inline TUBAL_BUILD
+
+#ifdef TUBAL_DEFINITIONS
+
+#include <tubal/algebra/detail/factor_slices.hpp>
+
+namespace tubal::inline TUBAL_BUILD::detail {
+
+template <Real Scalar>
+std::pair<Slices<Scalar>, Slices<Scalar>> pseudo_factors(Slices<Scalar> a, double tolerance,
+                                                         std::string_view caller) {
     const Index rank = std::min(a.rows(), a.cols());
     SliceFactors<Scalar> factors =
         factor_slices<Scalar>(std::move(a), rank, MatrixSvd(), nullptr, caller);
@@ -34,17 +58,8 @@ auto pseudo_factors(Slices<Scalar> a, double tolerance, std::string_view caller)
                  });
     return std::pair(std::move(factors.u), std::move(factors.v));
 }
+TUBAL_INSTANTIATE(pseudo_factors);
 
-} // namespace detail
+} // namespace tubal::inline TUBAL_BUILD::detail
 
-/// The Moore-Penrose pseudo-inverse.
-template <Operand A>
-A pinv(const A& a, const RankOptions& options = {}) {
-    using Scalar = typename A::scalar_type;
-    const double tolerance = detail::checked_tolerance<Scalar>("pinv", options);
-    const auto [u, v] =
-        detail::pseudo_factors<Scalar>(detail::to_slices(a, "pinv"), tolerance, "pinv");
-    return detail::like(a, detail::multiply_slices(v, detail::adjoint_slices(u)), "pinv");
-}
-
-} // namespace tubal
+#endif

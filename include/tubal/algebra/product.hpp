@@ -1,11 +1,11 @@
 #pragma once
 
 #include <tubal/algebra/operand.hpp>
-#include <tubal/kernel/products/multiply.hpp>
+#include <tubal/core/detail/lifetime.hpp>
 
 #include <utility>
 
-namespace tubal {
+namespace tubal::inline TUBAL_BUILD {
 namespace detail {
 
 inline void require_conforming(const Shape& left, const Shape& right) {
@@ -21,39 +21,12 @@ enum class Left : bool { plain, adjoint };
 /// The product of each pair of slices. It may overflow.
 template <class Scalar>
 Slices<Scalar> multiply_slices(const Slices<Scalar>& a, const Slices<Scalar>& b,
-                               Left left = Left::plain) {
-    Slices<Scalar> c(a.layout(), left == Left::plain ? a.rows() : a.cols(), b.cols());
-    const bool goes_by_half = left == Left::adjoint && &a == &b && c.rows() > 8 * lanes<Scalar>;
-    parallel_if_many(c.count(), Work::product(c.rows(), c.cols(), b.rows() + 16), [&](Index f) {
-        multiply(left == Left::plain ? a[f] : a[f].adjoint(), b[f], c[f], Update::assign,
-                 goes_by_half ? Region::upper : Region::whole);
-        if (goes_by_half) {
-            mirror_upper(c[f]);
-        }
-    });
-    return c;
-}
+                               Left left = Left::plain);
 
 /// The same, written over an operand that has the shape of the result: each slice moves to scratch
 /// space first, which is cheaper than fresh pages.
 template <class Scalar>
-Slices<Scalar> multiply_slices(Slices<Scalar>&& a, Slices<Scalar>&& b) {
-    const bool over_left = b.rows() == b.cols();
-    if ((!over_left && a.rows() != a.cols()) || a.count() < 8 ||
-        (over_left ? a : b).values().size() < (1 << 18)) {
-        return multiply_slices(a, b);
-    }
-    Slices<Scalar> c = over_left ? std::move(a) : std::move(b);
-    const Slices<Scalar>& other =
-        over_left ? b : a; // NOLINT(*-use-after-move): the one that stayed
-    parallel_if_many(c.count(), Work::product(c.rows(), c.cols(), other.rows() + 16),
-                     [&, room = Dense<Scalar>()](Index f) mutable {
-                         copy(c[f], room.reshape(c.rows(), c.cols(), c[f].is_complex()));
-                         const MatrixView<const Scalar> own = room.view();
-                         multiply(over_left ? own : other[f], over_left ? other[f] : own, c[f]);
-                     });
-    return c;
-}
+Slices<Scalar> multiply_in_place(Slices<Scalar> a, Slices<Scalar> b);
 
 } // namespace detail
 
@@ -64,9 +37,13 @@ A operator*(const A& a, const A& b) {
     detail::require_same_transform("operator*", a.transform(), b.transform());
     const detail::LoopScope sharing_plans;
     auto&& left = detail::to_slices(a, "operator*", "the left tensor");
-    auto product = detail::multiply_slices(std::forward<decltype(left)>(left),
-                                           detail::to_slices(b, "operator*", "the right tensor"));
-    return detail::like(a, std::move(product), "operator*");
+    auto&& right = detail::to_slices(b, "operator*", "the right tensor");
+    if constexpr (std::is_lvalue_reference_v<decltype(left)>) { // spectra keep their slices
+        return detail::same_kind_as(a, detail::multiply_slices(left, right), "operator*");
+    } else {
+        return detail::same_kind_as(a, detail::multiply_in_place(std::move(left), std::move(right)),
+                                    "operator*");
+    }
 }
 
 /// A^T * B, without forming the transpose.
@@ -76,9 +53,57 @@ A transpose_times(const A& a, const A& b) {
     detail::require_same_rows(caller, a, b);
     const auto& left = detail::to_slices(a, caller, "the left tensor");
     const auto product = [&](const auto& right) {
-        return detail::like(a, detail::multiply_slices(left, right, detail::Left::adjoint), caller);
+        return detail::same_kind_as(a, detail::multiply_slices(left, right, detail::Left::adjoint),
+                                    caller);
     };
     return &a == &b ? product(left) : product(detail::to_slices(b, caller, "the right tensor"));
 }
 
-} // namespace tubal
+} // namespace tubal::inline TUBAL_BUILD
+
+#ifdef TUBAL_DEFINITIONS
+
+#include <tubal/kernel/products/multiply.hpp>
+#include <tubal/kernel/products/tile.hpp>
+
+namespace tubal::inline TUBAL_BUILD::detail {
+
+template <class Scalar>
+Slices<Scalar> multiply_slices(const Slices<Scalar>& a, const Slices<Scalar>& b, Left left) {
+    Slices<Scalar> c(a.layout(), left == Left::plain ? a.rows() : a.cols(), b.cols());
+    const bool goes_by_half =
+        left == Left::adjoint && &a == &b && c.rows() > 8 * lane_count<Scalar>();
+    parallel_for(c.count(), Work::product(c.rows(), c.cols(), b.rows() + 16), [&](Index f) {
+        multiply(left == Left::plain ? a[f] : a[f].adjoint(), b[f], c[f], Update::assign,
+                 goes_by_half ? Region::upper : Region::whole);
+        if (goes_by_half) {
+            mirror_upper(c[f]);
+        }
+    });
+    return c;
+}
+TUBAL_INSTANTIATE(multiply_slices);
+
+template <class Scalar>
+Slices<Scalar> multiply_in_place(Slices<Scalar> a, Slices<Scalar> b) {
+    const bool over_left = b.rows() == b.cols();
+    if ((!over_left && a.rows() != a.cols()) || a.count() < 8 ||
+        (over_left ? a : b).values().size() < (1 << 18)) {
+        return multiply_slices(a, b);
+    }
+    Slices<Scalar> c = over_left ? std::move(a) : std::move(b);
+    const Slices<Scalar>& other =
+        over_left ? b : a; // NOLINT(*-use-after-move): the one that stayed
+    parallel_for(c.count(), Work::product(c.rows(), c.cols(), other.rows() + 16),
+                 [&, room = Dense<Scalar>()](Index f) mutable {
+                     copy(c[f], room.reshape(c.rows(), c.cols(), c[f].is_complex()));
+                     const MatrixView<const Scalar> own = room.view();
+                     multiply(over_left ? own : other[f], over_left ? other[f] : own, c[f]);
+                 });
+    return c;
+}
+TUBAL_INSTANTIATE(multiply_in_place);
+
+} // namespace tubal::inline TUBAL_BUILD::detail
+
+#endif

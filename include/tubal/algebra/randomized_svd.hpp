@@ -1,13 +1,12 @@
 #pragma once
 
 #include <tubal/algebra/svd.hpp>
-#include <tubal/kernel/factorisations/randomized_svd.hpp>
 
 #include <algorithm>
 #include <cstdint>
 #include <optional>
 
-namespace tubal {
+namespace tubal::inline TUBAL_BUILD {
 
 struct RandomizedSvdOptions {
     /// From 1 to min(rows, cols). It must be given.
@@ -23,16 +22,17 @@ struct RandomizedSvdOptions {
 /// Near svd(a, {.rank = rank}), and much faster for a small rank of large slices. Its
 /// relative_error() is the true one.
 template <Operand A>
-detail::SvdOf<A> randomized_svd(const A& a, const RandomizedSvdOptions& options) {
+SvdOf<A> randomized_svd(const A& a, const RandomizedSvdOptions& options) {
     using namespace detail;
     constexpr std::string_view caller = "randomized_svd";
     const Index rank = required(caller, "the rank", options.rank, std::min(a.rows(), a.cols()));
     require_range(caller, "the oversampling", options.oversampling, 0, 1'000'000'000);
     require_range(caller, "the number of power iterations", options.power_iterations, 0, 1000);
-    const RandomizedMatrixSvd solver(options.oversampling, options.power_iterations, options.seed);
-    return SvdOf<A>(factor_slices<typename A::scalar_type>(to_slices(a, caller), rank, solver,
-                                                           options.progress, caller),
-                    {.rank = rank}, a.transform());
+    return Access::make<SvdOf<A>>(
+        decompose_randomly<typename A::scalar_type>(
+            to_slices(a, caller), rank,
+            {options.oversampling, options.power_iterations, options.seed}, options.progress),
+        a.transform());
 }
 
-} // namespace tubal
+} // namespace tubal::inline TUBAL_BUILD

@@ -4,13 +4,13 @@
 
 #include <tubal/algebra/detail/truncation.hpp>
 #include <tubal/algebra/operand.hpp>
-#include <tubal/kernel/factorisations/singular_values.hpp>
+#include <tubal/core/detail/ordering.hpp>
 
 #include <algorithm>
 #include <optional>
 #include <vector>
 
-namespace tubal {
+namespace tubal::inline TUBAL_BUILD {
 
 struct RankOptions {
     /// Singular values up to this share of the largest, in any slice, count as zero. Slices
@@ -32,22 +32,8 @@ double checked_tolerance(std::string_view caller, const RankOptions& options) {
 /// A column for each of the slices of the full spectrum. Only those above least_share of a slice's
 /// largest need be right.
 template <class Scalar>
-Matrix<double> singular_values_of(const Slices<Scalar>& a, std::string_view caller,
-                                  double least_share = 0) {
-    Matrix<double> sigma = Matrix<double>::Zero(std::min(a.rows(), a.cols()), a.layout().depth());
-    parallel_for(
-        a.count(), factoring_work(a.shape()), [&, room = Dense<double>()](Index f) mutable {
-            const MatrixView<const double> x = in_double(a[f], room);
-            const RightFactor factor(
-                tall_side(x), {.floor = least_share > 0 ? least_share * largest_magnitude(x) : 0});
-            std::ranges::copy(factor.sigma(), &sigma(0, a.layout()[f].index));
-            std::ranges::copy(factor.sigma(), &sigma(0, a.layout()[f].conjugate));
-        });
-    if (!all_finite(view_of(sigma))) {
-        overflow<double>(caller);
-    }
-    return sigma;
-}
+Dense<double> singular_values_of(const Slices<Scalar>& a, std::string_view caller,
+                                 double least_share = 0);
 
 } // namespace detail
 
@@ -55,8 +41,9 @@ Matrix<double> singular_values_of(const Slices<Scalar>& a, std::string_view call
 template <Operand A>
 Matrix<typename A::scalar_type> singular_values(const A& a) {
     constexpr std::string_view caller = "singular_values";
-    const Matrix<double> sigma = detail::singular_values_of(detail::to_slices(a, caller), caller);
-    return detail::to_matrix<typename A::scalar_type>(detail::view_of(sigma), 1, caller);
+    const detail::Dense<double> sigma =
+        detail::singular_values_of(detail::to_slices(a, caller), caller);
+    return detail::to_matrix<typename A::scalar_type>(sigma.view(), 1, caller);
 }
 
 /// The rank of each of the `depth` slices of the spectrum.
@@ -66,14 +53,15 @@ std::vector<Index> multi_rank(const A& a, const RankOptions& options = {}) {
     const double tolerance = detail::checked_tolerance<typename A::scalar_type>(caller, options);
     const auto& slices = detail::to_slices(a, caller);
     const detail::Layout& layout = slices.layout();
-    const Matrix<double> sigma = detail::singular_values_of(slices, caller, tolerance / 2);
+    const detail::Dense<double> sigma = detail::singular_values_of(slices, caller, tolerance / 2);
     const double floor = tolerance * detail::largest_weighted(layout, [&](Index f) {
                              return sigma(0, layout[f].index);
                          });
     std::vector<Index> ranks(layout.depth());
     for (Index f = 0; f < layout.slices(); ++f) {
         ranks[layout[f].index] = ranks[layout[f].conjugate] =
-            (layout.row_scale(f) * sigma.col(layout[f].index).array() > floor).count();
+            std::count_if(&sigma(0, layout[f].index), &sigma(0, layout[f].index) + sigma.rows(),
+                          [&](double value) { return layout.row_scale(f) * value > floor; });
     }
     return ranks;
 }
@@ -81,7 +69,36 @@ std::vector<Index> multi_rank(const A& a, const RankOptions& options = {}) {
 /// The largest rank of any slice.
 template <Operand A>
 Index tubal_rank(const A& a, const RankOptions& options = {}) {
-    return std::ranges::max(multi_rank(a, options));
+    return detail::greatest(multi_rank(a, options));
 }
 
-} // namespace tubal
+} // namespace tubal::inline TUBAL_BUILD
+
+#ifdef TUBAL_DEFINITIONS
+
+#include <tubal/kernel/factorisations/singular_values.hpp>
+
+namespace tubal::inline TUBAL_BUILD::detail {
+
+template <class Scalar>
+Dense<double> singular_values_of(const Slices<Scalar>& a, std::string_view caller,
+                                 double least_share) {
+    Dense<double> sigma(std::min(a.rows(), a.cols()), a.layout().depth(), false, Fill::zeros);
+    parallel_for(
+        a.count(), factoring_work(a.shape()), [&, room = Dense<double>()](Index f) mutable {
+            const MatrixView<const double> x = in_double(a[f], room);
+            const RightFactor factor(
+                tall_side(x), {.floor = least_share > 0 ? least_share * largest_magnitude(x) : 0});
+            std::ranges::copy(factor.sigma(), &sigma(0, a.layout()[f].index));
+            std::ranges::copy(factor.sigma(), &sigma(0, a.layout()[f].conjugate));
+        });
+    if (!all_finite(sigma.view())) {
+        overflow<double>(caller);
+    }
+    return sigma;
+}
+TUBAL_INSTANTIATE(singular_values_of);
+
+} // namespace tubal::inline TUBAL_BUILD::detail
+
+#endif

@@ -6,7 +6,6 @@
 #include <tubal/transform/dct.hpp>
 #include <tubal/transform/detail/layout.hpp>
 
-#include <functional>
 #include <utility>
 
 namespace tubal {
@@ -20,31 +19,31 @@ public:
     using transform_type = Transform;
 
     /// All zeros.
-    Tensor(Index rows, Index cols, Index depth, Transform transform = {})
+    TUBAL_PER_BUILD Tensor(Index rows, Index cols, Index depth, Transform transform = {})
         : Tensor({rows, cols, depth}, detail::Fill::zeros, std::move(transform)) {}
 
     /// A copy of the viewed values.
     template <class T>
-    explicit Tensor(const View<T>& source, Transform transform = {})
+    TUBAL_PER_BUILD explicit Tensor(const View<T>& source, Transform transform = {})
         : Tensor({source.rows(), source.cols(), source.depth()}, detail::Fill::none,
                  std::move(transform)) {
         copy_from(source);
     }
 
-    /// Takes over `values`, which holds the elements in order.
-    Tensor(detail::Shape shape, detail::Buffer<Scalar> values, Transform transform)
-        : shape_(shape), values_(std::move(values)), transform_(std::move(transform)) {}
-
-    Tensor(detail::Shape shape, detail::Fill fill, Transform transform)
-        : Tensor(shape, detail::Buffer<Scalar>(detail::checked_size("Tensor", shape), fill),
-                 std::move(transform)) {}
+    TUBAL_PER_BUILD Tensor(const Tensor&) = default;
+    TUBAL_PER_BUILD Tensor(Tensor&&) noexcept = default;
+    TUBAL_PER_BUILD Tensor& operator=(const Tensor&) = default;
+    TUBAL_PER_BUILD Tensor& operator=(Tensor&&) noexcept = default;
+    TUBAL_PER_BUILD ~Tensor() = default;
 
     /// The size x size tensor whose every slice, in the spectrum, is the identity matrix.
-    static Tensor identity(Index size, Index depth, Transform transform = {}) {
+    TUBAL_PER_BUILD static Tensor identity(Index size, Index depth, Transform transform = {}) {
         Tensor result(size, size, depth, std::move(transform));
-        const Vector<Scalar> unit = result.unit_tube().template cast<Scalar>();
+        const detail::Dense<double> unit =
+            detail::unit_tube(result.transform_, detail::Layout(result.transform_, depth));
         for (Index i = 0; i < size; ++i) {
-            result.tube(i, i) = unit;
+            detail::copy(unit.view(),
+                         detail::MatrixView<Scalar>{&result(i, i, 0), 1, depth, 1, size * size});
         }
         return result;
     }
@@ -56,7 +55,7 @@ public:
     /// 0 if it has been moved from. Any other use but assignment then throws.
     Index size() const { return values_.size(); }
 
-    const detail::Shape& shape() const {
+    const Shape& shape() const {
         if (size() == 0) {
             detail::refuse_moved_from();
         }
@@ -84,43 +83,58 @@ public:
     auto tube(Index i, Index j) { return tube_at<Vector<Scalar>>(&(*this)(i, j, 0)); }
     auto tube(Index i, Index j) const { return tube_at<const Vector<Scalar>>(&(*this)(i, j, 0)); }
 
-    View<Scalar> view() const { return {data(), rows(), cols(), depth(), {1, rows(), face()}}; }
-
-    friend Tensor operator+(const Tensor& a, const Tensor& b) {
-        return a.combined("operator+", std::plus<>(), b);
+    TUBAL_PER_BUILD View<Scalar> view() const {
+        return {data(), rows(), cols(), depth(), {1, rows(), face()}};
     }
 
-    friend Tensor operator-(const Tensor& a, const Tensor& b) {
-        return a.combined("operator-", std::minus<>(), b);
+    TUBAL_PER_BUILD friend Tensor operator+(const Tensor& a, const Tensor& b) {
+        return a.combined("operator+", detail::Operation::add, &b);
     }
 
-    friend Tensor operator-(const Tensor& a) { return a.combined("operator-", std::negate<>()); }
+    TUBAL_PER_BUILD friend Tensor operator-(const Tensor& a, const Tensor& b) {
+        return a.combined("operator-", detail::Operation::subtract, &b);
+    }
 
-    friend Tensor operator*(double factor, const Tensor& a) {
+    TUBAL_PER_BUILD friend Tensor operator-(const Tensor& a) {
+        return a.combined("operator-", detail::Operation::multiply, nullptr, -1);
+    }
+
+    TUBAL_PER_BUILD friend Tensor operator*(double factor, const Tensor& a) {
         const auto times = detail::checked_factor<Scalar>("operator*", factor);
-        return a.combined("operator*", [=](auto x) { return times * x; });
+        return a.combined("operator*", detail::Operation::multiply, nullptr, times);
     }
 
-    friend Tensor operator*(const Tensor& a, double factor) { return factor * a; }
+    TUBAL_PER_BUILD friend Tensor operator*(const Tensor& a, double factor) { return factor * a; }
 
-    friend Tensor operator/(const Tensor& a, double divisor) {
+    TUBAL_PER_BUILD friend Tensor operator/(const Tensor& a, double divisor) {
         const auto by = detail::checked_factor<Scalar>("operator/", divisor);
         if (by == 0) {
             detail::refuse("operator/", "the divisor is 0, but must not be");
         }
-        return a.combined("operator/", [=](auto x) { return x / by; });
+        return a.combined("operator/", detail::Operation::divide, nullptr, by);
     }
 
     // These leave the tensor as it was if they throw, and views of it stay valid.
-    Tensor& operator+=(const Tensor& other) { return overwrite(*this + other); }
-    Tensor& operator-=(const Tensor& other) { return overwrite(*this - other); }
-    Tensor& operator*=(double factor) { return overwrite(*this * factor); }
-    Tensor& operator/=(double divisor) { return overwrite(*this / divisor); }
+    TUBAL_PER_BUILD Tensor& operator+=(const Tensor& other) { return overwrite(*this + other); }
+    TUBAL_PER_BUILD Tensor& operator-=(const Tensor& other) { return overwrite(*this - other); }
+    TUBAL_PER_BUILD Tensor& operator*=(double factor) { return overwrite(*this * factor); }
+    TUBAL_PER_BUILD Tensor& operator/=(double divisor) { return overwrite(*this / divisor); }
 
 private:
+    friend struct detail::Access;
+
+    /// Takes over `values`, which holds the elements in order.
+    TUBAL_PER_BUILD Tensor(detail::Access /*key*/, Shape shape, detail::Buffer<Scalar> values,
+                           Transform transform)
+        : shape_(shape), values_(std::move(values)), transform_(std::move(transform)) {}
+
+    TUBAL_PER_BUILD Tensor(Shape shape, detail::Fill fill, Transform transform)
+        : Tensor({}, shape, detail::Buffer<Scalar>(detail::checked_size("Tensor", shape), fill),
+                 std::move(transform)) {}
+
     Index face() const { return rows() * cols(); }
 
-    Index offset(Index i, Index j, Index k) const {
+    TUBAL_PER_BUILD Index offset(Index i, Index j, Index k) const {
         detail::require_range("Tensor", "the row", i, 0, rows() - 1);
         detail::require_range("Tensor", "the column", j, 0, cols() - 1);
         detail::require_range("Tensor", "the frontal slice", k, 0, depth() - 1);
@@ -138,7 +152,7 @@ private:
     }
 
     template <class T>
-    void copy_from(const View<T>& source) {
+    TUBAL_PER_BUILD void copy_from(const View<T>& source) {
         const std::array<Index, 3>& strides = source.strides();
         // By the slices that hold the source's shortest stride, so that its lines are read once.
         const bool by_laterals =
@@ -156,44 +170,36 @@ private:
                              copy_slice);
     }
 
-    /// The tube whose spectrum is all ones.
-    Vector<double> unit_tube() const {
-        Matrix<double> ones = Matrix<double>::Zero(1, depth());
-        ones.leftCols(detail::Layout(transform_, depth()).slices()).setOnes();
-        const Vector<double> tube =
-            detail::transformed(transform_, detail::Direction::inverse, ones).transpose();
-        // Under a convolution it is the first unit vector: give that without the rounding.
-        const Vector<double> first = Vector<double>::Unit(depth(), 0);
-        return (tube - first).cwiseAbs().maxCoeff() < 1e-14 ? first : tube;
-    }
-
-    template <class Operation, class... Others>
-    Tensor combined(std::string_view caller, Operation operation, const Others&... others) const {
-        (detail::require_same_shape(caller, shape(), others.shape()), ...);
-        (detail::require_same_transform(caller, transform_, others.transform_), ...);
+    /// With another tensor, or else with the factor.
+    TUBAL_PER_BUILD Tensor combined(std::string_view caller, detail::Operation operation,
+                                    const Tensor* other, Scalar factor = 1) const {
+        const Tensor& right = other != nullptr ? *other : *this;
+        detail::require_same_shape(caller, shape(), right.shape());
+        detail::require_same_transform(caller, transform_, right.transform_);
         Tensor result(shape(), detail::Fill::none, transform_);
-        if (!detail::map_elements(size(), result.data(), operation, data(), others.data()...)) {
-            detail::require_finite(caller, sizeof...(others) > 0 ? "the left tensor" : "the tensor",
+        if (!detail::map_elements(operation, data(), right.data(), factor, result.data(), size())) {
+            detail::require_finite(caller, other != nullptr ? "the left tensor" : "the tensor",
                                    view());
-            (detail::require_finite(caller, "the right tensor", others.view()), ...);
+            detail::require_finite(caller, "the right tensor", right.view());
             detail::overflow<Scalar>(caller);
         }
         return result;
     }
 
-    Tensor& overwrite(const Tensor& other) {
-        detail::map_elements(size(), data(), std::identity(), other.data());
+    TUBAL_PER_BUILD Tensor& overwrite(const Tensor& other) {
+        detail::map_elements<Scalar>(detail::Operation::multiply, other.data(), other.data(), 1,
+                                     data(), size());
         return *this;
     }
 
-    detail::Shape shape_;
+    Shape shape_;
     detail::Buffer<Scalar> values_;
     [[no_unique_address]] Transform transform_;
 };
 
 /// The Frobenius norm.
 template <class Scalar, class Transform>
-Scalar norm(const Tensor<Scalar, Transform>& a) {
+TUBAL_PER_BUILD Scalar norm(const Tensor<Scalar, Transform>& a) {
     const double result = detail::norm_of(a.data(), a.rows() * a.cols() * a.depth());
     if (!detail::fits_in<Scalar>(result)) {
         detail::require_finite("norm", "the tensor", a.view());

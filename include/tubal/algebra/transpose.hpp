@@ -3,35 +3,29 @@
 #include <tubal/algebra/spectrum.hpp>
 
 #include <atomic>
+#include <functional>
 #include <utility>
 
-namespace tubal {
+namespace tubal::inline TUBAL_BUILD {
 namespace detail {
 
 template <class Scalar>
-Slices<Scalar> adjoint_slices(const Slices<Scalar>& a) {
-    Slices<Scalar> result(a.layout(), a.cols(), a.rows());
-    parallel_for(a.count(), Work::pass(a.rows() * a.cols()),
-                 [&](Index f) { copy(a[f].adjoint(), result[f]); });
-    return result;
-}
+Slices<Scalar> adjoint_slices(const Slices<Scalar>& a);
 
-/// Transposes frontal slice k into place target(k).
+/// Transposes frontal slice k of a tensor's `values` into place target(k). Returns whether all are
+/// finite.
+template <Real Scalar>
+bool transpose_values(const Scalar* values, const Shape& shape,
+                      const std::function<Index(Index)>& target, Scalar* out);
+
 template <class Scalar, class Transform, class Target>
 Tensor<Scalar, Transform> transpose_frontals(const Tensor<Scalar, Transform>& a, Target target) {
-    Tensor<Scalar, Transform> result({a.cols(), a.rows(), a.depth()}, Fill::none, a.transform());
-    std::atomic<bool> is_finite = true;
-    parallel_for(a.depth(), Work::pass(a.rows() * a.cols()), [&](Index k) {
-        const MatrixView<const Scalar> from{&a(0, 0, k), a.rows(), a.cols()};
-        copy(from.transposed(), MatrixView<Scalar>{&result(0, 0, target(k)), a.cols(), a.rows()});
-        if (!all_finite(from)) {
-            is_finite = false;
-        }
-    });
-    if (!is_finite) {
+    Buffer<Scalar> values(a.size());
+    if (!transpose_values(a.data(), a.shape(), target, values.data())) {
         require_finite("transpose", "the tensor", a.view());
     }
-    return result;
+    return Access::make<Tensor<Scalar, Transform>>(Shape{a.cols(), a.rows(), a.depth()},
+                                                   std::move(values), a.transform());
 }
 
 } // namespace detail
@@ -39,7 +33,8 @@ Tensor<Scalar, Transform> transpose_frontals(const Tensor<Scalar, Transform>& a,
 /// The conjugate transpose of every slice.
 template <class Scalar, class Transform>
 Spectrum<Scalar, Transform> transpose(const Spectrum<Scalar, Transform>& a) {
-    return {detail::adjoint_slices(state_of(a)), a.transform()};
+    return detail::Access::make<Spectrum<Scalar, Transform>>(
+        detail::adjoint_slices(detail::Access::state(a)), a.transform());
 }
 
 /// The tensor whose spectrum is the conjugate transpose of a's. It is exact, and needs no
@@ -47,7 +42,7 @@ Spectrum<Scalar, Transform> transpose(const Spectrum<Scalar, Transform>& a) {
 template <class Scalar, class Transform>
 Tensor<Scalar, Transform> transpose(const Tensor<Scalar, Transform>& a) {
     if constexpr (requires(Index k) { a.transform().reflected(k, k); }) {
-        if constexpr (!detail::InPlaceTransform<Transform>) {
+        if constexpr (!detail::is_own_policy<Transform>) {
             const detail::Layout checked(a.transform(), a.depth());
         }
         return detail::transpose_frontals(
@@ -61,4 +56,38 @@ Tensor<Scalar, Transform> transpose(const Tensor<Scalar, Transform>& a) {
     }
 }
 
-} // namespace tubal
+} // namespace tubal::inline TUBAL_BUILD
+
+#ifdef TUBAL_DEFINITIONS
+
+namespace tubal::inline TUBAL_BUILD::detail {
+
+template <class Scalar>
+Slices<Scalar> adjoint_slices(const Slices<Scalar>& a) {
+    Slices<Scalar> result(a.layout(), a.cols(), a.rows());
+    parallel_for(a.count(), Work::pass(a.rows() * a.cols()),
+                 [&](Index f) { copy(a[f].adjoint(), result[f]); });
+    return result;
+}
+TUBAL_INSTANTIATE(adjoint_slices);
+
+template <Real Scalar>
+bool transpose_values(const Scalar* values, const Shape& shape,
+                      const std::function<Index(Index)>& target, Scalar* out) {
+    const Index face = shape.rows * shape.cols;
+    std::atomic<bool> is_finite = true;
+    parallel_for(shape.depth, Work::pass(face), [&](Index k) {
+        const MatrixView<const Scalar> from{values + (k * face), shape.rows, shape.cols};
+        copy(from.transposed(),
+             MatrixView<Scalar>{out + (target(k) * face), shape.cols, shape.rows});
+        if (!all_finite(from)) {
+            is_finite = false;
+        }
+    });
+    return is_finite;
+}
+TUBAL_INSTANTIATE(transpose_values);
+
+} // namespace tubal::inline TUBAL_BUILD::detail
+
+#endif

@@ -33,6 +33,7 @@ public:
     using std::runtime_error::runtime_error;
 };
 
+inline namespace TUBAL_BUILD {
 namespace detail {
 
 /// Counts the steps that any thread completes, and reports them from the thread that made it.
@@ -76,4 +77,5 @@ private:
 };
 
 } // namespace detail
+} // namespace TUBAL_BUILD
 } // namespace tubal

@@ -1,8 +1,11 @@
 #pragma once
 
+#include <tubal/core/detail/linkage.hpp>
+
 #include <Eigen/Core>
 
 #include <concepts>
+#include <ostream>
 
 #if defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__
 #error "tubal relies on NaN and infinity: compile it without -ffast-math and -Ofast"
@@ -25,10 +28,21 @@ using Matrix = Eigen::Matrix<Scalar, Eigen::Dynamic, Eigen::Dynamic, Eigen::ColM
 template <class Scalar>
 using Vector = Eigen::Matrix<Scalar, Eigen::Dynamic, 1>;
 
-namespace detail {
+/// The sizes of a tensor. It prints as "2 x 3 x 4".
+struct Shape {
+    Index rows;
+    Index cols;
+    Index depth;
 
-/// The friend of every model, which saves and restores its state. See io/model_arrays.hpp.
-struct Archivist;
+    bool operator==(const Shape&) const = default;
+
+    friend std::ostream& operator<<(std::ostream& out, const Shape& shape) {
+        return out << shape.rows << " x " << shape.cols << " x " << shape.depth;
+    }
+};
+
+inline namespace TUBAL_BUILD {
+namespace detail {
 
 template <class T>
 inline constexpr Index bytes_of = sizeof(T);
@@ -38,4 +52,5 @@ constexpr Index divide_up(Index count, Index step) { return (count + step - 1) /
 constexpr Index round_up(Index count, Index step) { return divide_up(count, step) * step; }
 
 } // namespace detail
+} // namespace TUBAL_BUILD
 } // namespace tubal

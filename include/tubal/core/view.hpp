@@ -14,7 +14,8 @@ template <class T>
 class View {
 public:
     /// Element (i, j, k) is data[i * strides[0] + j * strides[1] + k * strides[2]].
-    View(const T* data, Index rows, Index cols, Index depth, std::array<Index, 3> strides)
+    TUBAL_PER_BUILD View(const T* data, Index rows, Index cols, Index depth,
+                         std::array<Index, 3> strides)
         : data_(data), shape_{rows, cols, depth}, strides_(strides) {
         detail::checked_size("View", shape_);
         if (data == nullptr) {
@@ -28,7 +29,7 @@ public:
     const T* data() const { return data_; }
     const std::array<Index, 3>& strides() const { return strides_; }
 
-    T operator()(Index i, Index j, Index k) const {
+    TUBAL_PER_BUILD T operator()(Index i, Index j, Index k) const {
         detail::require_range("View", "the row", i, 0, rows() - 1);
         detail::require_range("View", "the column", j, 0, cols() - 1);
         detail::require_range("View", "the frontal slice", k, 0, depth() - 1);
@@ -36,7 +37,7 @@ public:
     }
 
     /// `count` lateral slices from `first` on: a batch of the images.
-    View laterals(Index first, Index count) const {
+    TUBAL_PER_BUILD View laterals(Index first, Index count) const {
         detail::require_range("View::laterals", "first", first, 0, cols() - 1);
         detail::require_range("View::laterals", "count", count, 1, cols() - first);
         return {data_ + (first * strides_[1]), rows(), count, depth(), strides_};
@@ -44,13 +45,13 @@ public:
 
 private:
     const T* data_;
-    detail::Shape shape_;
+    Shape shape_;
     std::array<Index, 3> strides_;
 };
 
 /// Pixels stored image after image, row after row, seen as a height x count x width tensor.
 template <class T>
-View<T> images(const T* pixels, Index count, Index height, Index width) {
+TUBAL_PER_BUILD View<T> images(const T* pixels, Index count, Index height, Index width) {
     detail::checked_size("images", {count, height, width});
     if (pixels == nullptr) {
         detail::refuse("images", "the pixel pointer is null");
@@ -58,6 +59,7 @@ View<T> images(const T* pixels, Index count, Index height, Index width) {
     return {pixels, height, count, width, {width, height * width, 1}};
 }
 
+inline namespace TUBAL_BUILD {
 namespace detail {
 
 /// Names the first element that is NaN or infinite, if there is one. This is slow: callers run it
@@ -78,4 +80,5 @@ template <Real Scalar>
 }
 
 } // namespace detail
+} // namespace TUBAL_BUILD
 } // namespace tubal

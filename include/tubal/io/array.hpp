@@ -16,7 +16,7 @@
 #include <utility>
 #include <vector>
 
-namespace tubal::io {
+namespace tubal::inline TUBAL_BUILD::io {
 
 /// A type that a file can hold as it is: not bool or char, which would be widened.
 template <class T>
@@ -238,4 +238,4 @@ private:
 
 using NamedArrays = std::map<std::string, Array>;
 
-} // namespace tubal::io
+} // namespace tubal::inline TUBAL_BUILD::io

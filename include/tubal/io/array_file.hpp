@@ -13,7 +13,7 @@
 #include <string>
 #include <utility>
 
-namespace tubal::io {
+namespace tubal::inline TUBAL_BUILD::io {
 
 /// IDX and .npy hold one array, whose name is empty.
 class ArrayFile {
@@ -110,7 +110,7 @@ public:
             }
         };
         for (const auto& [name, header] : headers_) {
-            add(name, shape_text(detail::shape_of_entries(header)));
+            add(name, shape_text(io::shape_of_entries(header)));
         }
         for (const auto& [name, array] : unreadable_) {
             add(name, "unreadable: " + array.content);
@@ -138,4 +138,4 @@ private:
     std::function<Array(const std::string&)> read_;
 };
 
-} // namespace tubal::io
+} // namespace tubal::inline TUBAL_BUILD::io

@@ -13,7 +13,7 @@
 #include <variant>
 #include <vector>
 
-namespace tubal::io {
+namespace tubal::inline TUBAL_BUILD::io {
 
 /// Holds a zero of the type that it stands for.
 using ElementType =
@@ -94,18 +94,18 @@ struct UnreadableArray {
     bool is_list;                ///< whether it is sure to hold no more than lists
 };
 
-} // namespace tubal::io
+/// Without the axis of a text's characters.
+inline std::vector<Index> shape_of_entries(const ArrayHeader& header) {
+    return {header.shape.begin(), header.shape.end() - (header.is_text() ? 1 : 0)};
+}
 
-namespace tubal::detail {
+} // namespace tubal::inline TUBAL_BUILD::io
+
+namespace tubal::inline TUBAL_BUILD::detail {
 
 /// The axes that are longer than 1.
 inline Index long_axes(std::span<const Index> shape) {
     return std::ranges::count_if(shape, [](Index n) { return n > 1; });
-}
-
-/// Without the axis of a text's characters.
-inline std::vector<Index> shape_of_entries(const io::ArrayHeader& header) {
-    return {header.shape.begin(), header.shape.end() - (header.is_text() ? 1 : 0)};
 }
 
 inline bool is_list(const io::ArrayHeader& header) {
@@ -129,4 +129,4 @@ public:
     io::UnreadableArray array;
 };
 
-} // namespace tubal::detail
+} // namespace tubal::inline TUBAL_BUILD::detail

@@ -11,7 +11,7 @@
 #include <string_view>
 #include <vector>
 
-namespace tubal {
+namespace tubal::inline TUBAL_BUILD {
 namespace detail {
 
 inline std::optional<double> parsed_number(std::string_view text) {
@@ -117,4 +117,4 @@ inline std::string csv_line(const std::vector<std::string>& cells) {
 }
 
 } // namespace io
-} // namespace tubal
+} // namespace tubal::inline TUBAL_BUILD

@@ -12,7 +12,13 @@
 #include <string>
 #include <system_error>
 
-namespace tubal::detail {
+namespace tubal::inline TUBAL_BUILD::detail {
+
+inline std::string system_error_text() { return std::generic_category().message(errno); }
+
+} // namespace tubal::inline TUBAL_BUILD::detail
+
+namespace tubal::inline TUBAL_BUILD::io {
 
 /// The text on one line, with no control character.
 inline std::string printable(std::string text) {
@@ -20,23 +26,27 @@ inline std::string printable(std::string text) {
     return text;
 }
 
-inline std::string system_error_text() { return std::generic_category().message(errno); }
+} // namespace tubal::inline TUBAL_BUILD::io
 
-} // namespace tubal::detail
-
-namespace tubal::io {
+namespace tubal::every_build {
 
 /// A file that cannot be used. The message is "path: cause".
 class FileError : public std::runtime_error {
 public:
     template <class... Parts>
-    explicit FileError(const std::filesystem::path& path, const Parts&... cause)
-        : std::runtime_error(detail::printable(detail::join(path.string(), ": ", cause...))) {}
+    TUBAL_PER_BUILD explicit FileError(const std::filesystem::path& path, const Parts&... cause)
+        : std::runtime_error(io::printable(detail::join(path.string(), ": ", cause...))) {}
 };
 
-} // namespace tubal::io
+} // namespace tubal::every_build
 
-namespace tubal::detail {
+namespace tubal::inline TUBAL_BUILD::io {
+
+using every_build::FileError;
+
+} // namespace tubal::inline TUBAL_BUILD::io
+
+namespace tubal::inline TUBAL_BUILD::detail {
 
 /// Room for what the file at `path` holds.
 inline Buffer<std::byte> room_for(const std::filesystem::path& path, Index bytes,
@@ -49,4 +59,4 @@ inline Buffer<std::byte> room_for(const std::filesystem::path& path, Index bytes
     }
 }
 
-} // namespace tubal::detail
+} // namespace tubal::inline TUBAL_BUILD::detail

@@ -10,7 +10,7 @@
 #include <set>
 #include <utility>
 
-namespace tubal::io {
+namespace tubal::inline TUBAL_BUILD::io {
 
 /// While it lives, any other thread or process that locks or replaces this file waits. Hold one
 /// from loading a model to saving it again, or one of two such updates is lost. It locks nothing if
@@ -74,4 +74,4 @@ private:
     Identity identity_;
 };
 
-} // namespace tubal::io
+} // namespace tubal::inline TUBAL_BUILD::io

@@ -8,7 +8,7 @@
 #include <array>
 #include <cstdint>
 
-namespace tubal {
+namespace tubal::inline TUBAL_BUILD {
 namespace detail {
 
 inline constexpr std::array<std::pair<char, io::ElementType>, 6> idx_types{{
@@ -78,4 +78,4 @@ inline void write_idx(const std::filesystem::path& path, const Array& array) {
 }
 
 } // namespace io
-} // namespace tubal
+} // namespace tubal::inline TUBAL_BUILD

@@ -9,7 +9,15 @@
 
 #include <string>
 
-namespace tubal::io {
+namespace tubal::inline TUBAL_BUILD::io {
+
+/// By its extension, or else by its content; but not a file that was set aside, such as 1.pgm.bad.
+inline bool is_image_file(const std::filesystem::path& path) {
+    return io::is_image_name(path) ||
+           (!detail::is_note_name(path) && !io::is_image_name(path.stem()) &&
+            !path.native().ends_with('~') &&
+            detail::image_format_of(detail::start_of(path)) != detail::ImageFormat::none);
+}
 
 /// Goes by the file's first bytes, since downloaded images often have the wrong extension.
 inline Array read_image(const std::filesystem::path& path) {
@@ -25,4 +33,4 @@ inline Array read_image(const std::filesystem::path& path) {
     throw FileError(path, cause.empty() ? "is not a PNG, JPEG, PGM or PPM image" : cause);
 }
 
-} // namespace tubal::io
+} // namespace tubal::inline TUBAL_BUILD::io

@@ -17,7 +17,7 @@
 
 #include <jerror.h>
 
-namespace tubal {
+namespace tubal::inline TUBAL_BUILD {
 namespace detail {
 
 /// A compressor or a decompressor whose errors, and warnings of lost data, are exceptions.
@@ -150,4 +150,4 @@ inline void write_jpeg(const std::filesystem::path& path, const Array& image, in
 }
 
 } // namespace io
-} // namespace tubal
+} // namespace tubal::inline TUBAL_BUILD

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <tubal/io/detail/formats/file_names.hpp>
+#include <tubal/io/file_names.hpp>
 #include <tubal/io/text_array.hpp>
 #include <tubal/learn/labels.hpp>
 
@@ -14,11 +14,18 @@
 #include <string>
 #include <vector>
 
-namespace tubal {
+namespace tubal::inline TUBAL_BUILD {
 namespace io {
 
 using tubal::LabelNames;
 using tubal::name_of;
+
+/// What a column or an array of labels is usually called.
+inline bool is_label_heading(const std::string& name) {
+    constexpr std::array usual{"label",  "labels",  "class", "classes", "category",
+                               "target", "targets", "gnd",   "y"};
+    return std::ranges::count(usual, detail::lower_case(name)) > 0;
+}
 
 } // namespace io
 
@@ -74,13 +81,6 @@ inline Labels labels_of_names(const std::vector<std::string>& names) {
     return Labels(std::move(values), std::move(named));
 }
 
-/// What a column or an array of labels is usually called.
-inline bool is_label_heading(const std::string& name) {
-    constexpr std::array usual{"label",  "labels",  "class", "classes", "category",
-                               "target", "targets", "gnd",   "y"};
-    return std::ranges::count(usual, lower_case(name)) > 0;
-}
-
 [[noreturn]] inline void refuse_lost_label(const std::filesystem::path& file) {
     throw io::FileError(file,
                         "is in a format that tubal does not read, as are all the files of its "
@@ -101,7 +101,7 @@ inline Labels labels_of(const Array& array, const std::string& name = {}) {
     const std::string subject = name.empty() ? "" : name + ' ';
     if (!detail::is_list(array.header())) {
         throw FileError(array.source(), subject, "holds a ",
-                        shape_text(detail::shape_of_entries(array.header())),
+                        shape_text(io::shape_of_entries(array.header())),
                         " array, not a list of labels");
     }
     if (array.header().is_text()) {
@@ -125,4 +125,4 @@ inline Labels labels_of(const Array& array, const std::string& name = {}) {
 }
 
 } // namespace io
-} // namespace tubal
+} // namespace tubal::inline TUBAL_BUILD

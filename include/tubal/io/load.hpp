@@ -17,7 +17,7 @@
 #include <utility>
 #include <vector>
 
-namespace tubal::io {
+namespace tubal::inline TUBAL_BUILD::io {
 
 /// A set of images whose pixels are not read yet. It and its copies serve one thread at a time.
 class SampleSource {
@@ -32,7 +32,7 @@ public:
         path_ = found.images;
         const std::filesystem::path label_file =
             options.labels.empty() ? found.labels : std::filesystem::path(options.labels);
-        if (std::error_code error; is_directory(path_, error) || detail::is_image_file(path_)) {
+        if (std::error_code error; is_directory(path_, error) || io::is_image_file(path_)) {
             open_folder(options, label_file, path_ == path ? "" : path_.filename().string() + '/');
         } else {
             open_arrays(options, label_file);
@@ -146,8 +146,7 @@ private:
             throw FileError(
                 source, found.array, found.array.empty() ? "" : " ", "holds ", found.labels.size(),
                 " labels, but ", path_.string(), " holds ", count_, " images",
-                stack_ ? ". If another axis counts them, give --count-axis (.count_axis in C++)"
-                       : "");
+                stack_ ? ". If another axis counts them, give LoadOptions::count_axis" : "");
         }
         labels_ = std::move(found.labels);
         label_array_ = std::move(found.array);
@@ -251,4 +250,9 @@ inline Array load_cube(const std::filesystem::path& path, const LoadOptions& opt
     return cube_of(load_samples(path, options));
 }
 
-} // namespace tubal::io
+/// The labels in a list, a table or a file of arrays, in the file's order. Throws FileError.
+inline Labels read_labels(const std::filesystem::path& path) {
+    return detail::read_label_file(path, 0).labels;
+}
+
+} // namespace tubal::inline TUBAL_BUILD::io

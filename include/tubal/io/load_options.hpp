@@ -8,7 +8,7 @@
 #include <optional>
 #include <string>
 
-namespace tubal::io {
+namespace tubal::inline TUBAL_BUILD::io {
 
 struct ImageSize {
     Index height;
@@ -52,4 +52,4 @@ struct LoadOptions {
     Channels channels = Channels::usual;
 };
 
-} // namespace tubal::io
+} // namespace tubal::inline TUBAL_BUILD::io

@@ -15,7 +15,7 @@
 #include <string>
 #include <utility>
 
-namespace tubal {
+namespace tubal::inline TUBAL_BUILD {
 namespace detail {
 
 inline bool write_mat_variables(const std::filesystem::path& path, const io::NamedArrays& arrays,
@@ -170,4 +170,4 @@ inline void write_mat(const std::filesystem::path& path, const NamedArrays& arra
 }
 
 } // namespace io
-} // namespace tubal
+} // namespace tubal::inline TUBAL_BUILD

@@ -11,7 +11,7 @@
 #include <utility>
 #include <vector>
 
-namespace tubal {
+namespace tubal::inline TUBAL_BUILD {
 namespace detail {
 
 inline constexpr Index model_version = 1;
@@ -47,6 +47,11 @@ struct ModelTraits<Model<S, T>> {
 
 namespace io {
 
+using tubal::AnyTransform;
+using tubal::spec_of;
+using tubal::transform_of;
+using tubal::TransformSpec;
+
 /// A Projection, a classifier, an Svd or an accumulator.
 template <class Model>
 concept Savable = (!detail::ModelTraits<Model>::kind.empty());
@@ -69,7 +74,7 @@ struct ModelNotes {
 template <Savable Model>
 void save(const std::filesystem::path& path, const Model& model, const ModelNotes& notes = {}) {
     detail::ArchiveWriter out;
-    const auto frame = detail::Archivist::write(out, model);
+    const auto frame = detail::ModelArrays::write(out, model);
     const Index width = frame.layout.depth();
     if (notes.channels != 1 && (notes.channels != 3 || width % 3 != 0)) {
         detail::refuse("io::save", "there are ", notes.channels,
@@ -98,7 +103,7 @@ void save(const std::filesystem::path& path, const Model& model, const ModelNote
     if (!notes.source.empty()) {
         out.text("source", notes.source);
     }
-    const Labels* const own = detail::Archivist::named_labels(model);
+    const Labels* const own = detail::ModelArrays::named_labels(model);
     if (const LabelNames& named =
             notes.label_names.empty() && own != nullptr ? own->names() : notes.label_names;
         !named.empty()) {
@@ -130,7 +135,7 @@ public:
         kind_ = in_.text("kind");
         scalar_ = in_.text("scalar");
         size_ = in_.integers("image_size", {2}, 1, Index{1} << 40);
-        probe_ = in_.reals<Vector<double>>("transform_probe", {width()});
+        probe_ = in_.reals("transform_probe", {width()});
         in_.require(height() <= (Index{1} << 43) / width(), "image_size", "is too large");
         read_transform();
         notes_.channels = in_.integer("channels", 1, 3);
@@ -172,12 +177,13 @@ public:
         expect("the transform", transform_.name, spec_of(transform).name);
         return as_file_error([&] {
             const detail::ModelFrame<Transform> frame{transform, {transform, width()}, height()};
-            if (!detail::fingerprint(transform, width()).isApprox(probe_, 1e-9)) {
+            const std::vector<double> probe = detail::fingerprint(transform, width());
+            if (!(detail::relative_gap(detail::view_of(probe), detail::view_of(probe_)) <= 1e-9)) {
                 throw FileError(path(),
                                 "was saved under another transform than the one that is given");
             }
-            Model model = detail::Archivist::read(in_, frame, std::type_identity<Model>());
-            if (Labels* const labels = detail::Archivist::named_labels(model)) {
+            Model model = detail::ModelArrays::read(in_, frame, std::type_identity<Model>());
+            if (Labels* const labels = detail::ModelArrays::named_labels(model)) {
                 labels->take_names_of(Labels({}, notes_.label_names));
             }
             return model;
@@ -245,7 +251,7 @@ private:
     std::string scalar_;
     TransformSpec transform_;
     std::vector<Index> size_;
-    Vector<double> probe_;
+    std::vector<double> probe_;
     ModelNotes notes_;
 };
 
@@ -256,4 +262,4 @@ Model load(const std::filesystem::path& path, const Transform&... transform) {
 }
 
 } // namespace io
-} // namespace tubal
+} // namespace tubal::inline TUBAL_BUILD

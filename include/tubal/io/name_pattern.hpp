@@ -8,7 +8,7 @@
 #include <regex>
 #include <string>
 
-namespace tubal::io {
+namespace tubal::inline TUBAL_BUILD::io {
 
 /// For LoadOptions::label_of_name: the first group of a regular expression, such as "obj(\\d+)_",
 /// or all that it matches if it has no group.
@@ -24,4 +24,4 @@ inline std::function<std::string(const std::string&)> name_pattern(const std::st
     }
 }
 
-} // namespace tubal::io
+} // namespace tubal::inline TUBAL_BUILD::io

@@ -14,7 +14,7 @@
 #include <string_view>
 #include <utility>
 
-namespace tubal {
+namespace tubal::inline TUBAL_BUILD {
 namespace detail {
 
 inline constexpr std::string_view npy_magic = "\x93NUMPY";
@@ -192,4 +192,4 @@ inline void write_npy(const std::filesystem::path& path, const Array& array) {
 }
 
 } // namespace io
-} // namespace tubal
+} // namespace tubal::inline TUBAL_BUILD

@@ -13,7 +13,7 @@
 #include <string>
 #include <utility>
 
-namespace tubal {
+namespace tubal::inline TUBAL_BUILD {
 namespace detail {
 
 inline std::string zip_error_text(int code) {
@@ -113,4 +113,4 @@ inline void write_npz(const std::filesystem::path& path, const NamedArrays& arra
 }
 
 } // namespace io
-} // namespace tubal
+} // namespace tubal::inline TUBAL_BUILD

@@ -14,7 +14,7 @@
 #include <cstring>
 #include <string_view>
 
-namespace tubal {
+namespace tubal::inline TUBAL_BUILD {
 namespace detail {
 
 /// Gives the stored values: it applies no gamma. What is transparent is laid over white.
@@ -134,4 +134,4 @@ inline void write_png(const std::filesystem::path& path, const Array& image) {
 }
 
 } // namespace io
-} // namespace tubal
+} // namespace tubal::inline TUBAL_BUILD

@@ -12,7 +12,7 @@
 #include <string>
 #include <string_view>
 
-namespace tubal {
+namespace tubal::inline TUBAL_BUILD {
 namespace detail {
 
 class PnmParser {
@@ -135,4 +135,4 @@ inline void write_pnm(const std::filesystem::path& path, const Array& image) {
 }
 
 } // namespace io
-} // namespace tubal
+} // namespace tubal::inline TUBAL_BUILD

@@ -14,12 +14,16 @@
 #include <string>
 #include <string_view>
 
-namespace tubal {
-namespace detail {
+namespace tubal::every_build {
 
 /// The names of the drafts that have one, where a signal handler can read them.
 inline std::array<std::atomic<const char*>, 16>
     named_drafts{}; // NOLINT(*-non-const-global-variables)
+
+} // namespace tubal::every_build
+
+namespace tubal::inline TUBAL_BUILD {
+namespace detail {
 
 /// A file that goes away unless it is moved into place. Where the system allows, it has no name
 /// until then, so that not even a kill leaves it behind.
@@ -29,7 +33,7 @@ public:
 
     Draft(const std::filesystem::path& folder, [[maybe_unused]] Name name)
         : hidden_(folder / join(".tubal-", getpid(), '-', std::random_device()(), ".part")) {
-        for (std::atomic<const char*>& place : named_drafts) {
+        for (std::atomic<const char*>& place : every_build::named_drafts) {
             if (const char* none = nullptr; place.compare_exchange_strong(none, hidden_.c_str())) {
                 listed_ = &place;
                 break;
@@ -132,10 +136,15 @@ inline void write_whole(const std::filesystem::path& path,
 
 namespace io {
 
+/// Replaces the file only once all of the text is written. Throws FileError.
+inline void write_text(const std::filesystem::path& path, std::string_view text) {
+    detail::write_whole(path, {text});
+}
+
 /// For the handler of a signal that ends the program: removes the hidden files of the writes that
 /// are under way. Most writes on Linux have none.
 inline void remove_unfinished_files() noexcept {
-    for (const std::atomic<const char*>& place : detail::named_drafts) {
+    for (const std::atomic<const char*>& place : every_build::named_drafts) {
         if (const char* const name = place; name != nullptr) {
             unlink(name);
         }
@@ -143,4 +152,4 @@ inline void remove_unfinished_files() noexcept {
 }
 
 } // namespace io
-} // namespace tubal
+} // namespace tubal::inline TUBAL_BUILD

@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-namespace tubal::io {
+namespace tubal::inline TUBAL_BUILD::io {
 
 /// A list of strings, as UTF-8.
 inline Array text_array(const std::vector<std::string>& texts) {
@@ -50,4 +50,4 @@ inline std::vector<std::string> texts_of(const Array& text) {
     return texts;
 }
 
-} // namespace tubal::io
+} // namespace tubal::inline TUBAL_BUILD::io

@@ -5,7 +5,7 @@
 #include <cmath>
 #include <utility>
 
-namespace tubal {
+namespace tubal::inline TUBAL_BUILD {
 namespace detail {
 
 /// The centre's mean image as a height x 1 x width tensor.
@@ -31,32 +31,29 @@ template <Real Scalar = double, OrthogonalTransform Transform = Dct>
 class Accumulator {
 public:
     Accumulator(Index height, Index width, const Transform& transform = {})
-        : transform_(transform), scatter_(empty(height, width, transform)) {}
+        : state_(empty(height, width, transform)) {}
 
-    Accumulator(detail::Scatter scatter, Transform transform)
-        : transform_(std::move(transform)), scatter_(std::move(scatter)) {}
-
-    Index count() const { return scatter_.count; }
+    Index count() const { return state_.count; }
     /// The count, less what has been forgotten.
-    double weight() const { return scatter_.weight; }
-    Index height() const { return scatter_.height; }
-    Index width() const { return scatter_.layout.depth(); }
-    const Transform& transform() const { return transform_; }
+    double weight() const { return state_.weight; }
+    Index height() const { return state_.height; }
+    Index width() const { return state_.layout().depth(); }
+    const Transform& transform() const { return state_.transform.template policy<Transform>(); }
 
     /// Of the images so far, for screened().
-    const ValueRange& value_range() const { return scatter_.centre.range; }
+    const ValueRange& value_range() const { return state_.centre.range; }
 
     /// height x 1 x width.
     Tensor<Scalar, Transform> mean() const {
         detail::require_some("Accumulator::mean", count());
-        return detail::mean_tensor<Scalar>(scatter_.centre, height(), transform_);
+        return detail::mean_tensor<Scalar>(state_.centre, height(), transform());
     }
 
     void add(const Batches& batch, const ProgressCallback& progress = nullptr) {
         constexpr std::string_view caller = "Accumulator::add";
         detail::require_image_size(caller, batch, height(), width());
-        scatter_ = merged(scatter_, detail::scatter_of(batch, transform_, {}, progress, caller),
-                          transform_, caller);
+        state_ = merged(state_, detail::scatter_of(batch, state_.transform, {}, progress, caller),
+                        caller);
     }
 
     /// Every image so far counts `factor` times as much from now on. Called before each batch, it
@@ -66,7 +63,7 @@ public:
             detail::refuse("Accumulator::forget", "the factor is ", factor,
                            ", but must be above 0 and at most 1");
         }
-        fade(scatter_, factor);
+        fade(state_, factor);
     }
 
     /// Takes in the images that `other` has seen.
@@ -76,20 +73,21 @@ public:
             detail::refuse(caller, "the other's images are ", other.height(), " x ", other.width(),
                            ", but must be ", height(), " x ", width());
         }
-        detail::require_same_transform(caller, transform_, other.transform_);
-        scatter_ = merged(scatter_, other.scatter_, transform_, caller);
+        detail::require_same_transform(caller, transform(), other.transform());
+        state_ = merged(state_, other.state_, caller);
     }
 
 private:
-    friend const detail::Scatter& state_of(const Accumulator& seen) { return seen.scatter_; }
+    friend struct detail::Access;
+
+    Accumulator(detail::Access /*key*/, detail::Scatter scatter) : state_(std::move(scatter)) {}
 
     static detail::Scatter empty(Index height, Index width, const Transform& transform) {
         detail::checked_size("Accumulator", {height, 1, width});
-        return {detail::Layout(transform, width), height};
+        return {{transform, width}, height};
     }
 
-    [[no_unique_address]] Transform transform_;
-    detail::Scatter scatter_;
+    detail::Scatter state_;
 };
 
-} // namespace tubal
+} // namespace tubal::inline TUBAL_BUILD

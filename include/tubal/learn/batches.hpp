@@ -10,7 +10,7 @@
 #include <utility>
 #include <vector>
 
-namespace tubal {
+namespace tubal::inline TUBAL_BUILD {
 
 /// Images that may be too many for memory: a way to pass over them, one batch at a time and as
 /// often as a fit needs. A Tensor, a View or Samples is one batch, and is not copied.
@@ -84,36 +84,17 @@ private:
 namespace detail {
 
 /// change(batch) in place of each batch.
-template <class Change>
-Batches with_each_batch(const Batches& batches, Change change) {
-    return {batches.count(), batches.height(), batches.width(), [=](const Batches::Take& take) {
-                batches.for_each([&](Index first, const Samples& batch) {
-                    take(change(batch).numbered_from(-first));
-                });
-            }};
-}
+Batches with_each_batch(const Batches& batches,
+                        const std::function<Samples(const Samples&)>& change);
 
 template <class Curve>
-Batches through(const Batches& batches, const Curve& curve) {
+Batches with_curve(const Batches& batches, const Curve& curve) {
     return with_each_batch(batches,
-                           [&curve](const Samples& batch) { return through(batch, curve); });
+                           [curve](const Samples& batch) { return with_curve(batch, curve); });
 }
 
 /// The images at these ascending places.
-inline Batches some_of(const Batches& batches, const std::vector<Index>& places) {
-    return {std::ssize(places), batches.height(), batches.width(), [=](const Batches::Take& take) {
-                batches.for_each([&](Index first, const Samples& batch) {
-                    std::vector<Index> own(std::ranges::lower_bound(places, first),
-                                           std::ranges::lower_bound(places, first + batch.count()));
-                    for (Index& place : own) {
-                        place -= first;
-                    }
-                    if (!own.empty()) {
-                        take(subset_of(batch, own));
-                    }
-                });
-            }};
-}
+Batches some_of(const Batches& batches, const std::vector<Index>& places);
 
 /// Reports the progress of work on one batch as part of that on `total` images.
 inline ProgressCallback progress_within(const ProgressCallback& progress, Index first,
@@ -133,4 +114,36 @@ inline void require_some(std::string_view caller, Index count) {
 }
 
 } // namespace detail
-} // namespace tubal
+} // namespace tubal::inline TUBAL_BUILD
+
+#ifdef TUBAL_DEFINITIONS
+
+namespace tubal::inline TUBAL_BUILD::detail {
+
+TUBAL_INLINE Batches some_of(const Batches& batches, const std::vector<Index>& places) {
+    return {std::ssize(places), batches.height(), batches.width(), [=](const Batches::Take& take) {
+                batches.for_each([&](Index first, const Samples& batch) {
+                    std::vector<Index> own(std::ranges::lower_bound(places, first),
+                                           std::ranges::lower_bound(places, first + batch.count()));
+                    for (Index& place : own) {
+                        place -= first;
+                    }
+                    if (!own.empty()) {
+                        take(subset_of(batch, own));
+                    }
+                });
+            }};
+}
+
+TUBAL_INLINE Batches with_each_batch(const Batches& batches,
+                                     const std::function<Samples(const Samples&)>& change) {
+    return {batches.count(), batches.height(), batches.width(), [=](const Batches::Take& take) {
+                batches.for_each([&](Index first, const Samples& batch) {
+                    take(change(batch).numbered_from(-first));
+                });
+            }};
+}
+
+} // namespace tubal::inline TUBAL_BUILD::detail
+
+#endif

@@ -7,7 +7,7 @@
 #include <utility>
 #include <vector>
 
-namespace tubal {
+namespace tubal::inline TUBAL_BUILD {
 
 /// An Accumulator for each class, from which a ResidualClassifier is made. A call that throws
 /// leaves it as it was.
@@ -17,19 +17,19 @@ public:
     using Each = Accumulator<Scalar, Transform>;
 
     ClassAccumulator(Index height, Index width, const Transform& transform = {})
-        : empty_(height, width, transform) {}
+        : state_{{height, width, transform}} {}
 
-    Index height() const { return empty_.height(); }
-    Index width() const { return empty_.width(); }
-    const Transform& transform() const { return empty_.transform(); }
+    Index height() const { return state_.empty.height(); }
+    Index width() const { return state_.empty.width(); }
+    const Transform& transform() const { return state_.empty.transform(); }
 
     /// By label.
-    const std::map<int, Each>& classes() const { return classes_; }
+    const std::map<int, Each>& classes() const { return state_.classes; }
 
     /// Their labels, ascending.
     Labels labels() const {
-        Labels result = names_;
-        for (const auto& [label, each] : classes_) {
+        Labels result = state_.labels;
+        for (const auto& [label, each] : state_.classes) {
             result.push_back(label);
         }
         return result;
@@ -38,7 +38,7 @@ public:
     /// Of the images so far, for screened().
     ValueRange value_range() const {
         ValueRange range;
-        for (const auto& [label, each] : classes_) {
+        for (const auto& [label, each] : state_.classes) {
             range = range.merged(each.value_range());
         }
         return range;
@@ -46,7 +46,7 @@ public:
 
     Index count() const {
         Index sum = 0;
-        for (const auto& [label, each] : classes_) {
+        for (const auto& [label, each] : state_.classes) {
             sum += each.count();
         }
         return sum;
@@ -71,15 +71,15 @@ public:
         Each joint = present(label);
         joint.merge(other);
         if (joint.count() > 0) {
-            classes_.insert_or_assign(label, std::move(joint));
+            state_.classes.insert_or_assign(label, std::move(joint));
         }
     }
 
     void merge(const ClassAccumulator& other) {
-        Each(empty_).merge(other.empty_); // which checks the size and the transform
+        Each(state_.empty).merge(other.state_.empty); // which checks the size and the transform
         std::map<int, Each> changed;
         const Labels own = detail::in_numbering_of(labels(), other.labels());
-        for (auto label = own.begin(); const auto& [theirs, each] : other.classes_) {
+        for (auto label = own.begin(); const auto& [theirs, each] : other.state_.classes) {
             changed.try_emplace(*label, present(*label)).first->second.merge(each);
             ++label;
         }
@@ -87,31 +87,35 @@ public:
     }
 
     void forget(double factor) {
-        empty_.forget(factor);
-        for (auto& [label, each] : classes_) {
+        state_.empty.forget(factor);
+        for (auto& [label, each] : state_.classes) {
             each.forget(factor);
         }
     }
 
 private:
-    friend struct detail::Archivist;
+    friend struct detail::Access;
 
     const Each& present(int label) const {
-        return classes_.contains(label) ? classes_.at(label) : empty_;
+        return state_.classes.contains(label) ? state_.classes.at(label) : state_.empty;
     }
 
     /// Moves nodes, and so cannot fail.
     void commit(std::map<int, Each> changed, const Labels& named) {
-        names_.take_names_of(named);
+        state_.labels.take_names_of(named);
         for (const auto& [label, each] : changed) {
-            classes_.erase(label);
+            state_.classes.erase(label);
         }
-        classes_.merge(changed);
+        state_.classes.merge(changed);
     }
 
-    Each empty_;
-    std::map<int, Each> classes_;
-    Labels names_; ///< with no numbers
+    struct State {
+        Each empty;
+        std::map<int, Each> classes = {};
+        Labels labels = {}; ///< their names, with no numbers
+    };
+
+    State state_;
 };
 
-} // namespace tubal
+} // namespace tubal::inline TUBAL_BUILD

@@ -1,18 +1,16 @@
 #pragma once
 
-#include <tubal/learn/detail/embedding.hpp>
-#include <tubal/learn/detail/graph_cut.hpp>
 #include <tubal/learn/features.hpp>
+#include <tubal/learn/kmeans.hpp>
 
 #include <algorithm>
 #include <cstdint>
 #include <map>
 #include <optional>
-#include <ranges>
 #include <utility>
 #include <vector>
 
-namespace tubal {
+namespace tubal::inline TUBAL_BUILD {
 
 enum class ClusterMethod : bool {
     graph,    ///< the leading eigenvectors of a neighbour graph of tubal coefficients
@@ -32,89 +30,13 @@ struct ClusterOptions {
 
 namespace detail {
 
-/// Whether all lie on one line through the origin, so that only their lengths tell them apart.
-inline bool is_one_line(Input<double> points) {
-    const auto square = [&](Index j) { return squared_norm(points.columns(j, 1)); };
-    const Index longest = std::ranges::max(std::views::iota(Index{0}, points.cols), {}, square);
-    const Dense<double> along = product_of(points.columns(longest, 1).transposed(), points);
-    return squared_norm(along.view()) >= (1 - 1e-9) * square(longest) * squared_norm(points);
-}
-
-/// Whether a few leading directions stand far above all the others, which may then be mere noise.
-inline bool has_cliff(const std::vector<Triplet>& triplets) {
-    const auto cliff = std::ranges::adjacent_find(
-        triplets, [](const Triplet& a, const Triplet& b) { return a.size > 4 * b.size; });
-    return 2 * (cliff - triplets.begin()) < std::ssize(triplets);
-}
-
-/// The points as they were before whitening.
-inline Dense<double> unwhitened(Input<double> points, std::vector<double> weights) {
-    weights.resize(points.rows, 1);
-    std::ranges::transform(weights, weights.begin(), [](double weight) { return 1 / weight; });
-    Dense<double> plain = copy_of(points);
-    scale_rows(plain.view(), weights);
-    return plain;
-}
-
-/// Whitening and scaling to length 1 take out lighting and contrast, but bury groups that differ in
-/// little else under the noise. Where that may be so, the plain points get a graph too, and win if
-/// their groups cut far less of it.
-template <class Transform>
-std::vector<int> groups_of_points(const Embedding<Transform>& embedding, Dense<double> points,
-                                  Index clusters, const KMeansOptions& settings) {
-    if (is_one_line(points.view())) {
-        return cut_graph(points.view(), clusters, settings).groups;
-    }
-    const Dense<double> plain = has_cliff(embedding.subspace().triplets())
-                                    ? unwhitened(points.view(), embedding.weights())
-                                    : Dense<double>();
-    normalise_columns(points.view());
-    GraphCut cut = cut_graph(points.view(), clusters, settings);
-    if (plain.cols() > 0 && cut.share > 0) {
-        if (GraphCut other = cut_graph(plain.view(), clusters, settings);
-            20 * other.share < cut.share) {
-            cut = std::move(other);
-        }
-    }
-    return std::move(cut.groups);
-}
-
 /// A group as large as a third of an average cluster is not taken for near-copies. Nor are groups
 /// so few that they could be tight clusters.
-template <class Transform>
 std::vector<int> groups_by_graph(const Batches& samples, Index clusters,
-                                 const ClusterOptions& options, const Transform& transform) {
-    const auto embedding_of = [&](const Batches& images) {
-        return Embedding<Transform>(images, {.coefficients = 128, .whitening = 0.75}, transform,
-                                    options.progress, "cluster");
-    };
-    Embedding<Transform> embedding = embedding_of(samples);
-    Dense<double> points = embedding.points(samples, options.progress, "cluster");
-    const Dense<double> plain = unwhitened(points.view(), embedding.weights());
-    CopyFinder finder(plain.view());
-    finder.merge_near_copies(samples.count() / clusters / 3);
-    const Originals originals =
-        finder.originals().copied() > clusters ? finder.originals() : Originals(samples.count());
-    if (originals.drops_many()) {
-        const Batches distinct = unscreened(some_of(samples, originals.kept));
-        embedding = embedding_of(distinct);
-        points = embedding.points(distinct, options.progress, "cluster");
-    } else {
-        points = gathered(points.view(), originals.kept);
-    }
-    return groups_of_all(originals,
-                         groups_of_points(embedding, std::move(points), clusters,
-                                          {.seed = options.seed, .progress = options.progress}));
-}
+                                 const ClusterOptions& options, const ImageTransform& transform);
 
 /// Numbers the groups in the order in which they first appear.
-inline std::vector<int> renumbered(std::vector<int> labels) {
-    std::map<int, int> names;
-    for (int& label : labels) {
-        label = names.try_emplace(label, static_cast<int>(names.size())).first->second;
-    }
-    return labels;
-}
+std::vector<int> renumbered(std::vector<int> labels);
 
 } // namespace detail
 
@@ -147,7 +69,101 @@ cluster(const Batches& samples, const ClusterOptions& options, const Transform& 
     if (options.rank || options.second_rank) {
         refuse("cluster", "a rank is given, but only the two-sided method takes one");
     }
-    return renumbered(groups_by_graph(samples, clusters, options, transform));
+    return renumbered(groups_by_graph(samples, clusters, options, {transform, samples.width()}));
 }
 
-} // namespace tubal
+} // namespace tubal::inline TUBAL_BUILD
+
+#ifdef TUBAL_DEFINITIONS
+
+#include <tubal/learn/detail/embedding.hpp>
+#include <tubal/learn/detail/graph_cut.hpp>
+
+namespace tubal::inline TUBAL_BUILD::detail {
+
+/// Whether all lie on one line through the origin, so that only their lengths tell them apart.
+inline bool is_one_line(Input<double> points) {
+    const auto square = [&](Index j) { return squared_norm(points.columns(j, 1)); };
+    Index longest = 0;
+    for (Index j = 1; j < points.cols; ++j) {
+        longest = square(j) > square(longest) ? j : longest;
+    }
+    const Dense<double> along = product_of(points.columns(longest, 1).transposed(), points);
+    return squared_norm(along.view()) >= (1 - 1e-9) * square(longest) * squared_norm(points);
+}
+
+/// Whether a few leading directions stand far above all the others, which may then be mere noise.
+inline bool has_cliff(const std::vector<Triplet>& triplets) {
+    const auto cliff = std::ranges::adjacent_find(
+        triplets, [](const Triplet& a, const Triplet& b) { return a.size > 4 * b.size; });
+    return 2 * (cliff - triplets.begin()) < std::ssize(triplets);
+}
+
+/// The points as they were before whitening.
+inline Dense<double> unwhitened(Input<double> points, std::vector<double> weights) {
+    weights.resize(points.rows, 1);
+    std::ranges::transform(weights, weights.begin(), [](double weight) { return 1 / weight; });
+    Dense<double> plain = copy_of(points);
+    scale_rows(plain.view(), weights);
+    return plain;
+}
+
+/// Whitening and scaling to length 1 take out lighting and contrast, but bury groups that differ in
+/// little else under the noise. Where that may be so, the plain points get a graph too, and win if
+/// their groups cut far less of it.
+inline std::vector<int> groups_of_points(const Embedding& embedding, Dense<double> points,
+                                         Index clusters, const KMeansOptions& settings) {
+    if (is_one_line(points.view())) {
+        return cut_graph(points.view(), clusters, settings).groups;
+    }
+    const Dense<double> plain = has_cliff(embedding.subspace().triplets())
+                                    ? unwhitened(points.view(), embedding.weights())
+                                    : Dense<double>();
+    normalise_columns(points.view());
+    GraphCut cut = cut_graph(points.view(), clusters, settings);
+    if (plain.cols() > 0 && cut.share > 0) {
+        if (GraphCut other = cut_graph(plain.view(), clusters, settings);
+            20 * other.share < cut.share) {
+            cut = std::move(other);
+        }
+    }
+    return std::move(cut.groups);
+}
+
+TUBAL_INLINE std::vector<int> groups_by_graph(const Batches& samples, Index clusters,
+                                              const ClusterOptions& options,
+                                              const ImageTransform& transform) {
+    const auto embedding_of = [&](const Batches& images) {
+        return Embedding(images, {.coefficients = 128, .whitening = 0.75}, transform,
+                         options.progress, "cluster");
+    };
+    Embedding embedding = embedding_of(samples);
+    Dense<double> points = embedding.points(samples, options.progress, "cluster");
+    const Dense<double> plain = unwhitened(points.view(), embedding.weights());
+    CopyFinder finder(plain.view());
+    finder.merge_near_copies(samples.count() / clusters / 3);
+    const Originals originals =
+        finder.originals().copied() > clusters ? finder.originals() : Originals(samples.count());
+    if (originals.drops_many()) {
+        const Batches distinct = unscreened(some_of(samples, originals.kept));
+        embedding = embedding_of(distinct);
+        points = embedding.points(distinct, options.progress, "cluster");
+    } else {
+        points = gathered(points.view(), originals.kept);
+    }
+    return groups_of_all(originals,
+                         groups_of_points(embedding, std::move(points), clusters,
+                                          {.seed = options.seed, .progress = options.progress}));
+}
+
+TUBAL_INLINE std::vector<int> renumbered(std::vector<int> labels) {
+    std::map<int, int> names;
+    for (int& label : labels) {
+        label = names.try_emplace(label, static_cast<int>(names.size())).first->second;
+    }
+    return labels;
+}
+
+} // namespace tubal::inline TUBAL_BUILD::detail
+
+#endif

@@ -4,13 +4,14 @@
 
 #include <tubal/algebra/detail/elementwise.hpp>
 #include <tubal/learn/detail/subspace.hpp>
+#include <tubal/learn/screening.hpp>
 
 #include <algorithm>
 #include <cmath>
 #include <optional>
 #include <vector>
 
-namespace tubal {
+namespace tubal::inline TUBAL_BUILD {
 
 struct FeatureOptions {
     /// k, from 1 to min(height, count). It must be given.
@@ -30,83 +31,35 @@ inline void require_one_side(std::string_view caller, const FeatureOptions& opti
     }
 }
 
-/// Turns coordinates into lateral slices of V^T or of S * V^T, each flattened. Where a singular
-/// value is zero, V is arbitrary, and the feature is zero.
-template <class Transform>
-class LateralFeatures {
-public:
-    /// Weighted features are those of the scaled images.
-    LateralFeatures(const Subspace<Transform>& subspace, Index rank, bool weighted)
-        : subspace_(&subspace), rank_(rank), factors_(subspace.dimension()) {
-        const std::vector<Triplet> triplets = subspace.triplets();
-        for (const Triplet& triplet : triplets) {
-            const Frequency& frequency = subspace.layout()[triplet.slice];
-            const double sigma = weighted ? 1 : triplet.size / std::sqrt(frequency.weight);
-            const bool is_zero = triplet.size <= rank_tolerance<double> * triplets.front().size;
-            for (const Index i : subspace.coordinates_of(triplet)) {
-                factors_[i] = is_zero ? 0 : 1 / (sigma * std::sqrt(frequency.energy_weight()));
-            }
-        }
-    }
-
-    Index dimension() const { return rank_ * subspace_->width(); }
-
-    /// Changes `coordinates`.
-    template <Real Scalar>
-    void write(const MatrixView<double>& coordinates, const MatrixView<Scalar>& out,
-               double factor = 1) {
-        const Index width = subspace_->width();
-        const MatrixView<double> room = scratch_.reshape(rank_ * out.cols, 2 * width);
-        const MatrixView<double> planes = room.columns(0, width);
-        const MatrixView<double> tubes = room.columns(width, width);
-        scale_rows(coordinates, factors_);
-        for (Index k = 0; k < width; ++k) {
-            copy(coordinates.row_range(subspace_->basis().first_col(k), rank_),
-                 MatrixView<double>{planes.column(k), rank_, out.cols});
-        }
-        transform_tile(subspace_->transform(), Direction::inverse, planes, tubes);
-        for (Index k = 0; k < width; ++k) {
-            copy(MatrixView<double>{tubes.column(k), rank_, out.cols},
-                 out.row_range(k * rank_, rank_), factor);
-        }
-    }
-
-private:
-    const Subspace<Transform>* subspace_;
-    Index rank_;
-    std::vector<double> factors_;
-    Dense<double> scratch_;
-};
-
 /// Where the images are. An algorithm that is written against this also runs on several machines.
 struct OneProcess {
     static Index total(const Batches& samples) { return samples.count(); }
 
-    template <class Transform>
-    static Subspace<Transform> fit(const Batches& samples, const Truncation& rule,
-                                   const Transform& transform, const ProgressCallback& progress,
-                                   std::string_view caller) {
-        return Subspace<Transform>::fit(samples, rule, transform, progress, caller);
+    static Subspace fit(const Batches& samples, const Truncation& rule,
+                        const ImageTransform& transform, const ProgressCallback& progress,
+                        std::string_view caller) {
+        return Subspace::fit(samples, rule, transform, progress, caller);
     }
 };
 
-/// Decomposes the images and writes their one-sided features; weighted ones in the images' units
-/// if `to_scale`.
+/// Writes the one-sided features of the images; weighted ones in the images' units if `to_scale`.
+template <Real Scalar>
+void write_lateral_features(const Subspace& subspace, const Batches& samples, Index rank,
+                            const FeatureOptions& options, std::string_view caller,
+                            const MatrixView<Scalar>& out, bool to_scale);
+
+/// The same from the images' coordinates.
+Dense<double> lateral_features(const Subspace& subspace, Input<double> coordinates, Index rank,
+                               bool weighted);
+
+/// Decomposes the images first.
 template <Real Scalar, class Transform, class Place>
 void write_features(const Place& place, const Batches& samples, Index rank,
                     const FeatureOptions& options, const Transform& transform,
                     std::string_view caller, const MatrixView<Scalar>& out, bool to_scale) {
-    const Subspace<Transform> subspace =
-        place.fit(samples, {.rank = rank}, transform, options.progress, caller);
-    const double factor = options.weighted && to_scale ? 1 / subspace.centre().scale() : 1;
-    subspace.for_each_tile(samples, options.progress, caller,
-                           [&, features = LateralFeatures(subspace, rank, options.weighted)](
-                               Index first, const MatrixView<double>& tile) mutable {
-                               features.write(tile, out.columns(first, tile.cols), factor);
-                               if (!all_finite(out.columns(first, tile.cols))) {
-                                   overflow<Scalar>(caller);
-                               }
-                           });
+    write_lateral_features(
+        place.fit(samples, {.rank = rank}, {transform, samples.width()}, options.progress, caller),
+        samples, rank, options, caller, out, to_scale);
 }
 
 /// The transform of the second side, whose tubes have the rank's length: by default the first.
@@ -199,11 +152,11 @@ class FeatureSweep {
 public:
     FeatureSweep(const Batches& samples, Index highest_rank,
                  const ProgressCallback& progress = nullptr, const Transform& transform = {})
-        : subspace_(detail::Subspace<Transform>::fit(
+        : subspace_(detail::Subspace::fit(
               samples,
               {.rank = detail::required(caller, "the rank", highest_rank,
                                         std::min(samples.height(), samples.count()))},
-              transform, progress, caller)),
+              {transform, samples.width()}, progress, caller)),
           coordinates_(subspace_.coordinates(samples, progress, caller)) {}
 
     Matrix<Scalar> one_sided(const FeatureOptions& options) const {
@@ -223,7 +176,9 @@ public:
         const Index rank = first.rows() / subspace_.width();
         return detail::second_side<Scalar>(
             detail::OneProcess(), first.view(), rank, second_rank, options.progress,
-            detail::second_or_first(second_transform, subspace_.transform(), rank, caller), caller);
+            detail::second_or_first(
+                second_transform, subspace_.transform().template policy<Transform>(), rank, caller),
+            caller);
     }
 
 private:
@@ -232,18 +187,94 @@ private:
     detail::Dense<double> first_side(const FeatureOptions& options) const {
         const Index rank =
             detail::required(caller, "the rank", options.rank, subspace_.basis().cols());
-        const detail::LateralFeatures prototype(subspace_, rank, options.weighted);
-        detail::Dense<double> result(prototype.dimension(), coordinates_.cols());
-        const auto write = [&, features = prototype](Index first, Index count) mutable {
-            features.write(detail::copy_of(coordinates_.view().columns(first, count)).view(),
-                           result.view().columns(first, count));
-        };
-        detail::parallel_ranges(result.cols(), 16, detail::Work::pass(8 * result.rows()), write);
-        return result;
+        return detail::lateral_features(subspace_, coordinates_.view(), rank, options.weighted);
     }
 
-    detail::Subspace<Transform> subspace_;
+    detail::Subspace subspace_;
     detail::Dense<double> coordinates_;
 };
 
-} // namespace tubal
+} // namespace tubal::inline TUBAL_BUILD
+
+#ifdef TUBAL_DEFINITIONS
+
+namespace tubal::inline TUBAL_BUILD::detail {
+
+/// Turns coordinates into lateral slices of V^T or of S * V^T, each flattened. Where a singular
+/// value is zero, V is arbitrary, and the feature is zero.
+class LateralFeatures {
+public:
+    /// Weighted features are those of the scaled images.
+    LateralFeatures(const Subspace& subspace, Index rank, bool weighted)
+        : subspace_(&subspace), rank_(rank), factors_(subspace.dimension()) {
+        const std::vector<Triplet> triplets = subspace.triplets();
+        for (const Triplet& triplet : triplets) {
+            const Frequency& frequency = subspace.layout()[triplet.slice];
+            const double sigma = weighted ? 1 : triplet.size / std::sqrt(frequency.weight);
+            const bool is_zero = triplet.size <= rank_tolerance<double> * triplets.front().size;
+            for (const Index i : subspace.coordinates_of(triplet)) {
+                factors_[i] = is_zero ? 0 : 1 / (sigma * std::sqrt(frequency.energy_weight()));
+            }
+        }
+    }
+
+    Index dimension() const { return rank_ * subspace_->width(); }
+
+    /// Changes `coordinates`.
+    template <Real Scalar>
+    void write(const MatrixView<double>& coordinates, const MatrixView<Scalar>& out,
+               double factor = 1) {
+        const Index width = subspace_->width();
+        const MatrixView<double> room = scratch_.reshape(rank_ * out.cols, 2 * width);
+        const MatrixView<double> planes = room.columns(0, width);
+        const MatrixView<double> tubes = room.columns(width, width);
+        scale_rows(coordinates, factors_);
+        for (Index k = 0; k < width; ++k) {
+            copy(coordinates.row_range(subspace_->basis().first_col(k), rank_),
+                 MatrixView<double>{planes.column(k), rank_, out.cols});
+        }
+        subspace_->transform().tiles()(Direction::inverse, planes, tubes);
+        for (Index k = 0; k < width; ++k) {
+            copy(MatrixView<double>{tubes.column(k), rank_, out.cols},
+                 out.row_range(k * rank_, rank_), factor);
+        }
+    }
+
+private:
+    const Subspace* subspace_;
+    Index rank_;
+    std::vector<double> factors_;
+    Dense<double> scratch_;
+};
+
+template <Real Scalar>
+void write_lateral_features(const Subspace& subspace, const Batches& samples, Index rank,
+                            const FeatureOptions& options, std::string_view caller,
+                            const MatrixView<Scalar>& out, bool to_scale) {
+    const double factor = options.weighted && to_scale ? 1 / subspace.centre().scale() : 1;
+    subspace.for_each_tile(samples, options.progress, caller,
+                           [&, features = LateralFeatures(subspace, rank, options.weighted)](
+                               Index first, const MatrixView<double>& tile) mutable {
+                               features.write(tile, out.columns(first, tile.cols), factor);
+                               if (!all_finite(out.columns(first, tile.cols))) {
+                                   overflow<Scalar>(caller);
+                               }
+                           });
+}
+TUBAL_INSTANTIATE(write_lateral_features);
+
+TUBAL_INLINE Dense<double> lateral_features(const Subspace& subspace, Input<double> coordinates,
+                                            Index rank, bool weighted) {
+    const LateralFeatures prototype(subspace, rank, weighted);
+    Dense<double> result(prototype.dimension(), coordinates.cols);
+    const auto write = [&, features = prototype](Index first, Index count) mutable {
+        features.write(copy_of(coordinates.columns(first, count)).view(),
+                       result.view().columns(first, count));
+    };
+    parallel_ranges(result.cols(), 16, Work::pass(8 * result.rows()), write);
+    return result;
+}
+
+} // namespace tubal::inline TUBAL_BUILD::detail
+
+#endif

@@ -1,10 +1,11 @@
 #pragma once
 
 #include <tubal/algebra/detail/elementwise.hpp>
+#include <tubal/core/detail/ordering.hpp>
+#include <tubal/core/detail/team.hpp>
 #include <tubal/core/progress.hpp>
 #include <tubal/core/view.hpp>
-#include <tubal/kernel/kmeans/lloyd.hpp>
-#include <tubal/kernel/kmeans/lloyd_seeds.hpp>
+#include <tubal/kernel/kmeans/partition.hpp>
 
 #include <cstdint>
 #include <limits>
@@ -13,7 +14,7 @@
 #include <utility>
 #include <vector>
 
-namespace tubal {
+namespace tubal::inline TUBAL_BUILD {
 
 enum class Distance : bool { euclidean, cosine };
 
@@ -44,6 +45,43 @@ inline Index checked_clusters(std::string_view caller, std::optional<Index> clus
                     std::min<Index>(count, std::numeric_limits<int>::max()));
 }
 
+/// Takes finite points. The error of the result is its inertia.
+Partition run_kmeans(Dense<double> points, const KMeansOptions& options, const Team& team = {});
+
+inline KMeans kmeans_result(Partition found) {
+    return {std::move(found.labels), to_matrix<double>(found.centres.view(), 1, "kmeans"),
+            found.squared_error};
+}
+
+template <class Derived>
+Dense<double> finite_points(const Eigen::MatrixBase<Derived>& points) {
+    Dense<double> own(points.rows(), points.cols());
+    as_eigen(own.view()) = points.template cast<double>();
+    if (!all_finite(own.view())) {
+        require_finite("kmeans", "the matrix of points",
+                       View(own.view().data, own.rows(), own.cols(), 1, {1, own.rows(), 0}));
+    }
+    return own;
+}
+
+} // namespace detail
+
+/// Clusters the columns of `points`. A seed gives the same result for every number of threads.
+template <class Derived>
+KMeans kmeans(const Eigen::MatrixBase<Derived>& points, const KMeansOptions& options) {
+    detail::checked_size("kmeans", {points.rows(), points.cols(), 1});
+    return detail::kmeans_result(detail::run_kmeans(detail::finite_points(points), options));
+}
+
+} // namespace tubal::inline TUBAL_BUILD
+
+#ifdef TUBAL_DEFINITIONS
+
+#include <tubal/kernel/kmeans/lloyd.hpp>
+#include <tubal/kernel/kmeans/lloyd_seeds.hpp>
+
+namespace tubal::inline TUBAL_BUILD::detail {
+
 inline Partition best_partition(const LloydPoints& points, Index clusters,
                                 const KMeansOptions& options) {
     std::mutex guard;
@@ -51,7 +89,7 @@ inline Partition best_partition(const LloydPoints& points, Index clusters,
     Index best_run = 0;
     Stage stage(options.progress, "k-means", options.restarts);
     // A team's runs go one after another, since they talk.
-    parallel_if_many(
+    parallel_for(
         options.restarts,
         points.team().size > 1
             ? Work{0}
@@ -72,9 +110,8 @@ inline Partition best_partition(const LloydPoints& points, Index clusters,
     return best;
 }
 
-/// Takes finite points.
-inline KMeans run_kmeans(Dense<double> points, const KMeansOptions& options,
-                         const Team& team = {}) {
+TUBAL_INLINE Partition run_kmeans(Dense<double> points, const KMeansOptions& options,
+                                  const Team& team) {
     const double total = team.sum(static_cast<double>(points.cols()));
     const Index clusters = checked_clusters("kmeans", options.clusters, static_cast<Index>(total));
     require_range("kmeans", "the number of restarts", options.restarts, 1, 1'000'000);
@@ -91,7 +128,7 @@ inline KMeans run_kmeans(Dense<double> points, const KMeansOptions& options,
         add_to(repeated_column(mean.view(), 0, x.cols), x, 1 / total);
         team.add_up(mean.values());
         add_to(x, repeated_column(mean.view(), 0, x.cols), -1);
-        scale = unit_scale(std::ranges::max(team.gather(largest_magnitude(x))));
+        scale = unit_scale(greatest(team.gather(largest_magnitude(x))));
         copy(x, x, scale);
         if (!all_finite(x)) {
             overflow<double>("kmeans");
@@ -100,38 +137,20 @@ inline KMeans run_kmeans(Dense<double> points, const KMeansOptions& options,
     Partition best =
         best_partition(LloydPoints(std::move(points), on_sphere, team), clusters, options);
 
-    KMeans result{std::move(best.labels),
-                  to_matrix<double>(best.centres.view(), 1 / scale, "kmeans"),
-                  best.squared_error / scale / scale};
-    add_to(view_of(result.centres), repeated_column(mean.view(), 0, clusters));
+    const MatrixView<double> centres = best.centres.view();
+    copy(centres, centres, 1 / scale);
+    add_to(centres, repeated_column(mean.view(), 0, clusters));
+    best.squared_error = best.squared_error / scale / scale;
     if (on_sphere) { // |x - c|^2 = 2 (1 - cosine), and a zero point has cosine 0
         const bool has_direction = zero_points < total;
-        result.inertia = has_direction ? (result.inertia + zero_points) / 2 : zero_points;
+        best.squared_error = has_direction ? (best.squared_error + zero_points) / 2 : zero_points;
     }
-    if (!std::isfinite(result.inertia)) {
+    if (!std::isfinite(best.squared_error)) {
         overflow<double>("kmeans");
     }
-    return result;
+    return best;
 }
 
-template <class Derived>
-Dense<double> finite_points(const Eigen::MatrixBase<Derived>& points) {
-    Dense<double> own(points.rows(), points.cols());
-    as_eigen(own.view()) = points.template cast<double>();
-    if (!all_finite(own.view())) {
-        require_finite("kmeans", "the matrix of points",
-                       View(own.view().data, own.rows(), own.cols(), 1, {1, own.rows(), 0}));
-    }
-    return own;
-}
+} // namespace tubal::inline TUBAL_BUILD::detail
 
-} // namespace detail
-
-/// Clusters the columns of `points`. A seed gives the same result for every number of threads.
-template <class Derived>
-KMeans kmeans(const Eigen::MatrixBase<Derived>& points, const KMeansOptions& options) {
-    detail::checked_size("kmeans", {points.rows(), points.cols(), 1});
-    return detail::run_kmeans(detail::finite_points(points), options);
-}
-
-} // namespace tubal
+#endif

@@ -14,7 +14,7 @@
 #include <utility>
 #include <vector>
 
-namespace tubal {
+namespace tubal::inline TUBAL_BUILD {
 
 /// The names of those labels that have one.
 using LabelNames = std::map<int, std::string>;
@@ -87,7 +87,23 @@ namespace detail {
 
 /// The labels under the numbers that `known` gives their names. A new one keeps its own number if
 /// that is free, and its name joins the known ones.
-inline Labels in_numbering(LabelNames known, const LabelSpan& labels) {
+Labels in_numbering(LabelNames known, const LabelSpan& labels);
+
+inline Labels owned(const LabelSpan& labels) {
+    return Labels({labels.begin(), labels.end()}, labels.names());
+}
+
+/// More labels for a model that has these classes. They are matched by name if both have names.
+Labels in_numbering_of(const Labels& classes, const LabelSpan& labels);
+
+} // namespace detail
+} // namespace tubal::inline TUBAL_BUILD
+
+#ifdef TUBAL_DEFINITIONS
+
+namespace tubal::inline TUBAL_BUILD::detail {
+
+TUBAL_INLINE Labels in_numbering(LabelNames known, const LabelSpan& labels) {
     std::map<std::string, int> by_name;
     for (const auto& [number, name] : known) {
         by_name.emplace(name, number);
@@ -112,10 +128,9 @@ inline Labels in_numbering(LabelNames known, const LabelSpan& labels) {
     return Labels(std::move(numbers), std::move(known));
 }
 
-/// More labels for a model that has these classes. They are matched by name if both have names.
-inline Labels in_numbering_of(const Labels& classes, const LabelSpan& labels) {
+TUBAL_INLINE Labels in_numbering_of(const Labels& classes, const LabelSpan& labels) {
     if (classes.empty() && classes.names().empty()) {
-        return Labels({labels.begin(), labels.end()}, labels.names());
+        return owned(labels);
     }
     if (classes.names().empty() || labels.names().empty()) {
         return classes.with({labels.begin(), labels.end()});
@@ -127,5 +142,6 @@ inline Labels in_numbering_of(const Labels& classes, const LabelSpan& labels) {
     return in_numbering(std::move(known), labels);
 }
 
-} // namespace detail
-} // namespace tubal
+} // namespace tubal::inline TUBAL_BUILD::detail
+
+#endif

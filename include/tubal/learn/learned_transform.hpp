@@ -1,8 +1,6 @@
 #pragma once
 
-#include <tubal/kernel/factorisations/hermitian_eigen.hpp>
 #include <tubal/learn/batches.hpp>
-#include <tubal/learn/detail/centre.hpp>
 #include <tubal/transform/matrix_transform.hpp>
 
 #include <algorithm>
@@ -10,9 +8,30 @@
 #include <utility>
 #include <vector>
 
-namespace tubal {
+namespace tubal::inline TUBAL_BUILD {
 
 namespace detail {
+
+/// As columns.
+Dense<double> principal_tubes(const Batches& samples);
+
+} // namespace detail
+
+/// The orthonormal transform that packs these tubes' energy into the fewest slices. Its rows are
+/// the singular vectors of the tube mode, as in the HOSVD, by falling energy.
+inline OrthogonalMatrixTransform learned_transform(const Batches& samples) {
+    const detail::Dense<double> vectors = detail::principal_tubes(samples);
+    return OrthogonalMatrixTransform(detail::as_eigen(vectors.view()).transpose());
+}
+
+} // namespace tubal::inline TUBAL_BUILD
+
+#ifdef TUBAL_DEFINITIONS
+
+#include <tubal/kernel/factorisations/hermitian_eigen.hpp>
+#include <tubal/learn/detail/centre.hpp>
+
+namespace tubal::inline TUBAL_BUILD::detail {
 
 /// The upper triangle of the Gram matrix of the scaled tubes.
 inline Dense<double> gram_of_tubes(const Samples& samples, double scale) {
@@ -39,12 +58,7 @@ inline Dense<double> gram_of_tubes(const Samples& samples, double scale) {
         [](Dense<double>& sum, const Dense<double>& term) { add_to(sum.view(), term.view()); });
 }
 
-} // namespace detail
-
-/// The orthonormal transform that packs these tubes' energy into the fewest slices. Its rows are
-/// the singular vectors of the tube mode, as in the HOSVD, by falling energy.
-inline OrthogonalMatrixTransform learned_transform(const Batches& samples) {
-    using namespace detail;
+TUBAL_INLINE Dense<double> principal_tubes(const Batches& samples) {
     require_some("learned_transform", samples.count());
     double size = 0;
     Dense<double> gram(samples.width(), samples.width(), false, Fill::zeros);
@@ -60,7 +74,9 @@ inline OrthogonalMatrixTransform learned_transform(const Batches& samples) {
     for (Index j = 0; j < vectors.cols(); ++j) {
         fix_phase(vectors.view(), j);
     }
-    return OrthogonalMatrixTransform(as_eigen(vectors.view()).transpose());
+    return vectors;
 }
 
-} // namespace tubal
+} // namespace tubal::inline TUBAL_BUILD::detail
+
+#endif

@@ -14,7 +14,7 @@
 #include <utility>
 #include <vector>
 
-namespace tubal {
+namespace tubal::inline TUBAL_BUILD {
 namespace detail {
 
 inline void require_paired(std::string_view caller, std::size_t truths, std::size_t others,
@@ -27,17 +27,7 @@ inline void require_paired(std::string_view caller, std::size_t truths, std::siz
 
 /// How often each pair of labels occurs. Only pairs that occur take room.
 struct Contingency {
-    Contingency(std::string_view caller, std::span<const int> truth, std::span<const int> guesses)
-        : total(static_cast<double>(truth.size())) {
-        require_paired(caller, truth.size(), guesses.size(), "guesses");
-        for (std::size_t j = 0; j < truth.size(); ++j) {
-            ++pairs[{truth[j], guesses[j]}];
-        }
-        for (const auto& [pair, count] : pairs) {
-            truths[pair.first] += count;
-            guessed[pair.second] += count;
-        }
-    }
+    Contingency(std::string_view caller, std::span<const int> truth, std::span<const int> guesses);
 
     template <class Counts>
     double entropy(const Counts& counts) const {
@@ -78,20 +68,7 @@ inline std::vector<int> labels_in(const std::map<int, Index>& counts) {
 
 /// The guesses in the truth's numbering. Plain numbers are taken to be in it, unless one shows that
 /// they cannot be.
-inline Labels numbered_as(const LabelSpan& truth, const LabelSpan& guesses) {
-    const bool has_own_numbers = std::ranges::any_of(truth.names(), [](const auto& named) {
-        return named.second != std::to_string(named.first);
-    });
-    const auto unknown =
-        std::ranges::find_if(guesses, [&](int guess) { return !truth.names().contains(guess); });
-    if (has_own_numbers && guesses.names().empty() && unknown != guesses.end()) {
-        refuse("ConfusionMatrix", "the guess ", *unknown, " is none of the truth's ",
-               truth.names().size(),
-               " named labels, so the two number their names differently. Use evaluate(model, "
-               "samples, labels), or load the truth with the model's label_names");
-    }
-    return in_numbering_of(Labels({}, truth.names()), guesses);
-}
+Labels numbered_as(const LabelSpan& truth, const LabelSpan& guesses);
 
 } // namespace detail
 
@@ -208,4 +185,40 @@ inline double roc_auc(std::span<const int> truth, std::span<const double> scores
     return wins / pairs;
 }
 
-} // namespace tubal
+} // namespace tubal::inline TUBAL_BUILD
+
+#ifdef TUBAL_DEFINITIONS
+
+namespace tubal::inline TUBAL_BUILD::detail {
+
+TUBAL_INLINE Contingency::Contingency(std::string_view caller, std::span<const int> truth,
+                                      std::span<const int> guesses)
+    : total(static_cast<double>(truth.size())) {
+    require_paired(caller, truth.size(), guesses.size(), "guesses");
+    for (std::size_t j = 0; j < truth.size(); ++j) {
+        ++pairs[{truth[j], guesses[j]}];
+    }
+    for (const auto& [pair, count] : pairs) {
+        truths[pair.first] += count;
+        guessed[pair.second] += count;
+    }
+}
+
+TUBAL_INLINE Labels numbered_as(const LabelSpan& truth, const LabelSpan& guesses) {
+    const bool has_own_numbers = std::ranges::any_of(truth.names(), [](const auto& named) {
+        return named.second != std::to_string(named.first);
+    });
+    const auto unknown =
+        std::ranges::find_if(guesses, [&](int guess) { return !truth.names().contains(guess); });
+    if (has_own_numbers && guesses.names().empty() && unknown != guesses.end()) {
+        refuse("ConfusionMatrix", "the guess ", *unknown, " is none of the truth's ",
+               truth.names().size(),
+               " named labels, so the two number their names differently. Use evaluate(model, "
+               "samples, labels), or load the truth with the model's label_names");
+    }
+    return in_numbering_of(Labels({}, truth.names()), guesses);
+}
+
+} // namespace tubal::inline TUBAL_BUILD::detail
+
+#endif

@@ -8,7 +8,7 @@
 #include <utility>
 #include <vector>
 
-namespace tubal {
+namespace tubal::inline TUBAL_BUILD {
 
 /// Give at most one of the first three. With none, every component is kept.
 struct ProjectionOptions {
@@ -32,13 +32,18 @@ inline Truncation checked_rule(std::string_view caller, const ProjectionOptions&
     return rule;
 }
 
-template <class Transform>
-Subspace<Transform> fit_subspace(const Batches& samples, const ProjectionOptions& options,
-                                 const Transform& transform, std::string_view caller) {
+inline Subspace fit_subspace(const Batches& samples, const ProjectionOptions& options,
+                             const ImageTransform& transform, std::string_view caller) {
     const Truncation rule =
         checked_rule(caller, options, {samples.height(), samples.count(), samples.width()});
-    return Subspace<Transform>::fit(samples, rule, transform, options.progress, caller);
+    return Subspace::fit(samples, rule, transform, options.progress, caller);
 }
+
+/// The coordinates by falling energy, at the scale of the images.
+template <Real Scalar>
+void write_coefficients(const Subspace& subspace, const Batches& samples,
+                        const ProgressCallback& progress, std::string_view caller,
+                        const MatrixView<Scalar>& result);
 
 } // namespace detail
 
@@ -49,42 +54,40 @@ class Projection {
 public:
     explicit Projection(const Batches& samples, const ProjectionOptions& options = {},
                         const Transform& transform = {})
-        : subspace_(detail::fit_subspace(samples, options, transform, "Projection")) {}
+        : state_(
+              detail::fit_subspace(samples, options, {transform, samples.width()}, "Projection")) {}
 
     explicit Projection(const Accumulator<Scalar, Transform>& seen,
                         const ProjectionOptions& options = {})
-        : subspace_(state_of(seen),
-                    detail::checked_rule("Projection", options,
-                                         {seen.height(), seen.count(), seen.width()}),
-                    seen.transform()) {}
+        : state_(detail::Access::state(seen),
+                 detail::checked_rule("Projection", options,
+                                      {seen.height(), seen.count(), seen.width()})) {}
 
-    explicit Projection(detail::Subspace<Transform> subspace) : subspace_(std::move(subspace)) {}
-
-    Index height() const { return subspace_.height(); }
-    Index width() const { return subspace_.width(); }
-    const Transform& transform() const { return subspace_.transform(); }
+    Index height() const { return state_.height(); }
+    Index width() const { return state_.width(); }
+    const Transform& transform() const { return state_.transform().template policy<Transform>(); }
 
     /// Of the training images, for screened().
-    const ValueRange& value_range() const { return subspace_.centre().range; }
+    const ValueRange& value_range() const { return state_.centre().range; }
 
     /// The most basis vectors in any slice.
-    Index rank() const { return subspace_.basis().cols(); }
+    Index rank() const { return state_.basis().cols(); }
 
     /// The basis vectors in each of the `width` slices of the full spectrum.
-    std::vector<Index> ranks() const { return subspace_.basis().full_widths(); }
+    std::vector<Index> ranks() const { return state_.basis().full_widths(); }
 
     /// The rows of coefficients().
-    Index dimension() const { return subspace_.dimension(); }
+    Index dimension() const { return state_.dimension(); }
 
     /// The same projection with at most `rank` vectors in each slice, without fitting again.
     Projection truncated(Index rank) const {
         detail::require_range("Projection::truncated", "the rank", rank, 1, this->rank());
-        return Projection(subspace_.truncated(rank));
+        return {detail::Access(), state_.truncated(rank)};
     }
 
     /// height x 1 x width.
     Tensor<Scalar, Transform> mean() const {
-        return detail::mean_tensor<Scalar>(subspace_.centre(), height(), transform());
+        return detail::mean_tensor<Scalar>(state_.centre(), height(), transform());
     }
 
     /// U, height x rank x width. Slices with fewer vectors are padded with zeros in the spectrum.
@@ -96,14 +99,14 @@ public:
     Tensor<Scalar, Transform> project(const Batches& samples,
                                       const ProgressCallback& progress = nullptr) const {
         constexpr std::string_view caller = "Projection::project";
-        detail::Slices<Scalar> slices(subspace_.layout(), rank(), samples.count(),
+        detail::Slices<Scalar> slices(state_.layout(), rank(), samples.count(),
                                       detail::Fill::zeros);
-        subspace_.for_each_tile(
+        state_.for_each_tile(
             samples, progress, caller, [&](Index first, const detail::MatrixView<double>& tile) {
                 for (Index f = 0; f < slices.count(); ++f) {
-                    const auto rows = subspace_.rows_of_slice(tile, f);
+                    const auto rows = state_.rows_of_slice(tile, f);
                     detail::copy(rows, slices[f].block(0, first, rows.rows, rows.cols),
-                                 1 / subspace_.coordinate_scale(f));
+                                 1 / state_.coordinate_scale(f));
                 }
             });
         return detail::to_tensor(std::move(slices), transform(), caller);
@@ -137,23 +140,8 @@ public:
     Matrix<Scalar> coefficients(const Batches& samples,
                                 const ProgressCallback& progress = nullptr) const {
         constexpr std::string_view caller = "Projection::coefficients";
-        std::vector<Index> order;
-        for (const detail::Triplet& triplet : subspace_.triplets()) {
-            std::ranges::copy(subspace_.coordinates_of(triplet), std::back_inserter(order));
-        }
         Matrix<Scalar> result(dimension(), samples.count());
-        const double unscale = 1 / subspace_.centre().scale();
-        subspace_.for_each_tile(
-            samples, progress, caller, [&](Index first, const detail::MatrixView<double>& tile) {
-                for (Index j = 0; j < tile.cols; ++j) {
-                    for (Index i = 0; i < tile.rows; ++i) {
-                        result(i, first + j) = static_cast<Scalar>(tile(order[i], j) * unscale);
-                    }
-                }
-            });
-        if (!detail::all_finite(detail::view_of(result))) {
-            detail::overflow<Scalar>(caller);
-        }
+        detail::write_coefficients(state_, samples, progress, caller, detail::view_of(result));
         return result;
     }
 
@@ -163,11 +151,11 @@ public:
         using namespace detail;
         constexpr std::string_view caller = "Projection::components";
         require_range(caller, "the count", count, 1, dimension());
-        Slices<Scalar> slices(subspace_.layout(), height(), count, Fill::zeros);
+        Slices<Scalar> slices(state_.layout(), height(), count, Fill::zeros);
         Index j = 0;
-        for (const Triplet& triplet : subspace_.triplets()) {
-            const Frequency& frequency = subspace_.layout()[triplet.slice];
-            const auto u = subspace_.basis()[triplet.slice].columns(triplet.place, 1);
+        for (const Triplet& triplet : state_.triplets()) {
+            const Frequency& frequency = state_.layout()[triplet.slice];
+            const auto u = state_.basis()[triplet.slice].columns(triplet.place, 1);
             const double scale = 1 / std::sqrt(frequency.energy_weight());
             const MatrixView<Scalar> slice = slices[triplet.slice];
             if (j < count) {
@@ -183,42 +171,76 @@ public:
 
     /// For each row of coefficients(), its singular value as under an orthonormal transform.
     Vector<Scalar> singular_values() const {
-        return for_each_row([&](double size) { return size / subspace_.centre().scale(); });
+        return for_each_row([&](double size) { return size / state_.centre().scale(); });
     }
 
     /// For each row of coefficients(), its share of the training images' variance. The two rows of
     /// a complex coefficient split theirs evenly.
     Vector<Scalar> explained_variance() const {
         return for_each_row(
-            [&](double size) { return size > 0 ? size * size / subspace_.energy() : 0; });
+            [&](double size) { return size > 0 ? size * size / state_.energy() : 0; });
     }
 
 private:
-    friend const detail::Subspace<Transform>& state_of(const Projection& p) { return p.subspace_; }
+    friend struct detail::Access;
+
+    Projection(detail::Access /*key*/, detail::Subspace subspace) : state_(std::move(subspace)) {}
 
     template <class Value>
     Vector<Scalar> for_each_row(Value value) const {
         Vector<Scalar> result(dimension());
         Scalar* next = result.data();
-        for (const detail::Triplet& triplet : subspace_.triplets()) {
+        for (const detail::Triplet& triplet : state_.triplets()) {
             if (!detail::fits_in<Scalar>(value(triplet.size))) {
                 detail::overflow<Scalar>("Projection::singular_values");
             }
-            next = std::fill_n(next, subspace_.layout()[triplet.slice].multiplicity(),
+            next = std::fill_n(next, state_.layout()[triplet.slice].multiplicity(),
                                static_cast<Scalar>(value(triplet.size)));
         }
         return result;
     }
 
     detail::Slices<Scalar> basis_slices() const {
-        detail::Slices<Scalar> result(subspace_.layout(), height(), rank(), detail::Fill::zeros);
+        detail::Slices<Scalar> result(state_.layout(), height(), rank(), detail::Fill::zeros);
         for (Index f = 0; f < result.count(); ++f) {
-            detail::copy(subspace_.basis()[f], result[f].columns(0, subspace_.basis().width(f)));
+            detail::copy(state_.basis()[f], result[f].columns(0, state_.basis().width(f)));
         }
         return result;
     }
 
-    detail::Subspace<Transform> subspace_;
+    detail::Subspace state_;
 };
 
-} // namespace tubal
+} // namespace tubal::inline TUBAL_BUILD
+
+#ifdef TUBAL_DEFINITIONS
+
+namespace tubal::inline TUBAL_BUILD::detail {
+
+template <Real Scalar>
+void write_coefficients(const Subspace& subspace, const Batches& samples,
+                        const ProgressCallback& progress, std::string_view caller,
+                        const MatrixView<Scalar>& result) {
+    std::vector<Index> order;
+    for (const Triplet& triplet : subspace.triplets()) {
+        std::ranges::copy(subspace.coordinates_of(triplet), std::back_inserter(order));
+    }
+
+    const double unscale = 1 / subspace.centre().scale();
+    subspace.for_each_tile(
+        samples, progress, caller, [&](Index first, const MatrixView<double>& tile) {
+            for (Index j = 0; j < tile.cols; ++j) {
+                for (Index i = 0; i < tile.rows; ++i) {
+                    result(i, first + j) = static_cast<Scalar>(tile(order[i], j) * unscale);
+                }
+            }
+        });
+    if (!all_finite(result)) {
+        overflow<Scalar>(caller);
+    }
+}
+TUBAL_INSTANTIATE(write_coefficients);
+
+} // namespace tubal::inline TUBAL_BUILD::detail
+
+#endif

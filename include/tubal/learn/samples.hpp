@@ -1,6 +1,7 @@
 #pragma once
 
 #include <tubal/algebra/tensor.hpp>
+#include <tubal/core/detail/access.hpp>
 #include <tubal/kernel/vectors/extent.hpp>
 
 #include <algorithm>
@@ -10,23 +11,9 @@
 #include <span>
 #include <string>
 #include <utility>
+#include <vector>
 
-namespace tubal {
-
-class Samples;
-
-namespace detail {
-
-/// The images at these places, which must outlive the result. Not for a subset.
-inline Samples subset_of(Samples samples, std::span<const Index> places);
-
-/// The images after curve(pixels, count), which must outlive the result. Not for such images.
-template <class Curve>
-Samples through(Samples samples, const Curve& curve);
-
-class Screening;
-
-} // namespace detail
+namespace tubal::inline TUBAL_BUILD {
 
 /// The images that a learning function reads: the lateral slices of a Tensor or of a View of any
 /// arithmetic type. It is a parameter type, like std::span: it owns and copies nothing.
@@ -34,121 +21,139 @@ class Samples {
 public:
     template <class T>
     Samples(const View<T>& view) // NOLINT(*-explicit-*)
-        : data_(view.data()), count_(view.cols()), height_(view.rows()), width_(view.depth()),
-          strides_(view.strides()), read_(&read_as<T>) {}
+        : state_{view.data(), view.cols(), view.rows(), view.depth(), view.strides(), &read_as<T>} {
+    }
 
     template <class Scalar, class Transform>
     Samples(const Tensor<Scalar, Transform>& tensor) // NOLINT(*-explicit-*)
         : Samples(tensor.view()) {}
 
-    Index count() const { return count_; }
-    Index height() const { return height_; }
-    Index width() const { return width_; }
-    Index pixels() const { return height_ * width_; }
+    Index count() const { return state_.count; }
+    Index height() const { return state_.height; }
+    Index width() const { return state_.width; }
+    Index pixels() const { return state_.height * state_.width; }
 
     /// Writes image j, row after row.
     void read(Index j, double* pixels) const {
         read_raw(j, pixels);
-        if (curve_ != nullptr) {
-            apply_curve_(curve_, pixels, this->pixels());
+        if (state_.curve != nullptr) {
+            state_.apply_curve(state_.curve, pixels, this->pixels());
         }
     }
 
     /// The same, as the caller stored it.
-    void read_raw(Index j, double* pixels) const { read_(*this, j, pixels); }
+    void read_raw(Index j, double* pixels) const { state_.read(*this, j, pixels); }
 
     /// `count` images from `first` on.
     Samples range(Index first, Index count) const {
-        detail::require_range("Samples::range", "first", first, 0, count_ - 1);
-        detail::require_range("Samples::range", "count", count, 1, count_ - first);
+        detail::require_range("Samples::range", "first", first, 0, state_.count - 1);
+        detail::require_range("Samples::range", "count", count, 1, state_.count - first);
         Samples result = *this;
-        result.first_ += first;
-        result.count_ = count;
-        result.extents_ = extents_ != nullptr ? extents_ + first : nullptr;
+        result.state_.first += first;
+        result.state_.count = count;
+        result.state_.extents = state_.extents != nullptr ? state_.extents + first : nullptr;
         return result;
     }
 
     /// The same images, as a batch that messages should count from `first`.
     Samples numbered_from(Index first) const {
         Samples result = *this;
-        result.numbering_ += first;
+        result.state_.numbering += first;
         return result;
     }
 
     /// What messages call image j.
-    Index number(Index j) const { return numbering_ + position(j); }
+    Index number(Index j) const { return state_.numbering + position(j); }
 
 private:
-    friend class detail::Screening;
-    friend Samples detail::subset_of(Samples samples, std::span<const Index> places);
-    template <class Curve>
-    friend Samples detail::through(Samples samples, const Curve& curve);
+    friend struct detail::Access;
 
     /// Where image j stands in the caller's memory.
     Index position(Index j) const {
-        return positions_ != nullptr ? shift_ + positions_[first_ + j] : first_ + j;
+        return state_.positions != nullptr ? state_.shift + state_.positions[state_.first + j]
+                                           : state_.first + j;
     }
 
     template <class T>
-    static void read_as(const Samples& samples, Index j, double* pixels) {
-        const auto [row_step, image_step, col_step] = samples.strides_;
-        const auto start_of = [&, step = image_step](Index place) {
-            return static_cast<const T*>(samples.data_) + (samples.position(place) * step);
-        };
-        const T* const image = start_of(j);
-        // The processor cannot guess where the next images of a subset lie.
-        if (samples.positions_ != nullptr && j + 2 < samples.count_ && col_step == 1 &&
-            row_step == samples.width_) {
-            for (Index i = 0; i < std::min<Index>(samples.pixels(), 2048);
-                 i += detail::divide_up(64, detail::bytes_of<T>)) {
-                __builtin_prefetch(start_of(j + 2) + i);
-            }
+    static void read_as(const Samples& samples, Index j, double* pixels);
+
+    struct State {
+        const void* data;
+        Index count;
+        Index height;
+        Index width;
+        std::array<Index, 3> strides;
+        void (*read)(const Samples&, Index, double*);
+        const Index* positions = nullptr; ///< of a subset
+        Index numbering = 0;
+        Index shift = 0;
+        Index first = 0;
+        const void* curve = nullptr;
+        void (*apply_curve)(const void*, double*, Index) = nullptr;
+        detail::Extent* extents = nullptr; ///< if set, reading an image notes its extent here
+        bool is_unscreened = false;
+    };
+
+    State state_;
+};
+
+template <class T>
+void Samples::read_as(const Samples& samples, Index j, double* pixels) {
+    const auto [row_step, image_step, col_step] = samples.state_.strides;
+    const auto start_of = [&, step = image_step](Index place) {
+        return static_cast<const T*>(samples.state_.data) + (samples.position(place) * step);
+    };
+    const T* const image = start_of(j);
+    // The processor cannot guess where the next images of a subset lie.
+    if (samples.state_.positions != nullptr && j + 2 < samples.state_.count && col_step == 1 &&
+        row_step == samples.state_.width) {
+        for (Index i = 0; i < std::min<Index>(samples.pixels(), 2048);
+             i += detail::divide_up(64, detail::bytes_of<T>)) {
+            __builtin_prefetch(start_of(j + 2) + i);
         }
-        detail::copy(
-            detail::MatrixView<const T>{image, samples.width_, samples.height_, col_step, row_step},
-            detail::MatrixView<double>{pixels, samples.width_, samples.height_});
-        if (samples.extents_ == nullptr || !samples.extents_[j].is_empty()) {
+    }
+    detail::copy(detail::MatrixView<const T>{image, samples.state_.width, samples.state_.height,
+                                             col_step, row_step},
+                 detail::MatrixView<double>{pixels, samples.state_.width, samples.state_.height});
+    if (samples.state_.extents == nullptr || !samples.state_.extents[j].is_empty()) {
+        return;
+    }
+    if constexpr (std::same_as<T, std::uint8_t>) { // eight times as many fit a register
+        if (col_step == 1 && row_step == samples.state_.width) {
+            samples.state_.extents[j] = detail::extent_of(image, samples.pixels());
             return;
         }
-        if constexpr (std::same_as<T, std::uint8_t>) { // eight times as many fit a register
-            if (col_step == 1 && row_step == samples.width_) {
-                samples.extents_[j] = detail::Extent::of(image, samples.pixels());
-                return;
-            }
-        }
-        samples.extents_[j] = detail::Extent::of(pixels, samples.pixels());
     }
+    samples.state_.extents[j] = detail::extent_of(pixels, samples.pixels());
+}
 
-    const void* data_;
-    const Index* positions_ = nullptr;
-    Index numbering_ = 0;
-    Index shift_ = 0;
-    Index first_ = 0;
-    Index count_;
-    Index height_;
-    Index width_;
-    std::array<Index, 3> strides_;
-    void (*read_)(const Samples&, Index, double*);
-    const void* curve_ = nullptr;
-    void (*apply_curve_)(const void*, double*, Index) = nullptr;
-    detail::Extent* extents_ = nullptr; ///< if set, reading an image notes its extent here
-    bool is_unscreened_ = false;
-};
+#if defined(TUBAL_COMPILED) && !defined(TUBAL_BUILDING_LIBRARY)
+extern template void Samples::read_as<std::uint8_t>(const Samples&, Index, double*);
+extern template void Samples::read_as<float>(const Samples&, Index, double*);
+extern template void Samples::read_as<double>(const Samples&, Index, double*);
+#elif defined(TUBAL_COMPILED)
+template void Samples::read_as<std::uint8_t>(const Samples&, Index, double*);
+template void Samples::read_as<float>(const Samples&, Index, double*);
+template void Samples::read_as<double>(const Samples&, Index, double*);
+#endif
 
 namespace detail {
 
+/// The images at these places, which must outlive the result. Not for a subset.
 inline Samples subset_of(Samples samples, std::span<const Index> places) {
-    samples.shift_ = std::exchange(samples.first_, 0);
-    samples.count_ = std::ssize(places);
-    samples.positions_ = places.data();
-    samples.extents_ = nullptr;
+    auto& state = Access::state(samples);
+    state.shift = std::exchange(state.first, 0);
+    state.count = std::ssize(places);
+    state.positions = places.data();
+    state.extents = nullptr;
     return samples;
 }
 
+/// The images after curve(pixels, count), which must outlive the result. Not for such images.
 template <class Curve>
-Samples through(Samples samples, const Curve& curve) {
-    samples.curve_ = &curve;
-    samples.apply_curve_ = [](const void* erased, double* pixels, Index count) {
+Samples with_curve(Samples samples, const Curve& curve) {
+    Access::state(samples).curve = &curve;
+    Access::state(samples).apply_curve = [](const void* erased, double* pixels, Index count) {
         (*static_cast<const Curve*>(erased))(pixels, count);
     };
     return samples;
@@ -158,11 +163,11 @@ Samples through(Samples samples, const Curve& curve) {
 template <class IsOdd>
 [[gnu::cold]] std::string first_odd_pixel(const Samples& samples, IsOdd is_odd,
                                           const char* noun = "sample") {
-    Vector<double> image(samples.pixels());
+    std::vector<double> image(samples.pixels());
     for (Index j = 0; j < samples.count(); ++j) {
         samples.read_raw(j, image.data());
         if (const Index pixel = std::find_if(image.begin(), image.end(), is_odd) - image.begin();
-            pixel < image.size()) {
+            pixel < std::ssize(image)) {
             return join(noun, ' ', samples.number(j), " holds ", number_text(image[pixel]), " at (",
                         pixel / samples.width(), ", ", samples.number(j), ", ",
                         pixel % samples.width(), ')');
@@ -172,14 +177,7 @@ template <class IsOdd>
 }
 
 /// Explains a result that was not finite: by the first such pixel, or else as an overflow.
-[[noreturn, gnu::cold]] inline void refuse_not_finite(std::string_view caller,
-                                                      const Samples& samples) {
-    const std::string found = first_odd_pixel(samples, [](double x) { return !std::isfinite(x); });
-    if (!found.empty()) {
-        refuse(caller, found, ", but every value must be finite");
-    }
-    overflow<double>(caller);
-}
+[[noreturn, gnu::cold]] void refuse_not_finite(std::string_view caller, const Samples& samples);
 
 /// For Samples or Batches.
 template <class Images>
@@ -200,4 +198,20 @@ void require_label_count(std::string_view caller, const Images& samples,
 }
 
 } // namespace detail
-} // namespace tubal
+} // namespace tubal::inline TUBAL_BUILD
+
+#ifdef TUBAL_DEFINITIONS
+
+namespace tubal::inline TUBAL_BUILD::detail {
+
+TUBAL_INLINE void refuse_not_finite(std::string_view caller, const Samples& samples) {
+    const std::string found = first_odd_pixel(samples, [](double x) { return !std::isfinite(x); });
+    if (!found.empty()) {
+        refuse(caller, found, ", but every value must be finite");
+    }
+    overflow<double>(caller);
+}
+
+} // namespace tubal::inline TUBAL_BUILD::detail
+
+#endif

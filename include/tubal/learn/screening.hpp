@@ -3,93 +3,25 @@
 // Refusing images on which a model would give nonsense.
 
 #include <tubal/learn/batches.hpp>
-#include <tubal/learn/detail/survey.hpp>
+#include <tubal/learn/value_range.hpp>
 
 #include <algorithm>
 #include <cmath>
 #include <string_view>
 #include <vector>
 
-namespace tubal {
+namespace tubal::inline TUBAL_BUILD {
 namespace detail {
 
-class Screening {
-public:
-    /// As samples.for_each(action), after which `survey` has taken and judged the images. It learns
-    /// their extents as the action reads them, and so needs no pass of its own.
-    template <class Survey, class Action>
-    static void pass(const Batches& samples, Survey& survey, std::string_view caller,
-                     Action action) {
-        bool is_unscreened = true;
-        samples.for_each([&](Index first, Samples batch) {
-            std::vector<Extent> extents(batch.count());
-            batch.extents_ = extents.data();
-            action(first, batch);
-            read_the_rest(batch);
-            if (std::ranges::any_of(extents, has_infinity)) {
-                refuse_not_finite(caller, batch);
-            }
-            survey.take(batch, extents);
-            is_unscreened = is_unscreened && batch.is_unscreened_;
-        });
-        if (!is_unscreened) {
-            survey.judge(caller);
-        }
-    }
-
-    /// The images, each pass over which is judged by a copy of `survey`, and widens that range.
-    static Batches judged(const Batches& samples, const ScaleSurvey& survey,
-                          std::string_view caller, ValueRange* widened = nullptr) {
-        return {samples.count(), samples.height(), samples.width(), [=](const Batches::Take& take) {
-                    ScaleSurvey own = survey;
-                    pass(samples, own, caller, [&](Index first, const Samples& batch) {
-                        take(batch.numbered_from(-first));
-                    });
-                    if (widened != nullptr) {
-                        *widened = widened->merged(own.range());
-                    }
-                }};
-    }
-
-    static Samples unscreened(Samples batch) {
-        batch.is_unscreened_ = true;
-        return batch;
-    }
-
-private:
-    static bool has_infinity(const Extent& extent) {
-        return extent.lowest == -HUGE_VAL || extent.highest == HUGE_VAL;
-    }
-
-    static void read_the_rest(const Samples& batch) {
-        if (std::none_of(batch.extents_, batch.extents_ + batch.count(),
-                         [](const Extent& extent) { return extent.is_empty(); })) {
-            return;
-        }
-        parallel_for(batch.count(), Work::pass(batch.pixels()),
-                     [&, image = std::vector<double>(batch.pixels())](Index j) mutable {
-                         batch.read(j, image.data());
-                     });
-    }
-};
-
 /// Images that a model is asked about.
-inline Batches queries_for(const ValueRange& fitted, const Batches& samples,
-                           std::string_view caller) {
-    return Screening::judged(samples, ScaleSurvey(fitted, true), caller);
-}
+Batches queries_for(const ValueRange& fitted, const Batches& samples, std::string_view caller);
 
-/// Images that a model is to learn from as well. A pass over them widens `fitted` to take them in.
-inline Batches additions_to(ValueRange& fitted, const Batches& samples, std::string_view caller) {
-    return Screening::judged(samples, ScaleSurvey(fitted, false), caller, &fitted);
-}
+/// Images that a model is to learn from as well. A pass over them widens that range, if any.
+Batches additions_for(const ValueRange& fitted, const Batches& samples, std::string_view caller,
+                      ValueRange* widened);
 
 /// Reads the images only to refuse a wild value.
-inline FitSurvey survey_of(const Batches& samples, std::string_view caller) {
-    FitSurvey survey("lateral slice");
-    Screening::pass(samples, survey, caller, [](Index /*first*/, const Samples& /*batch*/) {});
-    return survey;
-}
+void refuse_wild_values(const Batches& samples, std::string_view caller);
 
 inline void require_distinct_images(std::string_view caller, Index count, bool are_equal) {
     if (count > 1 && are_equal) {
@@ -103,7 +35,10 @@ inline void require_distinct_images(std::string_view caller, Index count, bool a
 /// The same images, which no fit or model refuses for a wild value or for their scale. Joined to
 /// other images, they are screened with those.
 inline Batches unscreened(const Batches& samples) {
-    return detail::with_each_batch(samples, detail::Screening::unscreened);
+    return detail::with_each_batch(samples, [](Samples batch) {
+        detail::Access::state(batch).is_unscreened = true;
+        return batch;
+    });
 }
 
 /// The same images, screened as a classifier screens its queries: a pass over them ends with
@@ -116,13 +51,37 @@ inline Batches screened(const Batches& samples, const ValueRange& fitted) {
 /// The same for images that a model is to learn from too. They may be a new class, and so may
 /// differ more.
 inline Batches screened_additions(const Batches& samples, const ValueRange& fitted) {
-    return detail::Screening::judged(samples, detail::ScaleSurvey(fitted, false),
-                                     "screened_additions");
+    return detail::additions_for(fitted, samples, "screened_additions", nullptr);
 }
 
 /// Throws std::invalid_argument, naming its place, for a value that would take over a fit.
 inline void require_no_wild_value(const Batches& samples) {
-    detail::survey_of(samples, "require_no_wild_value");
+    detail::refuse_wild_values(samples, "require_no_wild_value");
 }
 
-} // namespace tubal
+} // namespace tubal::inline TUBAL_BUILD
+
+#ifdef TUBAL_DEFINITIONS
+
+#include <tubal/learn/detail/screening_pass.hpp>
+
+namespace tubal::inline TUBAL_BUILD::detail {
+
+TUBAL_INLINE Batches queries_for(const ValueRange& fitted, const Batches& samples,
+                                 std::string_view caller) {
+    return judged(samples, ScaleSurvey(fitted, true), caller);
+}
+
+TUBAL_INLINE Batches additions_for(const ValueRange& fitted, const Batches& samples,
+                                   std::string_view caller, ValueRange* widened) {
+    return judged(samples, ScaleSurvey(fitted, false), caller, widened);
+}
+
+TUBAL_INLINE void refuse_wild_values(const Batches& samples, std::string_view caller) {
+    FitSurvey survey("lateral slice");
+    screening_pass(samples, survey, caller, [](Index /*first*/, const Samples& /*batch*/) {});
+}
+
+} // namespace tubal::inline TUBAL_BUILD::detail
+
+#endif

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <tubal/core/detail/build_name.hpp>
+
 #include <algorithm>
 #include <cmath>
 
@@ -14,7 +16,7 @@ struct ValueRange {
     double usual_width = 0;
 
     /// That of these images and the other's.
-    ValueRange merged(const ValueRange& other) const {
+    TUBAL_PER_BUILD ValueRange merged(const ValueRange& other) const {
         const auto [less, more] = std::minmax(usual_width, other.usual_width);
         return {std::min(lowest, other.lowest), std::max(highest, other.highest),
                 less > 0 ? less : more};

@@ -10,7 +10,7 @@
 
 #include <span>
 
-namespace tubal {
+namespace tubal::inline TUBAL_BUILD {
 namespace detail {
 
 /// As OneProcess.
@@ -21,21 +21,17 @@ struct ManyProcesses {
         return static_cast<Index>(ranks->team().sum(static_cast<double>(samples.count())));
     }
 
-    template <class Transform>
-    Subspace<Transform> fit(const Batches& samples, const Truncation& rule,
-                            const Transform& transform, const ProgressCallback& progress,
-                            std::string_view caller) const {
+    Subspace fit(const Batches& samples, const Truncation& rule, const ImageTransform& transform,
+                 const ProgressCallback& progress, std::string_view caller) const {
         require_agreed(
             *ranks, caller, "the options",
             numbers(rule.rank.value_or(0), rule.energy.value_or(0), rule.coefficients.value_or(0)));
-        const Accumulator<double, Transform> own(
-            scatter_of(samples, transform, {}, progress, caller), transform);
-        return {state_of(reduced(*ranks, own, caller)), rule, transform};
+        return {reduced(*ranks, scatter_of(samples, transform, {}, progress, caller), caller),
+                rule};
     }
 
-    template <class Transform>
-    Subspace<Transform> fit(const Batches& samples, const ProjectionOptions& options,
-                            const Transform& transform, std::string_view caller) const {
+    Subspace fit(const Batches& samples, const ProjectionOptions& options,
+                 const ImageTransform& transform, std::string_view caller) const {
         const Truncation rule =
             checked_rule(caller, options, {samples.height(), total(samples), samples.width()});
         return fit(samples, rule, transform, options.progress, caller);
@@ -53,8 +49,9 @@ Projection<Scalar, Transform> projection(MPI_Comm communicator, const Batches& s
                                          const Transform& transform = {}) {
     const detail::Ranks ranks(communicator);
     return ranks.run([&] {
-        return Projection<Scalar, Transform>(
-            detail::ManyProcesses{&ranks}.fit(samples, options, transform, "mpi::projection"));
+        return detail::Access::make<Projection<Scalar, Transform>>(
+            detail::ManyProcesses{&ranks}.fit(samples, options, {transform, samples.width()},
+                                              "mpi::projection"));
     });
 }
 
@@ -70,8 +67,7 @@ residual_classifier(MPI_Comm communicator, const Batches& samples, std::span<con
                                detail::numbers(options.rank.value_or(0)));
         ClassAccumulator<Scalar, Transform> seen(samples.height(), samples.width(), transform);
         seen.add(samples, labels, options.progress);
-        return ResidualClassifier<Scalar, Transform>(
-            detail::reduced(ranks, std::move(seen), caller), options);
+        return ResidualClassifier<Scalar, Transform>(detail::reduced(ranks, seen, caller), options);
     });
 }
 
@@ -110,9 +106,9 @@ KMeans kmeans(MPI_Comm communicator, const Eigen::MatrixBase<Derived>& points,
                        numbers(points.rows(), options.clusters.value_or(0),
                                options.distance == Distance::cosine, options.restarts, options.seed,
                                options.max_iterations));
-        return run_kmeans(finite_points(points), options, ranks.team());
+        return kmeans_result(run_kmeans(finite_points(points), options, ranks.team()));
     });
 }
 
 } // namespace mpi
-} // namespace tubal
+} // namespace tubal::inline TUBAL_BUILD

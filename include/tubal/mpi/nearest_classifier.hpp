@@ -8,7 +8,7 @@
 #include <span>
 #include <vector>
 
-namespace tubal::mpi {
+namespace tubal::inline TUBAL_BUILD::mpi {
 
 /// Approach I, with the training points left on the ranks that gave them. It labels as the serial
 /// one would with the ranks' samples one after another. Every rank makes each call.
@@ -51,8 +51,8 @@ public:
     }
 
 private:
-    NearestClassifier(MPI_Comm communicator, std::span<const int> labels,
-                      detail::Subspace<Transform> subspace, detail::Dense<double> points)
+    NearestClassifier(MPI_Comm communicator, std::span<const int> labels, detail::Subspace subspace,
+                      detail::Dense<double> points)
         : communicator_(communicator), labels_(labels.begin(), labels.end()),
           subspace_(std::move(subspace)), index_(std::move(points)) {}
 
@@ -63,7 +63,8 @@ private:
         const detail::Ranks ranks(communicator);
         return ranks.run([&] {
             detail::require_label_count(caller, samples, labels);
-            auto subspace = detail::ManyProcesses{&ranks}.fit(samples, options, transform, caller);
+            auto subspace = detail::ManyProcesses{&ranks}.fit(samples, options,
+                                                              {transform, samples.width()}, caller);
             detail::Dense<double> points = subspace.coordinates(samples, options.progress, caller);
             return NearestClassifier(communicator, labels, std::move(subspace), std::move(points));
         });
@@ -92,8 +93,8 @@ private:
 
     MPI_Comm communicator_;
     std::vector<int> labels_;
-    detail::Subspace<Transform> subspace_;
+    detail::Subspace subspace_;
     detail::NeighbourIndex index_;
 };
 
-} // namespace tubal::mpi
+} // namespace tubal::inline TUBAL_BUILD::mpi

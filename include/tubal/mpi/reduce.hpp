@@ -3,15 +3,17 @@
 // Merging the accumulators of all ranks.
 
 #include <tubal/learn/class_accumulator.hpp>
+#include <tubal/learn/detail/scatter_arrays.hpp>
+#include <tubal/mpi/detail/message.hpp>
 #include <tubal/mpi/detail/ranks.hpp>
 
 #include <algorithm>
-#include <array>
+#include <map>
 #include <span>
 #include <utility>
 #include <vector>
 
-namespace tubal {
+namespace tubal::inline TUBAL_BUILD {
 namespace detail {
 
 /// Refuses, on every rank, a setting that is not the same on all.
@@ -29,92 +31,86 @@ std::vector<double> numbers(Values... values) {
     return {static_cast<double>(values)...};
 }
 
-template <class Transform>
-void require_same_frame(const Ranks& ranks, std::string_view caller, Index height, Index width,
-                        const Transform& transform) {
-    require_agreed(ranks, caller, "the images' height and width", numbers(height, width));
-    const Vector<double> probe = fingerprint(transform, width);
-    Vector<double> expected = probe;
-    ranks.reduce({expected.data(), static_cast<std::size_t>(width)}, MPI_MAX);
-    if (!probe.isApprox(expected, 1e-9)) {
+inline void require_same_frame(const Ranks& ranks, std::string_view caller,
+                               const ImageFrame& frame) {
+    const Index width = frame.transform.layout().depth();
+    require_agreed(ranks, caller, "the images' height and width", numbers(frame.height, width));
+    const std::vector<double> probe = fingerprint(frame.transform.tiles(), width);
+    std::vector<double> expected = probe;
+    ranks.reduce(expected, MPI_MAX);
+    if (!(relative_gap(view_of(probe), view_of(expected)) <= 1e-9)) {
         refuse(caller, "the transform must be the same on all ranks");
     }
 }
 
-/// Labelled scatters as numbers to send.
-template <class Scalar, class Transform>
-std::vector<double> packed(const ClassAccumulator<Scalar, Transform>& seen) {
-    std::vector<double> out;
-    const auto put = [&](const auto& values) {
-        out.insert(out.end(), values.begin(), values.end());
-    };
-    for (const auto& [label, each] : seen.classes()) {
-        const Scatter& scatter = state_of(each);
-        const ValueRange& range = scatter.centre.range;
-        put(numbers(label, scatter.count, scatter.weight, scatter.centre.spread, range.lowest,
-                    range.highest, range.usual_width));
-        put(scatter.centre.origin);
-        put(scatter.centre.offset);
-        for (Dense<double> factor : scatter.factors) {
-            put(numbers(factor.rows()));
-            put(factor.values());
-        }
+/// By label.
+using Scatters = std::map<int, Scatter>;
+
+inline std::vector<double> packed(const Scatters& scatters) {
+    Message out;
+    std::vector<int> labels;
+    for (const auto& [label, scatter] : scatters) {
+        write_scatter(out, join(labels.emplace_back(label), '_'), scatter);
     }
-    return out;
+    out.list<int>("labels", labels);
+    return out.numbers();
 }
 
-template <class Scalar, class Transform>
-void merge_packed(std::span<const double> in, ClassAccumulator<Scalar, Transform>& seen) {
-    const auto fill = [&](auto&& values) {
-        std::ranges::copy(in.first(values.size()), values.begin());
-        in = in.subspan(values.size());
-    };
-    while (!in.empty()) {
-        std::array<double, 7> head{};
-        fill(head);
-        const Pixels zeros(seen.height() * seen.width());
-        Scatter scatter{{seen.transform(), seen.width()},
-                        seen.height(),
-                        static_cast<Index>(head[1]),
-                        {zeros, zeros, head[3], {head[4], head[5], head[6]}},
-                        {},
-                        head[2]};
-        fill(scatter.centre.origin);
-        fill(scatter.centre.offset);
-        for (const Frequency& frequency : scatter.layout.frequencies()) {
-            std::array<double, 1> rows{};
-            fill(rows);
-            fill(scatter.factors
-                     .emplace_back(static_cast<Index>(rows[0]), seen.height(), !frequency.is_real())
-                     .values());
-        }
-        seen.merge({std::move(scatter), seen.transform()}, static_cast<int>(head[0]));
+inline void merge_packed(std::span<const double> packet, const ImageFrame& frame,
+                         Scatters& scatters, std::string_view caller) {
+    if (packet.empty()) {
+        return;
+    }
+    const Message in(packet);
+    for (const int label : in.reals<std::vector<int>>("labels")) {
+        Scatter& own =
+            scatters.try_emplace(label, Scatter{frame.transform, frame.height}).first->second;
+        own = merged(own, read_scatter(in, join(label, '_'), frame), caller);
     }
 }
 
 /// Up a binomial tree to rank 0, and from there to all.
-template <class Scalar, class Transform>
-ClassAccumulator<Scalar, Transform>
-reduced(const Ranks& ranks, ClassAccumulator<Scalar, Transform> seen, std::string_view caller) {
-    require_same_frame(ranks, caller, seen.height(), seen.width(), seen.transform());
+inline Scatters reduced(const Ranks& ranks, Scatters scatters, const ImageFrame& frame,
+                        std::string_view caller) {
+    require_same_frame(ranks, caller, frame);
     for (int distance = 1; distance < ranks.size(); distance *= 2) {
         const bool sends = ranks.rank() % (2 * distance) == distance;
-        merge_packed(ranks.pass_down(sends ? packed(seen) : std::vector<double>(), distance), seen);
+        merge_packed(ranks.pass_down(sends ? packed(scatters) : std::vector<double>(), distance),
+                     frame, scatters, caller);
     }
-    std::vector<double> all = ranks.rank() == 0 ? packed(seen) : std::vector<double>();
+    std::vector<double> all = ranks.rank() == 0 ? packed(scatters) : std::vector<double>();
     ranks.broadcast(all, 0);
-    ClassAccumulator<Scalar, Transform> result(seen.height(), seen.width(), seen.transform());
-    merge_packed(all, result);
-    return result;
+    scatters.clear();
+    merge_packed(all, frame, scatters, caller);
+    return scatters;
+}
+
+inline Scatter reduced(const Ranks& ranks, const Scatter& own, std::string_view caller) {
+    return reduced(ranks, {{0, own}}, {own.transform, own.height}, caller).at(0);
 }
 
 template <class Scalar, class Transform>
 Accumulator<Scalar, Transform>
 reduced(const Ranks& ranks, const Accumulator<Scalar, Transform>& seen, std::string_view caller) {
-    ClassAccumulator<Scalar, Transform> one(seen.height(), seen.width(), seen.transform());
-    one.merge(seen, 0);
-    one = reduced(ranks, std::move(one), caller);
-    return one.classes().empty() ? seen : one.classes().at(0);
+    return Access::make<Accumulator<Scalar, Transform>>(
+        reduced(ranks, Access::state(seen), caller));
+}
+
+template <class Scalar, class Transform>
+ClassAccumulator<Scalar, Transform> reduced(const Ranks& ranks,
+                                            const ClassAccumulator<Scalar, Transform>& seen,
+                                            std::string_view caller) {
+    Scatters scatters;
+    for (const auto& [label, each] : seen.classes()) {
+        scatters.emplace(label, Access::state(each));
+    }
+    ClassAccumulator<Scalar, Transform> result(seen.height(), seen.width(), seen.transform());
+    for (auto& [label, scatter] :
+         reduced(ranks, std::move(scatters), {{seen.transform(), seen.width()}, seen.height()},
+                 caller)) {
+        result.merge(Access::make<Accumulator<Scalar, Transform>>(std::move(scatter)), label);
+    }
+    return result;
 }
 
 } // namespace detail
@@ -136,4 +132,4 @@ Seen reduce(MPI_Comm communicator, const Seen& seen) {
 }
 
 } // namespace mpi
-} // namespace tubal
+} // namespace tubal::inline TUBAL_BUILD

@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <cmath>
 
-namespace tubal {
+namespace tubal::inline TUBAL_BUILD {
 
 /// The tensor of least nuclear norm that has A's known entries. NaN marks a missing one. The
 /// norm is that under rows of M that have one length. Refuses gaps that low rank cannot fill, and a
@@ -16,19 +16,17 @@ template <class Scalar, OrthogonalTransform Transform>
 Tensor<Scalar, Transform> complete(const Tensor<Scalar, Transform>& a,
                                    const RestoreOptions& options = {}) {
     using namespace detail;
-    if (!check_gaps(a)) {
+    if (!check_gaps(a.view())) {
         return a;
     }
-    survey_of(a, "complete");
-    // E is free where A is missing, and zero elsewhere.
-    const auto where_known = [](Pack<double> z, Pack<double> value, double /*mu*/) {
-        return value == value ? z : Pack<double>{}; // NOLINT(*-redundant-expression): false for NaN
-    };
-    Tensor<Scalar, Transform> result = Admm(a, where_known, options, "complete").take_low_rank();
-    std::transform(a.data(), a.data() + a.size(), result.data(), result.data(),
-                   [](Scalar given, Scalar found) { return std::isnan(given) ? found : given; });
-    require_filled(a, result);
+    refuse_wild_values(a, "complete");
+    const Restoration<Scalar> problem{
+        a.view(), a.transform(), {a.transform(), a.depth()}, std::nullopt, "complete"};
+    auto result = Access::make<Tensor<Scalar, Transform>>(
+        a.shape(), minimise(problem, options).first, a.transform());
+    put_back_known(a.view(), result.data());
+    require_filled(a.view(), result.view());
     return result;
 }
 
-} // namespace tubal
+} // namespace tubal::inline TUBAL_BUILD

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tubal/core/random.hpp>
 #include <tubal/learn/screening.hpp>
 #include <tubal/restore/detail/admm.hpp>
 
@@ -9,7 +10,7 @@
 #include <utility>
 #include <vector>
 
-namespace tubal {
+namespace tubal::inline TUBAL_BUILD {
 
 struct RobustPcaOptions {
     /// The price of the sparse part. By default sqrt(mean(w) / max(rows, cols)), where w_f is
@@ -82,23 +83,23 @@ RobustPca<Scalar, Transform> robust_pca(const Tensor<Scalar, Transform>& a,
     if (!std::isfinite(lambda) || lambda <= 0) {
         refuse(caller, "lambda is ", lambda, ", but must be positive and finite");
     }
-    const auto clip = [lambda](Pack<double> z, Pack<double> /*a*/, double mu) {
-        const Pack<double> most = broadcast(lambda / mu);
-        z = z < most ? z : most;
-        return z > -most ? z : -most;
-    };
     const auto split = [&](const Tensor<Scalar, Transform>& x) {
-        Admm admm(x, clip, {options.tolerance, options.max_iterations, options.progress}, caller);
-        return RobustPca<Scalar, Transform>{admm.take_low_rank(), admm.take_rest()};
+        using Result = Tensor<Scalar, Transform>;
+        auto [low_rank, sparse] =
+            minimise<Scalar>({x.view(), x.transform(), {x.transform(), x.depth()}, lambda, caller},
+                             {options.tolerance, options.max_iterations, options.progress});
+        return RobustPca<Scalar, Transform>{
+            Access::make<Result>(x.shape(), std::move(low_rank), x.transform()),
+            Access::make<Result>(x.shape(), std::move(sparse), x.transform())};
     };
     if (const double usual = usual_magnitude(a);
         usual > 0 && largest_magnitude(values) > 1e4 * usual) {
         if (auto parts = split_when_cut_off(a, static_cast<Scalar>(100 * usual), split)) {
             return std::move(*parts);
         }
-        survey_of(a, caller);
+        refuse_wild_values(a, caller);
     }
     return split(a);
 }
 
-} // namespace tubal
+} // namespace tubal::inline TUBAL_BUILD

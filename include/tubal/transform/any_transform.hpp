@@ -15,7 +15,7 @@
 #include <utility>
 #include <vector>
 
-namespace tubal::io {
+namespace tubal::inline TUBAL_BUILD {
 
 /// All that defines one of the library's transforms.
 struct TransformSpec {
@@ -61,7 +61,7 @@ Transform transform_of(const TransformSpec& spec) {
         return Transform(spec);
     } else if constexpr (std::derived_from<Transform, MatrixTransform>) {
         const Index n = std::lround(std::sqrt(spec.matrix.size()));
-        detail::require_range("io::transform_of", "the size of the matrix", std::ssize(spec.matrix),
+        detail::require_range("transform_of", "the size of the matrix", std::ssize(spec.matrix),
                               n * n, n * n);
         return Transform(Eigen::Map<const Matrix<double>>(spec.matrix.data(), n, n).transpose());
     } else if constexpr (requires(const Transform& transform) { transform.axes(); }) {
@@ -74,9 +74,9 @@ Transform transform_of(const TransformSpec& spec) {
 /// Any of the library's transforms with orthogonal rows, as one type. It gives the same bits.
 class AnyTransform : public detail::ForwardAndInverse<AnyTransform> {
 public:
-    using InPlace = AnyTransform;
     static constexpr bool orthogonal_rows = true;
 
+    /// Throws std::invalid_argument for a spec that names no such transform.
     explicit AnyTransform(TransformSpec spec);
     AnyTransform() : AnyTransform(TransformSpec()) {}
 
@@ -85,32 +85,46 @@ public:
     bool operator==(const AnyTransform& other) const {
         return spec_ == other.spec_ || spec() == other.spec();
     }
-    std::vector<Frequency> frequencies(Index depth) const { return frequencies_(depth); }
+    std::vector<Frequency> frequencies(Index depth) const { return policy_->frequencies(depth); }
+
+    /// Moving entry k of a tube to this place conjugates its spectrum.
+    Index reflected(Index k, Index depth) const { return policy_->reflected(k, depth); }
+
+private:
+    friend struct detail::Access;
+
+    struct Policy {
+        std::shared_ptr<const void> owner;
+        std::tuple<detail::TileTransform<float>, detail::TileTransform<double>> run;
+        std::function<std::vector<Frequency>(Index)> frequencies;
+        std::function<Index(Index, Index)> reflected;
+    };
 
     template <Real Scalar>
     bool run(detail::Direction direction, detail::Input<Scalar> in,
              const detail::MatrixView<Scalar>& out) const {
-        return std::get<Apply<Scalar>>(apply_)(direction, in, out);
+        return std::get<detail::TileTransform<Scalar>>(policy_->run)(direction, in, out);
     }
 
-private:
-    template <class Scalar>
-    using Apply =
-        std::function<bool(detail::Direction, detail::Input<Scalar>, detail::MatrixView<Scalar>)>;
-
-    template <detail::InPlaceTransform Transform>
-    void become(const Transform& transform) {
-        const auto apply = [transform](detail::Direction direction, auto in, auto out) {
-            return transform.run(direction, in, out);
+    template <class Transform>
+    void become(Transform transform) {
+        const auto own = std::make_shared<const Transform>(std::move(transform));
+        const auto reflect = [own](Index k, [[maybe_unused]] Index depth) {
+            if constexpr (requires { own->reflected(k, k); }) {
+                return own->reflected(k, depth);
+            } else { // the others have real spectra
+                return k;
+            }
         };
-        apply_ = {apply, apply};
-        frequencies_ = [transform](Index depth) { return transform.frequencies(depth); };
+        policy_ = std::make_shared<const Policy>(Policy{
+            own, {*own, *own}, [own](Index depth) { return own->frequencies(depth); }, reflect});
     }
 
     std::shared_ptr<const TransformSpec> spec_;
-    std::function<std::vector<Frequency>(Index)> frequencies_;
-    std::tuple<Apply<float>, Apply<double>> apply_;
+    std::shared_ptr<const Policy> policy_;
 };
+
+inline TransformSpec spec_of(const AnyTransform& transform) { return transform.spec(); }
 
 inline AnyTransform::AnyTransform(TransformSpec spec)
     : spec_(std::make_shared<const TransformSpec>(std::move(spec))) {
@@ -126,12 +140,10 @@ inline AnyTransform::AnyTransform(TransformSpec spec)
     } else if (name == "orthogonal-matrix") {
         become(transform_of<OrthogonalMatrixTransform>(*spec_));
     } else {
-        detail::refuse("io::AnyTransform", "the transform is ",
+        detail::refuse("AnyTransform", "the transform is ",
                        name == "custom" ? "one of a program's own" : name,
                        ", but must be dct, fft, ortho-dct or orthogonal-matrix");
     }
 }
 
-inline TransformSpec spec_of(const AnyTransform& transform) { return transform.spec(); }
-
-} // namespace tubal::io
+} // namespace tubal::inline TUBAL_BUILD

@@ -1,146 +1,102 @@
 #pragma once
 
-#include <tubal/transform/detail/planned_transform.hpp>
-#include <tubal/transform/detail/real_fft.hpp>
+#include <tubal/transform/detail/apply.hpp>
 
-#include <array>
-#include <cmath>
 #include <vector>
 
 namespace tubal {
+
+inline namespace TUBAL_BUILD {
 namespace detail {
 
-/// Row f of a cosine transform is scale(f, n) * cos(pi f (2k + 1) / 2n).
-using RowScale = double (*)(Index f, Index n);
+enum class CosineRows : bool { unit_first_column, orthonormal };
 
-/// Makhoul's (1980) route, which beats FFTW's own unvectorised DCT: take the DFT V of the even
-/// entries followed by the odd ones reversed; then X_f - i X_{n-f} = exp(-i pi f / 2n) V_f.
-template <Real Scalar>
-class DctByFftw {
-public:
-    DctByFftw(Index n, RowScale scale) : n_(n) {
-        for (Index f = 0; f <= n / 2; ++f) {
-            const double c = cos_pi(f, 2 * n);
-            const double s = sin_pi(f, 2 * n);
-            const double low = scale(f, n);
-            const double high = scale(partner(f), n);
-            const auto length = static_cast<double>(n);
-            forward_.push_back(narrow({c * low, s * low, s * high, -c * high}));
-            inverse_.push_back(narrow({c / (low * length), s / (high * length), s / (low * length),
-                                       -c / (high * length)}));
-        }
-    }
+std::vector<Frequency> cosine_frequencies(CosineRows rows, Index depth);
 
-    void forward(Input<Scalar> in, const MatrixView<Scalar>& out) const {
-        real_fft<Scalar, Direction::forward>(
-            in.rows, n_,
-            [&](Index first, auto tubes) {
-                reorder(in.row_range(first, tubes.rows), tubes,
-                        [](auto natural, auto shuffled) { copy(natural, shuffled); });
-            },
-            [&](Index first, auto pairs) {
-                for (Index f = 0; f <= n_ / 2; ++f) {
-                    turn(forward_[f], pairs.column(2 * f), pairs.column((2 * f) + 1),
-                         out.column(f) + first, out.column(partner(f)) + first, pairs.rows);
-                }
-            });
-    }
-
-    void inverse(Input<Scalar> in, const MatrixView<Scalar>& out) const {
-        real_fft<Scalar, Direction::inverse>(
-            in.rows, n_,
-            [&](Index first, auto tubes) {
-                reorder(out.row_range(first, tubes.rows), tubes,
-                        [](auto natural, auto shuffled) { copy(shuffled, natural); });
-            },
-            [&](Index first, auto pairs) {
-                for (Index f = 0; f <= n_ / 2; ++f) {
-                    turn(inverse_[f], in.column(f) + first, in.column(partner(f)) + first,
-                         pairs.column(2 * f), pairs.column((2 * f) + 1), pairs.rows);
-                }
-            });
-    }
-
-private:
-    using Turn = std::array<Scalar, 4>; // a 2 x 2 matrix, by rows
-
-    static Turn narrow(const std::array<double, 4>& m) {
-        return {static_cast<Scalar>(m[0]), static_cast<Scalar>(m[1]), static_cast<Scalar>(m[2]),
-                static_cast<Scalar>(m[3])};
-    }
-
-    Index partner(Index f) const { return f == 0 ? 0 : n_ - f; }
-
-    template <class Natural, class Move>
-    void reorder(const Natural& natural, const MatrixView<Scalar>& shuffled, Move move) const {
-        const Index odds = n_ / 2;
-        move(natural.columns(0, n_ - odds, 2), shuffled.columns(0, n_ - odds));
-        move(natural.columns((2 * odds) - 1, odds, -2), shuffled.columns(n_ - odds, odds));
-    }
-
-    /// (p, q) = m (a, b). Where p and q are one place, it gets p.
-    static void turn(Turn m, const Scalar* a, const Scalar* b, Scalar* p, Scalar* q, Index size) {
-        for_each_pack<Scalar>(size, [=](Index i, Index count) {
-            const Pack<Scalar> x = load(a + i, count);
-            const Pack<Scalar> y = load(b + i, count);
-            store(q + i, (m[2] * x) + (m[3] * y), count);
-            store(p + i, (m[0] * x) + (m[1] * y), count);
-        });
-    }
-
-    Index n_;
-    std::vector<Turn> forward_;
-    std::vector<Turn> inverse_;
-};
-
-template <RowScale Scale>
-struct DctRoutes {
-    /// In Makhoul's order, row f is a wave of frequency f.
-    static Waves waves(Index n) {
-        Waves result{{}, {}, Folding::centred(n)};
-        for (Index k = 0; k < n; ++k) {
-            result.planes.push_back({k, k, Scale(k, n)});
-            result.entries.push_back(2 * k < n ? 2 * k : (2 * (n - k)) - 1);
-        }
-        return result;
-    }
-
-    template <Real Scalar>
-    static DctByFftw<Scalar> fftw(Index n) {
-        return {n, Scale};
-    }
-};
-
-inline double orthonormal_rows(Index f, Index n) {
-    return std::sqrt((f == 0 ? 1 : 2) / static_cast<double>(n));
-}
-
-inline double unit_first_column(Index f, Index n) { return 1 / cos_pi(f, 2 * n); }
-
-template <RowScale Scale>
-struct CosineTransform : PlannedTransform<DctRoutes<Scale>> {
-    static std::vector<Frequency> frequencies(Index depth) {
-        std::vector<Frequency> stored;
-        for (Index f = 0; f < depth; ++f) {
-            const double reciprocal_length = orthonormal_rows(f, depth) / Scale(f, depth);
-            stored.push_back({f, f, reciprocal_length * reciprocal_length});
-        }
-        return stored;
-    }
-};
+template <Real Scalar, CosineRows Rows>
+bool cosine_transform(Direction direction, Input<Scalar> in, const MatrixView<Scalar>& out);
 
 } // namespace detail
+} // namespace TUBAL_BUILD
 
 /// The DCT-II with each row divided by its first entry, which gives the c-product and the tc-SVD:
 /// convolution with a mirror boundary.
-struct Dct : detail::CosineTransform<detail::unit_first_column> {
-    using InPlace = Dct;
+class Dct : public detail::ForwardAndInverse<Dct> {
+public:
+    static constexpr bool orthogonal_rows = true;
+
+    Dct() = default;
+
+    TUBAL_PER_BUILD static std::vector<Frequency> frequencies(Index depth) {
+        return detail::cosine_frequencies(detail::CosineRows::unit_first_column, depth);
+    }
+
+private:
+    friend struct detail::Access;
+
+    template <Real Scalar>
+    TUBAL_PER_BUILD static bool run(detail::Direction direction, detail::Input<Scalar> in,
+                                    const detail::MatrixView<Scalar>& out) {
+        return detail::cosine_transform<Scalar, detail::CosineRows::unit_first_column>(direction,
+                                                                                       in, out);
+    }
 };
 
 /// The orthonormal DCT-II, as in mprod, tred and Lu's toolbox. It gives the subspaces of Dct, but
 /// another product.
-struct OrthoDct : detail::CosineTransform<detail::orthonormal_rows> {
-    using InPlace = OrthoDct;
+class OrthoDct : public detail::ForwardAndInverse<OrthoDct> {
+public:
+    static constexpr bool orthogonal_rows = true;
+
+    OrthoDct() = default;
+
+    TUBAL_PER_BUILD static std::vector<Frequency> frequencies(Index depth) {
+        return detail::cosine_frequencies(detail::CosineRows::orthonormal, depth);
+    }
+
+private:
+    friend struct detail::Access;
+
+    template <Real Scalar>
+    TUBAL_PER_BUILD static bool run(detail::Direction direction, detail::Input<Scalar> in,
+                                    const detail::MatrixView<Scalar>& out) {
+        return detail::cosine_transform<Scalar, detail::CosineRows::orthonormal>(direction, in,
+                                                                                 out);
+    }
 };
 
 } // namespace tubal
+
+#ifdef TUBAL_DEFINITIONS
+
+#include <tubal/transform/detail/dct_routes.hpp>
+#include <tubal/transform/detail/planned_transform.hpp>
+
+namespace tubal::inline TUBAL_BUILD::detail {
+
+TUBAL_INLINE std::vector<Frequency> cosine_frequencies(CosineRows rows, Index depth) {
+    std::vector<Frequency> stored;
+    for (Index f = 0; f < depth; ++f) {
+        const double reciprocal_length =
+            rows == CosineRows::orthonormal
+                ? 1
+                : orthonormal_rows(f, depth) / unit_first_column(f, depth);
+        stored.push_back({f, f, reciprocal_length * reciprocal_length});
+    }
+    return stored;
+}
+
+template <Real Scalar, CosineRows Rows>
+bool cosine_transform(Direction direction, Input<Scalar> in, const MatrixView<Scalar>& out) {
+    constexpr RowScale scale =
+        Rows == CosineRows::orthonormal ? orthonormal_rows : unit_first_column;
+    return run_planned<DctRoutes<scale>>(direction, in, out);
+}
+TUBAL_INSTANTIATE_FOR(cosine_transform, float, CosineRows::unit_first_column);
+TUBAL_INSTANTIATE_FOR(cosine_transform, float, CosineRows::orthonormal);
+TUBAL_INSTANTIATE_FOR(cosine_transform, double, CosineRows::unit_first_column);
+TUBAL_INSTANTIATE_FOR(cosine_transform, double, CosineRows::orthonormal);
+
+} // namespace tubal::inline TUBAL_BUILD::detail
+
+#endif

@@ -1,12 +1,55 @@
 #pragma once
 
-#include <tubal/transform/detail/planned_transform.hpp>
-#include <tubal/transform/detail/real_fft.hpp>
-
 #include <vector>
 
 namespace tubal {
+inline namespace TUBAL_BUILD {
 namespace detail {
+
+template <Real Scalar>
+bool fourier_transform(Direction direction, Input<Scalar> in, const MatrixView<Scalar>& out);
+
+} // namespace detail
+} // namespace TUBAL_BUILD
+
+/// The unnormalised DFT, which gives the t-product and the t-SVD: convolution with a periodic
+/// boundary. It stores depth / 2 + 1 slices; the rest are their conjugates.
+class Fft : public detail::ForwardAndInverse<Fft> {
+public:
+    static constexpr bool orthogonal_rows = true;
+
+    Fft() = default;
+
+    TUBAL_PER_BUILD static std::vector<Frequency> frequencies(Index depth) {
+        std::vector<Frequency> stored;
+        for (Index f = 0; f <= depth / 2; ++f) {
+            stored.push_back({f, reflected(f, depth), 1 / static_cast<double>(depth)});
+        }
+        return stored;
+    }
+
+    /// Moving entry k of a tube to this place conjugates its spectrum.
+    static Index reflected(Index k, Index depth) { return k == 0 ? 0 : depth - k; }
+
+private:
+    friend struct detail::Access;
+
+    template <Real Scalar>
+    TUBAL_PER_BUILD static bool run(detail::Direction direction, detail::Input<Scalar> in,
+                                    const detail::MatrixView<Scalar>& out) {
+        return detail::fourier_transform<Scalar>(direction, in, out);
+    }
+};
+
+} // namespace tubal
+
+#ifdef TUBAL_DEFINITIONS
+
+#include <tubal/transform/detail/apply.hpp>
+#include <tubal/transform/detail/planned_transform.hpp>
+#include <tubal/transform/detail/real_fft.hpp>
+
+namespace tubal::inline TUBAL_BUILD::detail {
 
 template <Real Scalar>
 class FftByFftw {
@@ -59,23 +102,12 @@ struct FftRoutes {
     }
 };
 
-} // namespace detail
+template <Real Scalar>
+bool fourier_transform(Direction direction, Input<Scalar> in, const MatrixView<Scalar>& out) {
+    return run_planned<FftRoutes>(direction, in, out);
+}
+TUBAL_INSTANTIATE(fourier_transform);
 
-/// The unnormalised DFT, which gives the t-product and the t-SVD: convolution with a periodic
-/// boundary. It stores depth / 2 + 1 slices; the rest are their conjugates.
-struct Fft : detail::PlannedTransform<detail::FftRoutes> {
-    using InPlace = Fft;
+} // namespace tubal::inline TUBAL_BUILD::detail
 
-    static std::vector<Frequency> frequencies(Index depth) {
-        std::vector<Frequency> stored;
-        for (Index f = 0; f <= depth / 2; ++f) {
-            stored.push_back({f, reflected(f, depth), 1 / static_cast<double>(depth)});
-        }
-        return stored;
-    }
-
-    /// Moving entry k of a tube to this place conjugates its spectrum.
-    static Index reflected(Index k, Index depth) { return k == 0 ? 0 : depth - k; }
-};
-
-} // namespace tubal
+#endif

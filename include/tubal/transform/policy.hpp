@@ -30,6 +30,7 @@ using Tubes = Eigen::Map<Matrix<Scalar>, 0, Eigen::OuterStride<>>;
 template <class Scalar>
 using ConstTubes = Eigen::Map<const Matrix<Scalar>, 0, Eigen::OuterStride<>>;
 
+inline namespace TUBAL_BUILD {
 namespace detail {
 
 template <class T, class Scalar>
@@ -39,6 +40,7 @@ concept TransformsTubesOf = requires(const T& transform, ConstTubes<Scalar> in, 
 };
 
 } // namespace detail
+} // namespace TUBAL_BUILD
 
 /// An invertible linear map M of tubes, whose spectra are real or come in conjugate pairs.
 ///

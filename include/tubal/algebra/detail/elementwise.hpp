@@ -8,66 +8,25 @@
 
 #include <atomic>
 #include <cmath>
+#include <cstdint>
 #include <limits>
+#include <vector>
 
-namespace tubal::detail {
+namespace tubal::inline TUBAL_BUILD::detail {
 
 inline constexpr Index elements_per_task = 16384;
 
-/// out[i] = operation(in[i]...), on packs. Returns whether every result is finite.
-template <Real Scalar, class Operation, class... In>
-bool map_elements(Index size, Scalar* out, Operation operation, const In*... in) {
-    std::atomic<bool> is_finite = true;
-    parallel_ranges(size, elements_per_task, Work::pass(1), [&](Index first, Index length) {
-        FiniteCheck<Scalar> check;
-        for_each_pack<Scalar>(length, [=, &check](Index i, Index count) {
-            const Pack<Scalar> x = operation(load(in + first + i, count)...);
-            store(out + first + i, x, count);
-            check.take(x);
-        });
-        if (!check.passed()) {
-            is_finite = false;
-        }
-    });
-    return is_finite;
-}
+enum class Operation : std::uint8_t { add, subtract, multiply, divide };
 
-/// A sum of squares whose first few additions are in float, since widening is slow. It is right
-/// unless it is near the ends of float's range.
-inline double quick_squared_norm(const float* values, Index size) {
-    constexpr Index run = 8 * lanes<float>;
-    Pack<double> sum{};
-    const Index whole = size / run * run;
-    for (Index first = 0; first < whole; first += run) {
-        Pack<float> squares{};
-        unrolled<8>([&](Index p) {
-            const Pack<float> x = load(values + first + (p * lanes<float>));
-            squares += x * x;
-        });
-        for_each_wide_pack(squares, [&](Pack<double> x) { sum += x; });
-    }
-    return sum_lanes<double>(sum) +
-           squared_norm(MatrixView<const float>{values + whole, size - whole, 1});
-}
+/// out = a + b, a - b, a * factor or a / factor; the last two do not read b. Returns whether every
+/// result is finite.
+template <Real Scalar>
+bool map_elements(Operation operation, const Scalar* a, const Scalar* b, Scalar factor, Scalar* out,
+                  Index size);
 
 /// The Euclidean norm of a flat array, in double; not finite if an element is not.
 template <Real Scalar>
-double norm_of(const Scalar* values, Index size) {
-    if (size <= elements_per_task) {
-        if constexpr (std::same_as<Scalar, float>) {
-            if (const double square = quick_squared_norm(values, size);
-                square > 1e-25 && square < 1e35) {
-                return std::sqrt(square);
-            }
-        }
-        return frobenius_norm(MatrixView<const Scalar>{values, size, 1});
-    }
-    Vector<double> parts(divide_up(size, elements_per_task));
-    parallel_ranges(size, elements_per_task, Work::pass(1), [&](Index first, Index length) {
-        parts[first / elements_per_task] = norm_of(values + first, length);
-    });
-    return norm_of(parts.data(), parts.size());
-}
+double norm_of(const Scalar* values, Index size);
 
 template <Real Scalar>
 bool fits_in(double value) {
@@ -106,4 +65,48 @@ Scalar checked_factor(std::string_view caller, double factor) {
     return static_cast<Scalar>(factor);
 }
 
-} // namespace tubal::detail
+} // namespace tubal::inline TUBAL_BUILD::detail
+
+#ifdef TUBAL_DEFINITIONS
+
+#define TUBAL_SIMD_FILE "tubal/algebra/detail/elementwise.simd.hpp"
+#include <tubal/kernel/vectors/each_level.hpp>
+
+namespace tubal::inline TUBAL_BUILD::detail {
+
+template <Real Scalar>
+bool map_elements(Operation operation, const Scalar* a, const Scalar* b, Scalar factor, Scalar* out,
+                  Index size) {
+    std::atomic<bool> is_finite = true;
+    parallel_ranges(size, elements_per_task, Work::pass(1), [&](Index first, Index length) {
+        if (!TUBAL_AT_LEVEL(
+                map_elements(operation, a + first, b + first, factor, out + first, length))) {
+            is_finite = false;
+        }
+    });
+    return is_finite;
+}
+TUBAL_INSTANTIATE(map_elements);
+
+template <Real Scalar>
+double norm_of(const Scalar* values, Index size) {
+    if (size <= elements_per_task) {
+        if constexpr (std::same_as<Scalar, float>) {
+            if (const double square = TUBAL_AT_LEVEL(quick_squared_norm(values, size));
+                square > 1e-25 && square < 1e35) {
+                return std::sqrt(square);
+            }
+        }
+        return frobenius_norm(MatrixView<const Scalar>{values, size, 1});
+    }
+    std::vector<double> parts(divide_up(size, elements_per_task));
+    parallel_ranges(size, elements_per_task, Work::pass(1), [&](Index first, Index length) {
+        parts[first / elements_per_task] = norm_of(values + first, length);
+    });
+    return norm_of(parts.data(), std::ssize(parts));
+}
+TUBAL_INSTANTIATE(norm_of);
+
+} // namespace tubal::inline TUBAL_BUILD::detail
+
+#endif

@@ -12,12 +12,12 @@
 #include <utility>
 #include <vector>
 
-namespace tubal::detail {
+namespace tubal::inline TUBAL_BUILD::detail {
 
 /// Calls take(first, spectrum) for tiles of `size` lateral slices from `start` on.
-template <class Scalar, class Transform, class Take>
-void for_each_lateral_tile(const Tensor<Scalar, Transform>& a, const Layout& layout, Index start,
-                           Index size, Take take) {
+template <class Scalar, class Take>
+void for_each_lateral_tile(const View<Scalar>& a, TileTransform<Scalar> transform,
+                           const Layout& layout, Index start, Index size, Take take) {
     const Index tile = std::max<Index>(64, 65536 / (a.rows() * a.depth()) / 32 * 32);
     const MatrixView<const Scalar> tubes{a.data(), a.rows() * a.cols(), a.depth()};
     Slices<Scalar> x(layout, a.rows(), tile);
@@ -25,50 +25,56 @@ void for_each_lateral_tile(const Tensor<Scalar, Transform>& a, const Layout& lay
         if (const Index count = std::min(tile, start + size - first); count != x.cols()) {
             x = Slices<Scalar>(layout, a.rows(), count);
         }
-        transform_tile(a.transform(), Direction::forward,
-                       tubes.row_range(first * a.rows(), x.cols() * a.rows()), x.tubes());
+        transform(Direction::forward, tubes.row_range(first * a.rows(), x.cols() * a.rows()),
+                  x.tubes());
         take(first, std::as_const(x));
     }
 }
 
-template <class Scalar, class Transform>
-std::optional<SliceFactors<Scalar>> factor_in_tiles(const Tensor<Scalar, Transform>& a, Index rank,
-                                                    const ProgressCallback& progress) {
-    constexpr Index shares = 16;
+/// `a` is the view of a whole tensor.
+template <class Scalar>
+std::optional<SliceFactors<Scalar>>
+factor_in_tiles(const View<Scalar>& a, TileTransform<Scalar> transform, const Layout& layout,
+                Index rank, const ProgressCallback& progress) {
+
     const Index rows = a.rows();
-    if (a.size() < (1 << 22) || a.depth() > 64 || 2 * rank > rows || a.cols() < 8 * shares * rows) {
+    if (rows * a.cols() * a.depth() < (1 << 22) || a.depth() > 64 || 2 * rank > rows ||
+        a.cols() < 128 * rows) {
         return std::nullopt;
     }
-    const Layout layout(a.transform(), a.depth());
-    const Index share = round_up(divide_up(a.cols(), shares), 32);
+
+    // Each share has sums of its own, which must stay small beside its columns.
+    const Index shares = std::clamp<Index>(a.cols() / (64 * rows), 16, 128);
+    const Index share = round_up(divide_up(a.cols(), shares), 64);
     const Work each = Work::pass(4 * rows * a.depth());
     Stage stage(progress, "factoring tiles", 2 * a.cols());
     const auto sum_share = [&, room = Dense<double>()](Index start, Index size) mutable {
-        Slices<double> sum(layout, rows, rows, Fill::zeros);
-        for_each_lateral_tile(a, layout, start, size,
-                              [&](Index /*first*/, const Slices<Scalar>& x) {
-                                  for (Index f = 0; f < x.count(); ++f) {
-                                      const MatrixView<const double> y = in_double(x[f], room);
-                                      multiply(y, y.adjoint(), sum[f], Update::add, Region::upper);
-                                  }
-                              });
+        Grams sum;
+        for (const Frequency& frequency : layout.frequencies()) {
+            sum.emplace_back(rows, rows, !frequency.is_real(), Fill::zeros);
+        }
+        for_each_lateral_tile(
+            a, transform, layout, start, size, [&](Index /*first*/, const Slices<Scalar>& x) {
+                for (Index f = 0; f < x.count(); ++f) {
+                    const MatrixView<const double> y = in_double(x[f], room);
+                    multiply(y, y.adjoint(), sum[f].view(), Update::add, Region::upper);
+                }
+            });
         stage.advance(size);
         return sum;
     };
-    const Slices<double> grams =
-        sum_over_ranges(a.cols(), share, each, sum_share,
-                        [](auto& sum, auto& term) { add_to(sum.tubes(), term.tubes()); });
+    const Grams grams = sum_of_grams(a.cols(), share, each, sum_share);
 
     SliceFactors<Scalar> factors{{layout, rows, rank},
                                  {layout, a.cols(), rank},
-                                 Matrix<double>(rank, layout.slices()),
+                                 {rank, layout.slices()},
                                  std::vector<double>(layout.slices())};
     std::vector<Dense<double>> over_sigma(layout.slices());
     parallel_for(layout.slices(), factoring_work({rows, rows, 1}), [&](Index f) {
-        if (!is_safe_square(trace_of(grams[f]))) {
+        if (!is_safe_square(trace_of(grams[f].view()))) {
             return;
         }
-        const HermitianEigen eigen(grams[f]);
+        const HermitianEigen eigen(grams[f].view());
         if (!settles_in_one_round(eigen, rank)) {
             return;
         }
@@ -87,18 +93,20 @@ std::optional<SliceFactors<Scalar>> factor_in_tiles(const Tensor<Scalar, Transfo
     }
     const auto project_share = [&, room = Dense<double>(),
                                 out = Dense<double>()](Index start, Index size) mutable {
-        for_each_lateral_tile(a, layout, start, size, [&](Index first, const Slices<Scalar>& x) {
-            for (Index f = 0; f < x.count(); ++f) {
-                const MatrixView<double> v = out.reshape(rank, x.cols(), x[f].is_complex());
-                multiply(over_sigma[f].view().adjoint(), in_double(x[f], room), v);
-                copy(v.adjoint(), factors.v[f].row_range(first, x.cols()));
-            }
-        });
+        for_each_lateral_tile(
+            a, transform, layout, start, size, [&](Index first, const Slices<Scalar>& x) {
+                for (Index f = 0; f < x.count(); ++f) {
+                    const MatrixView<double> v = out.reshape(rank, x.cols(), x[f].is_complex());
+                    multiply(over_sigma[f].view().adjoint(), in_double(x[f], room), v);
+                    copy(v.adjoint(), factors.v[f].row_range(first, x.cols()));
+                }
+            });
         stage.advance(size);
     };
+    factors.v.values().share_out_pages(a.depth() * rank);
     parallel_ranges(a.cols(), share, each, project_share);
     stage.finish();
     return factors;
 }
 
-} // namespace tubal::detail
+} // namespace tubal::inline TUBAL_BUILD::detail

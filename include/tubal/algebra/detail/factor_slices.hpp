@@ -2,6 +2,7 @@
 
 #include <tubal/algebra/detail/truncation.hpp>
 #include <tubal/algebra/operand.hpp>
+#include <tubal/core/detail/ordering.hpp>
 #include <tubal/core/progress.hpp>
 #include <tubal/kernel/factorisations/matrix_svd.hpp>
 
@@ -9,21 +10,21 @@
 #include <utility>
 #include <vector>
 
-namespace tubal::detail {
+namespace tubal::inline TUBAL_BUILD::detail {
 
 /// The leading triplets of each stored slice.
 template <Real Scalar>
 struct SliceFactors {
     Slices<Scalar> u;
     Slices<Scalar> v;
-    Matrix<double> sigma;          ///< a column for each
+    Dense<double> sigma;           ///< a column for each
     std::vector<double> discarded; ///< the norm of the rest of each
 
     void set_values(Index f, const SingularValues& values, std::string_view caller) {
         if (!fits_in<Scalar>(values.sigma[0])) {
             overflow<Scalar>(caller);
         }
-        std::ranges::copy(values.sigma, &sigma(0, f));
+        std::copy_n(values.sigma.data(), values.sigma.size(), &sigma(0, f));
         discarded[f] = values.discarded;
     }
 
@@ -31,17 +32,16 @@ struct SliceFactors {
     /// of all that is.
     double truncate(const Truncation& rule, double lost) {
         const Layout layout = u.layout();
-        const std::vector<Index> widths = rule.widths(layout, sigma, lost);
+        const std::vector<Index> widths = rule.widths(layout, sigma.view(), lost);
         if (rule.is_global()) {
             u = u.narrowed(widths);
             v = v.narrowed(widths);
         }
         for (Index f = 0; f < layout.slices(); ++f) {
-            auto rest = sigma.col(f).tail(sigma.rows() - u.width(f));
-            lost =
-                std::hypot(lost, std::sqrt(layout[f].energy_weight()) *
-                                     std::hypot(discarded[f], norm_of(rest.data(), rest.size())));
-            rest.setZero();
+            const auto rest = sigma.view().block(u.width(f), f, sigma.rows() - u.width(f), 1);
+            lost = std::hypot(lost, std::sqrt(layout[f].energy_weight()) *
+                                        std::hypot(discarded[f], norm_of(rest.data, rest.rows)));
+            set_zero(rest);
         }
         return lost;
     }
@@ -69,7 +69,8 @@ SliceFactors<Scalar> factor_slices(Slices<Scalar> a, Index rank, const Solver& s
     }
     SliceFactors<Scalar> factors{room_for_factor(a, a.rows(), rank),
                                  room_for_factor(a, a.cols(), rank),
-                                 Matrix<double>(rank, a.count()), std::vector<double>(a.count())};
+                                 {rank, a.count()},
+                                 std::vector<double>(a.count())};
     Stage stage(progress, "factoring slices", a.count());
     parallel_for(a.count(), factoring_work(a.shape()), [&, own = Solver(solver)](Index f) mutable {
         factors.set_values(f, own(inputs[f], factors.u[f], factors.v[f]), caller);
@@ -81,7 +82,7 @@ SliceFactors<Scalar> factor_slices(Slices<Scalar> a, Index rank, const Solver& s
 
 /// The triplets of [U S, B], whose V has the rows for U S first and those for B last (Brand, 2006).
 template <class Scalar>
-SliceFactors<Scalar> factor_extended(const Slices<Scalar>& u, const Matrix<Scalar>& sigma,
+SliceFactors<Scalar> factor_extended(const Slices<Scalar>& u, const Dense<Scalar>& sigma,
                                      const Slices<Scalar>& b, Index most_rank,
                                      const ProgressCallback& progress) {
     std::vector<Index> widths = u.widths();
@@ -90,7 +91,7 @@ SliceFactors<Scalar> factor_extended(const Slices<Scalar>& u, const Matrix<Scala
     }
     SliceFactors<Scalar> factors{{u.layout(), u.rows(), widths},
                                  {u.layout(), u.cols() + b.cols(), widths},
-                                 Matrix<double>::Zero(std::ranges::max(widths), u.count()),
+                                 {greatest(widths), u.count(), false, Fill::zeros},
                                  std::vector<double>(u.count())};
     Stage stage(progress, "factoring slices", u.count());
     const auto factor = [&, solver = MatrixSvd(), both = Dense<Scalar>(),
@@ -113,4 +114,4 @@ SliceFactors<Scalar> factor_extended(const Slices<Scalar>& u, const Matrix<Scala
     return factors;
 }
 
-} // namespace tubal::detail
+} // namespace tubal::inline TUBAL_BUILD::detail

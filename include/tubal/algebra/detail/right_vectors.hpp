@@ -9,7 +9,7 @@
 #include <utility>
 #include <vector>
 
-namespace tubal::detail {
+namespace tubal::inline TUBAL_BUILD::detail {
 
 /// The V of an SVD that may grow: blocks of rows, each with a small rotation that it has yet to be
 /// multiplied by. An update thus never touches the rows that are there. Blocks of like height are
@@ -106,4 +106,4 @@ private:
     std::vector<Block> blocks_;
 };
 
-} // namespace tubal::detail
+} // namespace tubal::inline TUBAL_BUILD::detail

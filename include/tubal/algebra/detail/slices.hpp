@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tubal/core/detail/ordering.hpp>
 #include <tubal/kernel/vectors/copy.hpp>
 #include <tubal/transform/detail/layout.hpp>
 
@@ -7,7 +8,7 @@
 #include <utility>
 #include <vector>
 
-namespace tubal::detail {
+namespace tubal::inline TUBAL_BUILD::detail {
 
 /// The stored slices of a spectrum, plane after plane. They have the same number of rows. If their
 /// widths differ, the columns that a slice lacks count as zeros and take no room.
@@ -24,9 +25,8 @@ public:
 
     /// Slices of these widths.
     Slices(Layout layout, Index rows, const std::vector<Index>& widths)
-        : layout_(std::move(layout)), rows_(rows),
-          cols_(std::max<Index>(1, std::ranges::max(widths))) {
-        if (std::ranges::min(widths) < cols_) {
+        : layout_(std::move(layout)), rows_(rows), cols_(std::max<Index>(1, greatest(widths))) {
+        if (greatest(widths, [&](Index width) { return width < cols_; })) {
             first_col_.push_back(0);
             for (Index plane = 0; plane < layout_.depth(); ++plane) {
                 first_col_.push_back(first_col_.back() + widths[layout_.slice_of_plane(plane)]);
@@ -78,15 +78,20 @@ public:
 
     Buffer<Scalar>& values() { return values_; }
     const Buffer<Scalar>& values() const { return values_; }
-    MatrixView<Scalar> operator[](Index f) { return slice_at(values_.data(), f); }
-    MatrixView<const Scalar> operator[](Index f) const { return slice_at(values_.data(), f); }
+    // Inlined, so that the compiled library never calls a debug build's copy.
+    [[gnu::always_inline]] MatrixView<Scalar> operator[](Index f) {
+        return slice_at(values_.data(), f);
+    }
+    [[gnu::always_inline]] MatrixView<const Scalar> operator[](Index f) const {
+        return slice_at(values_.data(), f);
+    }
 
     /// One tube in each row, one plane in each column. Not if ragged.
     MatrixView<Scalar> tubes() { return {values_.data(), rows_ * cols_, layout_.depth()}; }
 
 private:
     template <class T>
-    MatrixView<T> slice_at(T* data, Index f) const {
+    [[gnu::always_inline]] MatrixView<T> slice_at(T* data, Index f) const {
         T* const imag =
             layout_[f].is_real() ? nullptr : data + (rows_ * first_col(layout_.imag_plane(f)));
         return {data + (rows_ * first_col(f)), rows_, width(f), 1, rows_, imag};
@@ -99,4 +104,4 @@ private:
     Buffer<Scalar> values_;
 };
 
-} // namespace tubal::detail
+} // namespace tubal::inline TUBAL_BUILD::detail

@@ -12,7 +12,7 @@
 #include <sys/mman.h>
 #endif
 
-namespace tubal::detail {
+namespace tubal::inline TUBAL_BUILD::detail {
 
 /// An array aligned to a cache line. Unlike a vector it leaves its pages untouched, so that the
 /// threads which fill it also share the cost of faulting them in.
@@ -38,7 +38,7 @@ public:
 #endif
     }
 
-    Buffer(const Buffer& other) {
+    [[gnu::noinline]] Buffer(const Buffer& other) {
         if (other.data_ != nullptr) {
             *this = Buffer(other.size_);
             std::copy_n(other.data_, size_, data_);
@@ -102,4 +102,4 @@ private:
     Index size_ = 0;
 };
 
-} // namespace tubal::detail
+} // namespace tubal::inline TUBAL_BUILD::detail

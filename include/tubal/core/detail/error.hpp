@@ -3,23 +3,50 @@
 #include <tubal/core/types.hpp>
 
 #include <cmath>
+#include <initializer_list>
 #include <limits>
 #include <locale>
 #include <optional>
-#include <ostream>
 #include <sstream>
 #include <stdexcept>
 #include <string>
 #include <string_view>
 
-namespace tubal::detail {
+namespace tubal::inline TUBAL_BUILD::detail {
+
+/// A reference to anything that a stream prints, so that joining is compiled once.
+struct Printable {
+    template <class T>
+    static Printable of(const T& part) {
+        return {static_cast<const void*>(&part), &print<T>};
+    }
+
+    template <class T>
+    static void print(std::ostream& out, const void* erased) {
+        out << *static_cast<const T*>(erased);
+    }
+
+    const void* value;
+    void (*print_value)(std::ostream&, const void*);
+};
+
+[[gnu::noinline]] inline std::string join_printables(std::initializer_list<Printable> parts) {
+    std::ostringstream text;
+    text.imbue(std::locale::classic()); // the host's may group digits, and files hold this text
+    for (const Printable& part : parts) {
+        part.print_value(text, part.value);
+    }
+    return text.str();
+}
 
 template <class... Parts>
 std::string join(const Parts&... parts) {
-    std::ostringstream text;
-    text.imbue(std::locale::classic()); // the host's may group digits, and files hold this text
-    (text << ... << parts);
-    return text.str();
+    return join_printables({Printable::of(parts)...});
+}
+
+[[noreturn, gnu::cold, gnu::noinline]] inline void
+throw_refusal(std::string_view caller, std::initializer_list<Printable> parts) {
+    throw std::invalid_argument(join("tubal::", caller, ": ", join_printables(parts)));
 }
 
 inline std::string number_text(double value) {
@@ -33,7 +60,7 @@ inline std::string number_text(double value) {
 /// one type, and share an instantiation.
 template <class... Parts> // NOLINTNEXTLINE(*-unnecessary-value-param)
 [[noreturn, gnu::cold, gnu::noinline]] void refuse(std::string_view caller, Parts... parts) {
-    throw std::invalid_argument(join("tubal::", caller, ": ", parts...));
+    throw_refusal(caller, {Printable::of(parts)...});
 }
 
 [[noreturn, gnu::cold]] inline void refuse_moved_from() {
@@ -63,18 +90,6 @@ inline Index required(std::string_view caller, const char* name, std::optional<I
     return *value;
 }
 
-struct Shape {
-    Index rows;
-    Index cols;
-    Index depth;
-
-    bool operator==(const Shape&) const = default;
-
-    friend std::ostream& operator<<(std::ostream& out, const Shape& shape) {
-        return out << shape.rows << " x " << shape.cols << " x " << shape.depth;
-    }
-};
-
 /// The number of elements, once sure that it is positive and that their bytes can be counted.
 inline Index checked_size(std::string_view caller, const Shape& shape) {
     constexpr Index most = std::numeric_limits<Index>::max() / 32;
@@ -93,4 +108,4 @@ inline void require_same_shape(std::string_view caller, const Shape& left, const
     }
 }
 
-} // namespace tubal::detail
+} // namespace tubal::inline TUBAL_BUILD::detail

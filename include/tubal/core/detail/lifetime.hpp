@@ -3,30 +3,40 @@
 // State that outlives a call. The host may call from atexit or from a destructor, after the statics
 // and a thread's own variables are gone, so none of it may rely on those.
 
+#include <tubal/core/detail/build_name.hpp>
+
 #include <algorithm>
 #include <memory>
 #include <utility>
 #include <vector>
 
-namespace tubal::detail {
+#include <pthread.h>
 
-/// The process's one T for this `Tag`, which is never destroyed.
+namespace tubal::inline TUBAL_BUILD::detail {
+
+/// The process's one T for this `Tag`, which is never destroyed. A forked child gets a new one,
+/// since the threads that were using the old one are not there.
 template <class T, class Tag = void>
-T& per_process() {
-    static auto* const only = new T(); // NOLINT(*-non-const-global-variables)
+[[gnu::noinline]] T& per_process() {
+    static T* only = [] { // NOLINT(*-non-const-global-variables)
+        pthread_atfork(nullptr, nullptr, [] { only = new T(); });
+        return new T();
+    }();
     return *only;
 }
 
 /// This thread's T for this `Tag`. It is freed when the thread ends, and made again for a call that
 /// comes later than that.
 template <class T, class Tag = void>
-T& per_thread() {
+[[gnu::noinline]] T& per_thread() {
     thread_local T* own = nullptr; // NOLINT(*-non-const-global-variables)
     thread_local bool has_owner = false;
     if (own == nullptr) {
         if (!std::exchange(has_owner, true)) {
-            const auto destroy = [](T** place) { delete std::exchange(*place, nullptr); };
-            thread_local const std::unique_ptr<T*, decltype(destroy)> owner(&own, destroy);
+            struct Owner { // NOLINT(*-special-member-functions)
+                ~Owner() { delete std::exchange(own, nullptr); }
+            };
+            thread_local const Owner owner;
         }
         own = new T();
     }
@@ -69,4 +79,4 @@ private:
     std::vector<std::shared_ptr<const void>> kept_;
 };
 
-} // namespace tubal::detail
+} // namespace tubal::inline TUBAL_BUILD::detail

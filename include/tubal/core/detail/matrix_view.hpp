@@ -5,7 +5,7 @@
 #include <span>
 #include <type_traits>
 
-namespace tubal::detail {
+namespace tubal::inline TUBAL_BUILD::detail {
 
 /// A strided matrix, real or complex. The two parts of a complex one lie apart, so that real
 /// vector code serves both kinds and a real slice of a complex spectrum needs no special case.
@@ -108,6 +108,10 @@ public:
     MatrixView<T> view() { return view_at(values_.data()); }
     MatrixView<const T> view() const { return view_at(values_.data()); }
 
+    /// Of the real part.
+    T& operator()(Index i, Index j) { return values_.data()[i + (j * rows_)]; }
+    const T& operator()(Index i, Index j) const { return values_.data()[i + (j * rows_)]; }
+
     /// The real parts and then the imaginary ones.
     std::span<T> values() {
         return {values_.data(), static_cast<std::size_t>(rows_ * cols_ * (is_complex_ ? 2 : 1))};
@@ -134,4 +138,4 @@ private:
     bool is_complex_ = false;
 };
 
-} // namespace tubal::detail
+} // namespace tubal::inline TUBAL_BUILD::detail

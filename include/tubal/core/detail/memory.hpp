@@ -1,21 +1,14 @@
 #pragma once
 
-#include <tubal/core/detail/lifetime.hpp>
+#include <tubal/core/detail/linkage.hpp>
 
-#include <algorithm>
-#include <array>
 #include <cstddef>
-#include <cstdlib>
-#include <mutex>
-#include <new>
-#include <ranges>
-#include <utility>
 
 #if __has_include(<sanitizer/asan_interface.h>)
 #include <sanitizer/asan_interface.h>
 #endif
 
-namespace tubal::detail {
+namespace tubal::inline TUBAL_BUILD::detail {
 
 /// Tells the address sanitizer which of our own bytes are out of bounds.
 inline void forbid([[maybe_unused]] const void* start, [[maybe_unused]] std::size_t bytes) {
@@ -44,69 +37,87 @@ public:
     static constexpr std::size_t always_kept = std::size_t{16} << 20U;
     static constexpr std::size_t most_kept = std::size_t{64} << 20U;
 
-    [[gnu::noinline]] static void* take(std::size_t bytes, Fill fill) {
-        if (bytes >= least_kept) {
-            auto& spare = per_process<Shelf>();
-            const std::scoped_lock lock(spare.guard);
-            for (Block& block : spare.blocks) {
-                if (block.bytes == bytes && fill == Fill::none) {
-                    allow(block.start, bytes);
-                    return std::exchange(block, {}).start;
-                }
-            }
-            std::size_t held = 0;
-            for (const Block& block : spare.blocks) {
-                held += block.bytes;
-            }
-            const std::size_t room =
-                bytes > most_kept ? 0 : std::max(always_kept, held - std::min(held, bytes));
-            for (Block& block : std::views::reverse(spare.blocks)) { // the oldest first
-                if (held > room) {
-                    held -= block.bytes;
-                    release(block);
-                }
-            }
-        }
-        // NOLINTNEXTLINE(*-no-malloc): only calloc gives zeros without touching the pages
-        void* const start = fill == Fill::zeros ? std::calloc(bytes, 1) : std::malloc(bytes);
-        if (start == nullptr) {
-            throw std::bad_alloc();
-        }
-        return start;
-    }
+    static void* take(std::size_t bytes, Fill fill);
 
-    [[gnu::noinline]] static void give_back(void* start, std::size_t bytes) noexcept {
-        Block given{start, bytes};
-        forbid(start, bytes);
-        if (bytes >= least_kept && bytes <= most_kept) {
-            auto& spare = per_process<Shelf>();
-            const std::scoped_lock lock(spare.guard);
-            std::size_t total = bytes;
-            for (Block& block : spare.blocks) { // the newest first
-                total += block.bytes;
-                std::swap(block, given);
-                if (total > most_kept) {
-                    release(given);
-                }
-            }
-        }
-        release(given);
-    }
-
-private:
-    struct Block {
-        void* start;
-        std::size_t bytes;
-    };
-
-    struct Shelf {
-        std::mutex guard;
-        std::array<Block, 32> blocks{};
-    };
-
-    static void release(Block& block) {
-        std::free(std::exchange(block, {}).start); // NOLINT(*-no-malloc)
-    }
+    static void give_back(void* start, std::size_t bytes) noexcept;
 };
 
-} // namespace tubal::detail
+} // namespace tubal::inline TUBAL_BUILD::detail
+
+#ifdef TUBAL_DEFINITIONS
+
+#include <tubal/core/detail/lifetime.hpp>
+
+#include <algorithm>
+#include <array>
+#include <cstdlib>
+#include <mutex>
+#include <new>
+#include <utility>
+
+namespace tubal::inline TUBAL_BUILD::detail {
+
+struct SpareBlock {
+    void* start;
+    std::size_t bytes;
+};
+
+struct SpareBlocks {
+    std::mutex guard;
+    std::array<SpareBlock, 32> blocks{};
+};
+
+inline void release(SpareBlock& block) {
+    std::free(std::exchange(block, {}).start); // NOLINT(*-no-malloc)
+}
+
+TUBAL_INLINE void* Memory::take(std::size_t bytes, Fill fill) {
+    if (bytes >= least_kept) {
+        auto& spare = per_process<SpareBlocks>();
+        const std::scoped_lock lock(spare.guard);
+        for (SpareBlock& block : spare.blocks) {
+            if (block.bytes == bytes && fill == Fill::none) {
+                allow(block.start, bytes);
+                return std::exchange(block, {}).start;
+            }
+        }
+        std::size_t held = 0;
+        for (const SpareBlock& block : spare.blocks) {
+            held += block.bytes;
+        }
+        const std::size_t room =
+            bytes > most_kept ? 0 : std::max(always_kept, held - std::min(held, bytes));
+        for (std::size_t oldest = spare.blocks.size(); held > room;) {
+            held -= spare.blocks[--oldest].bytes;
+            release(spare.blocks[oldest]);
+        }
+    }
+    // NOLINTNEXTLINE(*-no-malloc): only calloc gives zeros without touching the pages
+    void* const start = fill == Fill::zeros ? std::calloc(bytes, 1) : std::malloc(bytes);
+    if (start == nullptr) {
+        throw std::bad_alloc();
+    }
+    return start;
+}
+
+TUBAL_INLINE void Memory::give_back(void* start, std::size_t bytes) noexcept {
+    SpareBlock given{start, bytes};
+    forbid(start, bytes);
+    if (bytes >= least_kept && bytes <= most_kept) {
+        auto& spare = per_process<SpareBlocks>();
+        const std::scoped_lock lock(spare.guard);
+        std::size_t total = bytes;
+        for (SpareBlock& block : spare.blocks) { // the newest first
+            total += block.bytes;
+            std::swap(block, given);
+            if (total > most_kept) {
+                release(given);
+            }
+        }
+    }
+    release(given);
+}
+
+} // namespace tubal::inline TUBAL_BUILD::detail
+
+#endif

@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-namespace tubal::detail {
+namespace tubal::inline TUBAL_BUILD::detail {
 
 /// The processes that each hold a part of the data, in order. By default there is only this one.
 /// All of them make the same calls, from one thread.
@@ -36,4 +36,4 @@ struct Team {
     }
 };
 
-} // namespace tubal::detail
+} // namespace tubal::inline TUBAL_BUILD::detail

@@ -7,7 +7,7 @@
 
 #include <algorithm>
 
-namespace tubal::detail {
+namespace tubal::inline TUBAL_BUILD::detail {
 
 /// How many of the first `wanted` eigenpairs of a Gram matrix give accurate singular triplets:
 /// those whose singular value is at least `least_ratio` of the largest.
@@ -37,9 +37,10 @@ inline double least_gram_ratio(Index size) {
 inline double least_triplet_ratio(Index size) { return std::max(0.03, least_gram_ratio(size)); }
 
 /// How many eigenvectors the later rounds need: only the `wanted` ones, if the Gram matrix resolves
-/// those and also the norm of the rest.
+/// those and also the norm of the rest. Those rounds measure the values again, so that roundings
+/// which add up count only through the vectors, and the size does not matter.
 inline Index needed_count(const HermitianEigen& gram, Index wanted) {
-    return trusted_count(gram, wanted, least_gram_ratio(gram.size())) == wanted &&
+    return trusted_count(gram, wanted, least_gram_ratio(0)) == wanted &&
                    tail_sum(gram, wanted) > 1e-6 * gram.value(0)
                ? wanted
                : gram.size();
@@ -52,4 +53,4 @@ inline bool settles_in_one_round(const HermitianEigen& gram, Index wanted) {
            (wanted == gram.size() || tail_sum(gram, wanted) > 1e-8 * gram.value(0));
 }
 
-} // namespace tubal::detail
+} // namespace tubal::inline TUBAL_BUILD::detail

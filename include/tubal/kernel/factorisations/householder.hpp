@@ -7,7 +7,11 @@
 #include <cmath>
 #include <vector>
 
-namespace tubal::detail {
+namespace tubal::inline TUBAL_BUILD::detail {
+
+/// The QR factorisation of a few columns. Each becomes its reflection's v, and phases[j] gets the
+/// phase of R(j, j).
+void reflect_columns(const MatrixView<double>& panel, const MatrixView<double>& r, Complex* phases);
 
 /// Each column v of V stands for the reflection I - v v^H, and has |v|^2 = 2 or 0. With S the unit
 /// upper triangle of V^H V, their product H_1 H_2 ... is I - V S^-1 V^H (Joffrain et al., 2006).
@@ -104,36 +108,13 @@ private:
 
     void factor_columns(Index first, Index count) {
         if (count <= narrowest) {
-            return with_field(v_.is_complex(),
-                              [&]<bool IsComplex> { reflect_columns<IsComplex>(first, count); });
+            return reflect_columns(below(first, first, count),
+                                   r_.view().block(first, first, count, count), &phases_[first]);
         }
         const Index left = split_point(count, narrowest);
         factor_columns(first, left);
         reduce(Reflections(below(first, first, left)), first, left, count - left);
         factor_columns(first + left, count - left);
-    }
-
-    /// Turns each column x into the v with H x = -phase |x| e_1, phase being that of x_1.
-    template <bool IsComplex>
-    void reflect_columns(Index first, Index count) {
-        constexpr double negligible = 1e-100; // far below rounding, far above underflow
-        for (Index j = first; j < first + count; ++j) {
-            const MatrixView<double> x = below(j, j, first + count - j);
-            const double length = std::sqrt(column_dot<IsComplex>(x, 0, 0).real());
-            const Complex head = element(x, 0, 0);
-            const double size = std::sqrt(std::norm(head));
-            const Complex phase = size > 1e-140 ? head / size : 1;
-            const bool is_zero = length <= negligible;
-            set_element(x, 0, 0, head + (phase * length));
-            scale_column(x, 0, is_zero ? 0 : 1 / std::sqrt(length * (length + size)));
-            phases_[j] = is_zero ? 1 : -phase;
-            set_element(r_.view(), j, j, is_zero ? 0 : -phase * length);
-            for (Index k = 1; k < x.cols; ++k) {
-                add_column<IsComplex>(x, k, 0, -column_dot<IsComplex>(x, 0, k));
-                set_element(r_.view(), j, j + k, element(x, 0, k));
-                set_element(x, 0, k, 0);
-            }
-        }
     }
 
     double scale_ = 1;
@@ -144,4 +125,23 @@ private:
     std::vector<Reflections> panels_;
 };
 
-} // namespace tubal::detail
+} // namespace tubal::inline TUBAL_BUILD::detail
+
+#ifdef TUBAL_DEFINITIONS
+
+#include <tubal/kernel/factorisations/reflector.hpp>
+
+#define TUBAL_SIMD_FILE "tubal/kernel/factorisations/householder.simd.hpp"
+#include <tubal/kernel/vectors/each_level.hpp>
+
+namespace tubal::inline TUBAL_BUILD::detail {
+
+TUBAL_INLINE void reflect_columns(const MatrixView<double>& panel, const MatrixView<double>& r,
+                                  Complex* phases) {
+    panel.is_complex() ? TUBAL_AT_LEVEL(reflect_columns<true>(panel, r, phases))
+                       : TUBAL_AT_LEVEL(reflect_columns<false>(panel, r, phases));
+}
+
+} // namespace tubal::inline TUBAL_BUILD::detail
+
+#endif

@@ -4,8 +4,9 @@
 // filter (Zhou and Saad, 2007). It works on a whole block of vectors, so it finds every copy of a
 // repeated eigenvalue, which Lanczos on one vector does not.
 
+#include <tubal/core/detail/matrix_view.hpp>
+#include <tubal/core/detail/ordering.hpp>
 #include <tubal/core/progress.hpp>
-#include <tubal/kernel/factorisations/matrix_svd.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -13,7 +14,7 @@
 #include <utility>
 #include <vector>
 
-namespace tubal::detail {
+namespace tubal::inline TUBAL_BUILD::detail {
 
 struct EigenProblem {
     /// out = A in, with one vector in each *row*. A has no negative eigenvalue.
@@ -22,6 +23,20 @@ struct EigenProblem {
     Index count;
     double tolerance; ///< for each |A x - lambda x|, relative to the largest eigenvalue
 };
+
+/// The eigenvectors, one in each row.
+Dense<double> leading_eigenvectors(const EigenProblem& problem, const ProgressCallback& progress);
+
+} // namespace tubal::inline TUBAL_BUILD::detail
+
+#ifdef TUBAL_DEFINITIONS
+
+#include <tubal/kernel/factorisations/matrix_svd.hpp>
+
+#define TUBAL_SIMD_FILE "tubal/kernel/factorisations/leading_eigen.simd.hpp"
+#include <tubal/kernel/vectors/each_level.hpp>
+
+namespace tubal::inline TUBAL_BUILD::detail {
 
 class LeadingEigen {
 public:
@@ -67,7 +82,7 @@ private:
         add_to(spare_.view(), ax_.view());
         std::vector<double> residuals(problem_->count);
         add_row_squares(spare_.view().row_range(0, problem_->count), 1, residuals.data());
-        return std::sqrt(std::ranges::max(residuals)) <= problem_->tolerance * values_.front();
+        return std::sqrt(greatest(residuals)) <= problem_->tolerance * values_.front();
     }
 
     /// spare = p(A) x, for the Chebyshev polynomial p that is small from 0 up to the block's last
@@ -98,13 +113,8 @@ private:
         double* const to = older.view().data;
         parallel_ranges(block_ * problem_->size, 16384, Work::pass(1),
                         [=](Index first, Index size) {
-                            for_each_pack<double>(size, [=](Index offset, Index count) {
-                                const Index i = first + offset;
-                                store(to + i,
-                                      (a * load(product + i, count)) + (b * load(from + i, count)) +
-                                          (c * load(to + i, count)),
-                                      count);
-                            });
+                            TUBAL_AT_LEVEL(chebyshev_step(a, product + first, b, from + first, c,
+                                                          to + first, size));
                         });
     }
 
@@ -117,10 +127,11 @@ private:
     MatrixSvd matrix_svd_;
 };
 
-/// The eigenvectors, one in each row.
-inline Dense<double> leading_eigenvectors(const EigenProblem& problem,
-                                          const ProgressCallback& progress) {
+TUBAL_INLINE Dense<double> leading_eigenvectors(const EigenProblem& problem,
+                                                const ProgressCallback& progress) {
     return copy_of(LeadingEigen(problem, progress).vectors());
 }
 
-} // namespace tubal::detail
+} // namespace tubal::inline TUBAL_BUILD::detail
+
+#endif

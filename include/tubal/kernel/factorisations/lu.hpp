@@ -8,7 +8,11 @@
 #include <utility>
 #include <vector>
 
-namespace tubal::detail {
+namespace tubal::inline TUBAL_BUILD::detail {
+
+/// Gaussian elimination on a few columns, from row `first` down. Row i changes places with row
+/// pivots[i].
+void eliminate(const MatrixView<double>& panel, Index first, Index* pivots);
 
 /// P A = L U with partial pivoting, by halves (Toledo, 1997). The solutions for a singular matrix
 /// are huge or not finite: callers judge by their size. Keep one for each thread.
@@ -48,21 +52,6 @@ public:
         solve_triangle(lu_, Triangle::upper, b);
     }
 
-    static constexpr Index probes = 3;
-
-    /// The same for all but the last `probes` columns, which are scratch. Returns an estimate of
-    /// the inverse's norm: for random columns r, E |A^-1 r|^2 = |A^-1|^2 / 3.
-    double solve_and_probe(const MatrixView<double>& b) {
-        if (random_.rows() != size_) {
-            set_random(random_.reshape(size_, probes), 1);
-        }
-        const MatrixView<double> probed = b.columns(b.cols - probes, probes);
-        set_zero(probed);
-        copy(random_.view(), probed.real_part());
-        solve(b);
-        return std::sqrt(squared_norm(probed));
-    }
-
     /// x = (scale * a)^-1, as U^-1 L^-1 P.
     void invert(const MatrixView<double>& x) const {
         set_identity(x);
@@ -86,8 +75,7 @@ private:
 
     void factor_columns(Index first, Index count) {
         if (count <= narrowest) {
-            return with_field(lu_.is_complex(),
-                              [&]<bool IsComplex> { eliminate<IsComplex>(first, count); });
+            return eliminate(lu_.columns(first, count), first, pivots_.data());
         }
         const Index left = split_point(count, narrowest);
         const Index middle = first + left;
@@ -100,39 +88,6 @@ private:
                  lu_.block(middle, middle, size_ - middle, right), Update::subtract);
         factor_columns(middle, right);
         swap_rows(lu_.columns(first, left), middle, right);
-    }
-
-    template <bool IsComplex>
-    void eliminate(Index first, Index count) {
-        const MatrixView<double> panel = lu_.columns(first, count);
-        for (Index j = 0; j < count; ++j) {
-            const Index row = first + j;
-            pivots_[row] = row + place_of_largest<IsComplex>(panel.block(row, j, size_ - row, 1));
-            swap_rows(panel, row, 1);
-            const MatrixView<double> below = panel.row_range(row + 1, size_ - row - 1);
-            scale_column(below, j, 1.0 / element(panel, row, j));
-            for (Index k = j + 1; k < count; ++k) {
-                add_column<IsComplex>(below, k, j, -element(panel, row, k));
-            }
-        }
-    }
-
-    template <bool IsComplex>
-    static Index place_of_largest(const MatrixView<double>& column) {
-        Pack<double> largest{};
-        Pack<double> starts{};
-        for_each_pack<double>(column.rows, [&](Index i, Index count) {
-            const auto x = ComplexPack<IsComplex>::load(column.data + i, gap_of(column), count);
-            const Pack<double> size =
-                larger_magnitude(larger_magnitude(Pack<double>{}, x.re), x.im);
-            starts = size > largest ? broadcast(static_cast<double>(i)) : starts;
-            largest = size > largest ? size : largest;
-        });
-        Index best = 0;
-        for (Index lane = 1; lane < lanes<double>; ++lane) {
-            best = largest[lane] > largest[best] ? lane : best;
-        }
-        return static_cast<Index>(starts[best]) + best;
     }
 
     /// The exchanges of `count` steps from `first` on.
@@ -159,11 +114,27 @@ private:
 
     Index size_ = 0;
     Dense<double> storage_;
-    Dense<double> random_;
+
     MatrixView<double> lu_{};
     std::vector<Index> pivots_;
     bool is_by_qr_ = false; ///< `lu_` then holds R
     Dense<double> q_;
 };
 
-} // namespace tubal::detail
+} // namespace tubal::inline TUBAL_BUILD::detail
+
+#ifdef TUBAL_DEFINITIONS
+
+#define TUBAL_SIMD_FILE "tubal/kernel/factorisations/lu.simd.hpp"
+#include <tubal/kernel/vectors/each_level.hpp>
+
+namespace tubal::inline TUBAL_BUILD::detail {
+
+TUBAL_INLINE void eliminate(const MatrixView<double>& panel, Index first, Index* pivots) {
+    panel.is_complex() ? TUBAL_AT_LEVEL(eliminate<true>(panel, first, pivots))
+                       : TUBAL_AT_LEVEL(eliminate<false>(panel, first, pivots));
+}
+
+} // namespace tubal::inline TUBAL_BUILD::detail
+
+#endif

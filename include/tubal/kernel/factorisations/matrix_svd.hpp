@@ -15,7 +15,7 @@
 #include <utility>
 #include <vector>
 
-namespace tubal::detail {
+namespace tubal::inline TUBAL_BUILD::detail {
 
 struct SingularValues {
     std::vector<double> sigma;
@@ -174,4 +174,4 @@ private:
     Dense<double> exact_v_;
 };
 
-} // namespace tubal::detail
+} // namespace tubal::inline TUBAL_BUILD::detail

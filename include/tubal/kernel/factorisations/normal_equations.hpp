@@ -1,9 +1,10 @@
 #pragma once
 
-#include <tubal/kernel/factorisations/lu.hpp>
+#include <tubal/kernel/factorisations/cholesky.hpp>
+#include <tubal/kernel/factorisations/norm_probe.hpp>
 #include <tubal/kernel/products/gram.hpp>
 
-namespace tubal::detail {
+namespace tubal::inline TUBAL_BUILD::detail {
 
 /// Least squares from A^H A, corrected on the true residual (Bjorck, 1987). Once a correction is
 /// small the solution is as good as that of a QR factorisation. Keep one for each thread.
@@ -14,22 +15,23 @@ public:
 
     /// Sets x, unless `a` is ill conditioned or may have a singular value near `floor`.
     bool solve(Input<double> a, Input<double> b, double floor, const MatrixView<double>& x) {
-        Dense<double> gram = gram_of(a);
+        const Dense<double> gram = gram_of(a);
         const double trace = trace_of(gram.view());
         if (!is_safe_square(trace) || !is_safe_square(squared_norm(b))) {
             return false;
         }
-        mirror_upper(gram.view());
+
         const double scale = unit_scale(trace);
-        lu_.factor(gram.view(), scale);
-        const MatrixView<double> both = step_.reshape(x.rows, x.cols + Lu::probes, x.is_complex());
+        cholesky_.factor(gram.view(), scale);
+        const MatrixView<double> both =
+            step_.reshape(x.rows, x.cols + InverseNormProbe::columns, x.is_complex());
         const MatrixView<double> step = both.columns(0, x.cols);
         const MatrixView<double> residual = residual_.reshape(b.rows, b.cols, b.is_complex());
         copy(b, residual);
         set_zero(x);
         for (int round = 0; round < 3; ++round) {
             copy(product_of(residual.adjoint(), a).view().adjoint(), step, scale);
-            const double inverse_norm = lu_.solve_and_probe(both);
+            const double inverse_norm = probe_.solve(cholesky_, both);
             // The factor of 100 is for the estimate's bad luck.
             const bool is_sound =
                 inverse_norm < 1e11 && 100 * inverse_norm * scale * floor * floor < 1;
@@ -57,9 +59,10 @@ private:
     }
 
     bool is_for_float_;
-    Lu lu_;
+    Cholesky cholesky_;
+    InverseNormProbe probe_;
     Dense<double> step_;
     Dense<double> residual_;
 };
 
-} // namespace tubal::detail
+} // namespace tubal::inline TUBAL_BUILD::detail

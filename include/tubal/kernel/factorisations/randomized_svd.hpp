@@ -7,7 +7,7 @@
 #include <cmath>
 #include <cstdint>
 
-namespace tubal::detail {
+namespace tubal::inline TUBAL_BUILD::detail {
 
 /// The leading triplets of a matrix within a random subspace that a few products have turned
 /// towards them (Halko, Martinsson and Tropp, 2011). It is called as MatrixSvd is.
@@ -75,4 +75,4 @@ private:
     MatrixSvd exact_;
 };
 
-} // namespace tubal::detail
+} // namespace tubal::inline TUBAL_BUILD::detail

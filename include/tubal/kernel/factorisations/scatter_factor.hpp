@@ -2,6 +2,7 @@
 
 // Factors R with R^H R = X^H X, for an X with too many rows to keep.
 
+#include <tubal/kernel/factorisations/cholesky.hpp>
 #include <tubal/kernel/factorisations/householder.hpp>
 #include <tubal/kernel/factorisations/singular_values.hpp>
 
@@ -11,7 +12,7 @@
 #include <optional>
 #include <vector>
 
-namespace tubal::detail {
+namespace tubal::inline TUBAL_BUILD::detail {
 
 /// diag(sqrt(lambda)) W^H, for the leading eigenvectors W that `vectors` holds.
 inline Dense<double> root_of(const HermitianEigen& gram, Input<double> vectors) {
@@ -63,45 +64,39 @@ inline Dense<double> stacked(std::initializer_list<MatrixView<const double>> blo
 /// diagonal: it then holds too few digits of the small singular values.
 inline std::optional<Dense<double>> trusted_cholesky(Input<double> gram) {
     const Index n = gram.rows;
-    Dense<double> lower = copy_of(gram.adjoint());
-    const MatrixView<double> l = lower.view();
-    Dense<double> inverse(n, n, gram.is_complex(), Fill::zeros);
-    std::vector<Index> unused; // coordinates that are zero in every row of X
-    for (Index j = 0; j < n; ++j) {
-        set_zero(l.block(0, j, j, 1));
-        const MatrixView<double> below = l.row_range(j, n - j);
-        with_field(l.is_complex(), [&]<bool IsComplex> {
-            for (Index k = 0; k < j; ++k) {
-                add_column<IsComplex>(below, j, k, -std::conj(element(l, j, k)));
-            }
-        });
-        const double pivot = l(j, j);
-        if (gram(j, j) == 0) {
-            unused.push_back(j);
-        } else if (pivot > std::pow(least_gram_ratio(gram.rows), 2) * gram(j, j) &&
-                   pivot > 1e-200) {
-            scale_column(below, j, 1 / std::sqrt(pivot));
-        } else {
-            return std::nullopt;
-        }
-        set_element(l, j, j, gram(j, j) == 0 ? 1 : std::sqrt(pivot));
-        inverse.view()(j, j) = 1;
-    }
-    Dense<double> r = copy_of(l.adjoint());
-    solve_triangle(r.view(), Triangle::upper, inverse.view());
+    Dense<double> filled = copy_of(gram);
     std::vector<double> lengths;
-    for (Index j = 0; j < n; ++j) {
+    for (Index j = 0; j < n; ++j) { // a coordinate may be zero in every row of X
         lengths.push_back(std::sqrt(gram(j, j)));
+        filled(j, j) = gram(j, j) == 0 ? 1 : gram(j, j);
     }
+    Cholesky cholesky;
+    cholesky.factor(filled.view());
+    Dense<double> r = copy_of(cholesky.lower().adjoint());
+    Dense<double> inverse(n, n, gram.is_complex());
+    set_identity(inverse.view());
+    solve_triangle(r.view(), Triangle::upper, inverse.view());
     for_each_part(inverse.view(),
                   [&](const MatrixView<double>& part) { scale_rows(part, lengths); });
-    for (const Index j : unused) {
-        r.view()(j, j) = 0;
+    bool is_sound = squared_norm(inverse.view()) * std::pow(least_gram_ratio(n), 2) < 1;
+    for (Index j = 0; j < n; ++j) {
+        is_sound = is_sound && r(j, j) > 1e-100;
+        r(j, j) = gram(j, j) == 0 ? 0 : r(j, j);
     }
-    return squared_norm(inverse.view()) < 1 / (std::pow(least_gram_ratio(gram.rows), 2))
-               ? std::optional(std::move(r))
-               : std::nullopt;
+    return is_sound ? std::optional(std::move(r)) : std::nullopt;
 }
+
+/// A factor of at most as many rows as columns, whose R^H R is the sum of the two's.
+Dense<double> merged_factor(Input<double> r, Input<double> rows);
+
+} // namespace tubal::inline TUBAL_BUILD::detail
+
+#ifdef TUBAL_DEFINITIONS
+
+#define TUBAL_SIMD_FILE "tubal/kernel/factorisations/scatter_factor.simd.hpp"
+#include <tubal/kernel/vectors/each_level.hpp>
+
+namespace tubal::inline TUBAL_BUILD::detail {
 
 inline bool is_upper_triangle(Input<double> r) {
     bool is_upper = r.rows == r.cols;
@@ -111,41 +106,12 @@ inline bool is_upper_triangle(Input<double> r) {
     return is_upper;
 }
 
-/// Rotates rows into an upper triangle, so that R^H R grows by rows^H rows. It works on adjoints,
-/// whose columns are contiguous.
-template <bool IsComplex>
-Dense<double> rotated_into(Input<double> triangle, Input<double> rows) {
-    using Packed = ComplexPack<IsComplex>;
-    const Index n = triangle.cols;
-    Dense<double> both = joined(triangle.adjoint(), rows.adjoint());
-    const MatrixView<double> l = both.view();
-    for (Index j = 0; j < n; ++j) {
-        for (Index i = n; i < l.cols; ++i) {
-            const Complex a = element(l, j, j);
-            const Complex b = element(l, j, i);
-            const double length = std::sqrt(std::norm(a) + std::norm(b));
-            if (length < 1e-140) {
-                continue;
-            }
-            const Packed c = Packed::broadcast(a / length);
-            const Packed s = Packed::broadcast(b / length);
-            for_each_pack<double>(
-                n - j, [&, x = &l(j, j), y = &l(j, i), gap = gap_of(l)](Index k, Index count) {
-                    const Packed p = Packed::load(x + k, gap, count);
-                    const Packed q = Packed::load(y + k, gap, count);
-                    ((c.conj() * p) + (s.conj() * q)).store(x + k, gap, count);
-                    ((c * q) + (-s * p)).store(y + k, gap, count);
-                });
-        }
-    }
-    return copy_of(l.columns(0, n).adjoint());
-}
-
-/// A factor of at most as many rows as columns, whose R^H R is the sum of the two's.
-inline Dense<double> merged_factor(Input<double> r, Input<double> rows) {
+TUBAL_INLINE Dense<double> merged_factor(Input<double> r, Input<double> rows) {
     if (8 * rows.rows <= r.cols + 8 && is_upper_triangle(r)) {
-        return with_field(r.is_complex(),
-                          [&]<bool IsComplex> { return rotated_into<IsComplex>(r, rows); });
+        Dense<double> both = joined(r.adjoint(), rows.adjoint()); // whose columns are contiguous
+        r.is_complex() ? TUBAL_AT_LEVEL(rotate_into_triangle<true>(both.view()))
+                       : TUBAL_AT_LEVEL(rotate_into_triangle<false>(both.view()));
+        return copy_of(both.view().columns(0, r.cols).adjoint());
     }
     Dense<double> all = stacked({r, rows});
     if (all.rows() > all.cols()) {
@@ -157,4 +123,6 @@ inline Dense<double> merged_factor(Input<double> r, Input<double> rows) {
     return all;
 }
 
-} // namespace tubal::detail
+} // namespace tubal::inline TUBAL_BUILD::detail
+
+#endif

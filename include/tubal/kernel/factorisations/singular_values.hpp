@@ -12,7 +12,7 @@
 #include <utility>
 #include <vector>
 
-namespace tubal::detail {
+namespace tubal::inline TUBAL_BUILD::detail {
 
 /// The singular values of a tall matrix that lie above a floor, and their right vectors if asked.
 class RightFactor {
@@ -118,4 +118,4 @@ inline void shrink_matrix(const MatrixView<double>& a, double threshold, double 
     parallel_ranges(x.rows, 256, Work::product(x.cols, w.cols + 8, 2), rebuild);
 }
 
-} // namespace tubal::detail
+} // namespace tubal::inline TUBAL_BUILD::detail

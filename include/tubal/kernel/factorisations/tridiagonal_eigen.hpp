@@ -1,37 +1,48 @@
 #pragma once
 
+#include <tubal/core/detail/ordering.hpp>
 #include <tubal/kernel/vectors/simd.hpp>
 
 #include <algorithm>
 #include <array>
 #include <cmath>
 #include <limits>
-#include <ranges>
 #include <span>
 #include <stdexcept>
 #include <utility>
 #include <vector>
 
-namespace tubal::detail {
+namespace tubal::inline TUBAL_BUILD::detail {
 
 /// The eigenvalues of a real symmetric tridiagonal matrix of norm near 1, by the shifted QL
 /// iteration. If its rotations are recorded it also gives any set of eigenvectors, orthogonal
 /// however the eigenvalues cluster.
 class TridiagonalEigen {
 public:
-    /// `beside` holds T(i, i + 1) and a last zero.
-    TridiagonalEigen(std::vector<double> diagonal, std::vector<double> beside, bool records)
-        : values_(std::move(diagonal)), beside_(std::move(beside)), records_(records) {
+    struct Rotation {
+        double cosine;
+        double sine;
+    };
+
+    struct Sweep {
+        Index first;
+        Index last;
+        Index end; ///< one past its last rotation
+    };
+
+    /// `off_diagonal` holds T(i, i + 1) and a last zero.
+    TridiagonalEigen(std::vector<double> diagonal, std::vector<double> off_diagonal, bool records)
+        : values_(std::move(diagonal)), off_diagonal_(std::move(off_diagonal)), records_(records) {
         const Index size = std::ssize(values_);
         double largest = 0;
         for (Index i = 0; i < size; ++i) {
-            largest = std::max({largest, std::abs(values_[i]), std::abs(beside_[i])});
+            largest = std::max({largest, std::abs(values_[i]), std::abs(off_diagonal_[i])});
         }
         const double negligible = std::numeric_limits<double>::epsilon() / 2 * largest;
         rotations_.reserve(records ? size * (size + 8) * 5 / 4 : size);
         for (Index first = 0; first + 1 < size;) {
             Index last = first;
-            while (std::abs(beside_[last]) > negligible) {
+            while (std::abs(off_diagonal_[last]) > negligible) {
                 ++last;
             }
             if (last == first) {
@@ -47,51 +58,15 @@ public:
     /// In no particular order.
     const std::vector<double>& values() const { return values_; }
 
-    /// The eigenvectors of values()[positions[j]], as the columns of z: rows of `Packs` packs.
-    template <Index Packs>
-    void vectors(std::span<const Index> positions, double* z) const {
-        constexpr Index row = Packs * lanes<double>;
-        std::fill_n(z, std::ssize(values_) * row, 0.0);
-        for (Index j = 0; j < std::ssize(positions); ++j) {
-            z[(positions[j] * row) + j] = 1;
-        }
-        const Index lowest_row = std::ranges::max(positions);
-        for (const Sweep& pass : std::views::reverse(sweeps_)) {
-            if (pass.first > lowest_row) {
-                continue; // it would rotate zeros
-            }
-            const Rotation* rotation = rotations_.data() + pass.end;
-            double* x = z + (pass.first * row);
-            std::array<Pack<double>, Packs> upper;
-            unrolled<Packs>([&](Index p) { upper[p] = load(x + (p * lanes<double>)); });
-            for (const double* const end = z + (pass.last * row); x != end; x += row) {
-                const Rotation turn = *--rotation;
-                unrolled<Packs>([&](Index p) {
-                    const Pack<double> lower = load(x + row + (p * lanes<double>));
-                    store(x + (p * lanes<double>), (turn.cosine * upper[p]) + (turn.sine * lower));
-                    upper[p] = (-turn.sine * upper[p]) + (turn.cosine * lower);
-                });
-            }
-            unrolled<Packs>([&](Index p) { store(x + (p * lanes<double>), upper[p]); });
-        }
-    }
+    /// Those of all the sweeps, if they were recorded.
+    const std::vector<Rotation>& rotations() const { return rotations_; }
+    const std::vector<Sweep>& sweeps() const { return sweeps_; }
 
 private:
-    struct Rotation {
-        double cosine;
-        double sine;
-    };
-
-    struct Sweep {
-        Index first;
-        Index last;
-        Index end; ///< one past its last rotation
-    };
-
     /// T - shift = Q L and T = L Q + shift, on rows `first` to `last`.
     void sweep(Index first, Index last) {
         double* const d = values_.data();
-        double* const e = beside_.data();
+        double* const e = off_diagonal_.data();
         // Wilkinson's shift: the eigenvalue of the leading 2 x 2 block that is nearer to d[first].
         const double half_gap = (d[first + 1] - d[first]) / 2;
         const double square = e[first] * e[first];
@@ -125,10 +100,13 @@ private:
     }
 
     std::vector<double> values_;
-    std::vector<double> beside_;
+    std::vector<double> off_diagonal_;
     bool records_;
     std::vector<Rotation> rotations_;
     std::vector<Sweep> sweeps_;
 };
 
-} // namespace tubal::detail
+} // namespace tubal::inline TUBAL_BUILD::detail
+
+#define TUBAL_SIMD_FILE "tubal/kernel/factorisations/tridiagonal_eigen.simd.hpp"
+#include <tubal/kernel/vectors/each_level.hpp>

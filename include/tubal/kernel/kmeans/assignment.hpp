@@ -6,13 +6,21 @@
 #include <numeric>
 #include <vector>
 
-namespace tubal::detail {
+namespace tubal::inline TUBAL_BUILD::detail {
 
 /// The largest sum of entries that share no row and no column, for rows <= cols.
 ///
 /// The Hungarian method: each row joins along a shortest augmenting path, while prices on the rows
 /// and the columns keep every slack, row price + column price - gain, from being negative.
-inline Index best_matching(const MatrixView<const Index>& gains) {
+Index best_matching(const MatrixView<const Index>& gains);
+
+} // namespace tubal::inline TUBAL_BUILD::detail
+
+#ifdef TUBAL_DEFINITIONS
+
+namespace tubal::inline TUBAL_BUILD::detail {
+
+TUBAL_INLINE Index best_matching(const MatrixView<const Index>& gains) {
     constexpr Index far = std::numeric_limits<Index>::max() / 2;
     const Index start = gains.cols; // an extra column, from which each path sets out
     std::vector<Index> row_price(gains.rows);
@@ -59,4 +67,6 @@ inline Index best_matching(const MatrixView<const Index>& gains) {
            std::reduce(col_price.begin(), col_price.end() - 1);
 }
 
-} // namespace tubal::detail
+} // namespace tubal::inline TUBAL_BUILD::detail
+
+#endif

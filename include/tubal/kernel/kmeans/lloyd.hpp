@@ -4,6 +4,7 @@
 // stall. Each member of the team labels its own points; the sums and sizes are the whole team's.
 
 #include <tubal/kernel/kmeans/lloyd_points.hpp>
+#include <tubal/kernel/kmeans/partition.hpp>
 #include <tubal/kernel/search/nearest_set.hpp>
 
 #include <algorithm>
@@ -11,13 +12,7 @@
 #include <numeric>
 #include <vector>
 
-namespace tubal::detail {
-
-struct Partition {
-    std::vector<int> labels;
-    Dense<double> centres;
-    double squared_error = 0;
-};
+namespace tubal::inline TUBAL_BUILD::detail {
 
 class Lloyd {
 public:
@@ -78,27 +73,13 @@ private:
     /// The first nearest centre of each point, which may have to be another than its own.
     std::vector<int> nearest_centres(bool must_differ) {
         std::vector<int> nearest(points_->count());
-        points_->for_each_block(
-            centres_.view(), [&](Index first, Index size, const MatrixView<double>& found) {
-                for (Index i = 0; must_differ && i < size; ++i) {
-                    found(i, labels_[first + i]) = HUGE_VAL;
-                }
-                for_each_pack<double>(size, [&](Index i, Index count) {
-                    Pack<double> least = broadcast(HUGE_VAL);
-                    Pack<double> place{};
-                    for (Index c = 0; c < found.cols; ++c) {
-                        const Pack<double> square = load(found.column(c) + i);
-                        place = square < least ? broadcast(static_cast<double>(c)) : place;
-                        least = square < least ? square : least;
-                    }
-                    if (!must_differ) {
-                        store(&distances_[first + i], least, count);
-                    }
-                    for (Index lane = 0; lane < count; ++lane) {
-                        nearest[first + i + lane] = static_cast<int>(place[lane]);
-                    }
-                });
-            });
+        points_->for_each_block(centres_.view(), [&](Index first, Index size,
+                                                     const MatrixView<double>& found) {
+            for (Index i = 0; must_differ && i < size; ++i) {
+                found(i, labels_[first + i]) = HUGE_VAL;
+            }
+            find_least(found, size, &nearest[first], must_differ ? nullptr : &distances_[first]);
+        });
         return nearest;
     }
 
@@ -237,4 +218,4 @@ private:
     std::vector<double> distances_; ///< squared, to the nearest centre
 };
 
-} // namespace tubal::detail
+} // namespace tubal::inline TUBAL_BUILD::detail

@@ -2,12 +2,25 @@
 
 #include <tubal/core/detail/team.hpp>
 #include <tubal/kernel/products/multiply.hpp>
+#include <tubal/kernel/products/tile.hpp>
 #include <tubal/kernel/vectors/magnitude.hpp>
 
 #include <utility>
 #include <vector>
 
-namespace tubal::detail {
+namespace tubal::inline TUBAL_BUILD::detail {
+
+/// Turns the dot products of points and centres, a column for each centre, into squared distances.
+/// The rows are a multiple of most_lanes.
+void products_to_distances(const MatrixView<double>& products, const double* point_squares,
+                           const double* centre_squares);
+
+/// For the first `size` rows of those distances: the first least column and, unless null, its
+/// value.
+void find_least(Input<double> distances, Index size, int* places, double* values);
+
+/// out = min(a, b).
+void take_lesser(const double* a, const double* b, double* out, Index size);
 
 /// This member's points, of size near 1, and what every run of k-means needs of them.
 class LloydPoints {
@@ -45,21 +58,14 @@ public:
             const MatrixView<double> distances = scratch.reshape(block, centres.cols);
             multiply(by_rows_.view().columns(first / block * dimension(), dimension()), centres,
                      distances);
-            for (Index c = 0; c < centres.cols; ++c) {
-                unrolled<tile_packs>([&, column = distances.column(c)](Index p) {
-                    const Index i = p * lanes<double>;
-                    const Pack<double> square =
-                        load(&squares_[first + i]) + centre_squares[c] - (2 * load(column + i));
-                    store(column + i, square > 0 ? square : 0);
-                });
-            }
+            products_to_distances(distances, &squares_[first], centre_squares.data());
             take(first, size, distances);
         };
         parallel_ranges(count(), block, Work::product(dimension() + 16, centres.cols + 4, 1),
                         measure);
     }
 
-    static constexpr Index block = tile_rows<double>;
+    static constexpr Index block = most_tile_rows<double>;
 
 private:
     Dense<double> points_;
@@ -69,4 +75,28 @@ private:
     std::vector<double> squares_;
 };
 
-} // namespace tubal::detail
+} // namespace tubal::inline TUBAL_BUILD::detail
+
+#ifdef TUBAL_DEFINITIONS
+
+#define TUBAL_SIMD_FILE "tubal/kernel/kmeans/lloyd_points.simd.hpp"
+#include <tubal/kernel/vectors/each_level.hpp>
+
+namespace tubal::inline TUBAL_BUILD::detail {
+
+TUBAL_INLINE void products_to_distances(const MatrixView<double>& products,
+                                        const double* point_squares, const double* centre_squares) {
+    TUBAL_AT_LEVEL(products_to_distances(products, point_squares, centre_squares));
+}
+
+TUBAL_INLINE void find_least(Input<double> distances, Index size, int* places, double* values) {
+    TUBAL_AT_LEVEL(find_least(distances, size, places, values));
+}
+
+TUBAL_INLINE void take_lesser(const double* a, const double* b, double* out, Index size) {
+    TUBAL_AT_LEVEL(take_lesser(a, b, out, size));
+}
+
+} // namespace tubal::inline TUBAL_BUILD::detail
+
+#endif

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <tubal/core/detail/random.hpp>
+#include <tubal/core/random.hpp>
 #include <tubal/kernel/kmeans/lloyd_points.hpp>
 
 #include <algorithm>
@@ -8,7 +8,7 @@
 #include <numeric>
 #include <vector>
 
-namespace tubal::detail {
+namespace tubal::inline TUBAL_BUILD::detail {
 
 /// `count` of the whole team's points, each drawn in proportion to its weight.
 inline Dense<double> draw_points(const LloydPoints& points, std::vector<double> weights,
@@ -46,9 +46,8 @@ inline Dense<double> seed_centres(const LloydPoints& points, Index clusters, Ran
                 : draw_points(points, distances, trials, random);
         points.for_each_block(drawn.view(), [&](Index first, Index size, Input<double> found) {
             for (Index t = 0; t < found.cols; ++t) {
-                std::transform(found.column(t), found.column(t) + size, &distances[first],
-                               after.view().column(t) + first,
-                               [](double a, double b) { return std::min(a, b); });
+                take_lesser(found.column(t), &distances[first], after.view().column(t) + first,
+                            size);
             }
         });
         std::vector<double> totals;
@@ -65,4 +64,4 @@ inline Dense<double> seed_centres(const LloydPoints& points, Index clusters, Ran
     return centres;
 }
 
-} // namespace tubal::detail
+} // namespace tubal::inline TUBAL_BUILD::detail

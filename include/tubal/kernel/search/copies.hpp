@@ -3,7 +3,8 @@
 // Finding points that are copies of each other, exactly or but for a little noise. Copies would be
 // all of each other's neighbours, and would make a class seem larger than it is.
 
-#include <tubal/core/detail/random.hpp>
+#include <tubal/core/detail/ordering.hpp>
+#include <tubal/core/random.hpp>
 #include <tubal/kernel/search/nearest_set.hpp>
 #include <tubal/kernel/vectors/magnitude.hpp>
 
@@ -15,11 +16,10 @@
 #include <numeric>
 #include <optional>
 #include <span>
-#include <tuple>
 #include <utility>
 #include <vector>
 
-namespace tubal::detail {
+namespace tubal::inline TUBAL_BUILD::detail {
 
 /// Which points stand for the others.
 struct Originals {
@@ -120,7 +120,9 @@ public:
     void merge_within(double radius) {
         const std::vector<double> along = places_along_a_direction();
         std::vector<Index> order = found_.kept;
-        std::ranges::sort(order, {}, [&](Index j) { return std::tuple(label_of(j), along[j], j); });
+        const auto key = [&](Index j) { return std::pair(label_of(j), along[j]); };
+        sort_places(order,
+                    [&](Index a, Index b) { return key(a) == key(b) ? a < b : key(a) < key(b); });
         std::vector<Index> leader_of(points_.cols);
         std::vector<Index> leaders;
         for (const Index j : order) {
@@ -171,15 +173,17 @@ private:
     /// a little at random, so that distinct points do not tie.
     std::vector<double> places_along_a_direction() const {
         const Index furthest =
-            std::ranges::max(found_.kept, {}, [&](Index j) { return distance(0, j); });
-        const auto all = as_eigen(points_);
-        Vector<double> direction = all.col(furthest) - all.col(0);
+            -greatest(found_.kept, [&](Index j) { return std::pair(distance(0, j), -j); }).second;
+        std::vector<double> direction(points_.rows);
+        scaled_difference(points_.column(furthest), points_.column(0), 1, direction.data(),
+                          points_.rows);
         Random random(0);
-        const double turn = direction.cwiseAbs().maxCoeff() / static_cast<double>(points_.rows);
+        const double turn =
+            largest_magnitude(view_of(direction)) / static_cast<double>(points_.rows);
         for (double& entry : direction) {
             entry += turn * random.symmetric();
         }
-        normalise_columns({direction.data(), direction.size(), 1});
+        normalise_columns(view_of(direction));
         std::vector<double> along(points_.cols);
         for (const Index j : found_.kept) { // equal points give equal bits
             along[j] =
@@ -235,4 +239,4 @@ private:
     Originals found_;
 };
 
-} // namespace tubal::detail
+} // namespace tubal::inline TUBAL_BUILD::detail

@@ -4,6 +4,7 @@
 // Vincent and Bengio (2001), with the one-sided tangent distance of Simard, LeCun and Denker
 // (1993).
 
+#include <tubal/kernel/factorisations/cholesky.hpp>
 #include <tubal/kernel/products/multiply.hpp>
 #include <tubal/kernel/search/nearest_set.hpp>
 #include <tubal/kernel/vectors/magnitude.hpp>
@@ -11,7 +12,7 @@
 #include <cmath>
 #include <span>
 
-namespace tubal::detail {
+namespace tubal::inline TUBAL_BUILD::detail {
 
 /// The least |sum a_j z_j - b - T t|^2 + rho |a|^2 + mu |t|^2 over t and over a with sum a_j = 1,
 /// for a query b, its tangents T of length 1, and points z_j. rho is `ridge` times the mean of
@@ -25,8 +26,11 @@ public:
         const Index first = tangents.cols;
         const Index size = first + std::ssize(neighbours);
         const double furthest = neighbours.back().squared_distance;
-        if (furthest == 0 || !std::isfinite(furthest)) {
+        if (!std::isfinite(furthest)) {
             return furthest;
+        }
+        if (furthest <= 0x1p-46 * squared_norm(MatrixView<const double>{query, points.rows, 1})) {
+            return 0; // they are the query itself, rounded to float
         }
         const double scale = 1 / std::sqrt(furthest);
         const MatrixView<double> x = columns_.reshape(points.rows, size);
@@ -34,44 +38,28 @@ public:
         double sum = 0;
         for (Index j = first; j < size; ++j) {
             const Neighbour& neighbour = neighbours[j - first];
-            for_each_pack<double>(x.rows, [=, from = points.column(neighbour.index),
-                                           to = x.column(j)](Index i, Index count) {
-                store(to + i, (load(from + i, count) - load(query + i, count)) * scale, count);
-            });
+            scaled_difference(points.column(neighbour.index), query, scale, x.column(j), x.rows);
             sum += neighbour.squared_distance / furthest;
         }
         // With G = X^T X + the ridges and e = (0 for tangents, 1 for points), it is 1 / e^T G^-1 e.
-        const MatrixView<double> g = gram_.reshape(round_up(size + 1, lanes<double>), size);
+        const MatrixView<double> g = gram_.reshape(round_up(size + 1, most_lanes<double>), size);
         set_zero(g);
         multiply(x.transposed(), x, g.row_range(0, size));
         for (Index j = 0; j < size; ++j) {
             g(j, j) += j < first ? mu : ridge * sum / static_cast<double>(size - first);
             g(size, j) = j < first ? 0 : 1;
         }
-        return std::sqrt(furthest / inverse_form(g));
+        factor_cholesky(g); // the row of e becomes L^-1 e
+        double form = 0;
+        for (Index j = 0; j < size; ++j) {
+            form += g(size, j) * g(size, j);
+        }
+        return std::sqrt(furthest / form);
     }
 
 private:
-    /// e^T G^-1 e, where e is the row below G, by elimination: G = L D L^T.
-    static double inverse_form(const MatrixView<double>& g) {
-        double sum = 0;
-        for (Index k = 0; k < g.cols; ++k) {
-            const double* const pivots = g.column(k);
-            const double reciprocal = 1 / pivots[k];
-            sum += pivots[g.cols] * pivots[g.cols] * reciprocal;
-            for (Index j = k + 1; j < g.cols; ++j) {
-                const double factor = pivots[j] * reciprocal;
-                double* const column = g.column(j);
-                for (Index i = j / lanes<double> * lanes<double>; i < g.rows; i += lanes<double>) {
-                    store(column + i, load(column + i) - (factor * load(pivots + i)));
-                }
-            }
-        }
-        return sum;
-    }
-
     Dense<double> columns_;
     Dense<double> gram_;
 };
 
-} // namespace tubal::detail
+} // namespace tubal::inline TUBAL_BUILD::detail

@@ -2,7 +2,6 @@
 
 #include <tubal/core/detail/matrix_view.hpp>
 #include <tubal/core/detail/parallel.hpp>
-#include <tubal/kernel/vectors/simd.hpp>
 
 #include <algorithm>
 #include <array>
@@ -11,7 +10,7 @@
 #include <span>
 #include <vector>
 
-namespace tubal::detail {
+namespace tubal::inline TUBAL_BUILD::detail {
 
 struct Neighbour {
     double squared_distance;
@@ -25,22 +24,7 @@ struct Neighbour {
 };
 
 /// Summed from differences, so that nothing cancels, and in an order that depends only on `size`.
-inline double squared_distance(const double* a, const double* b, Index size) {
-    constexpr Index width = lanes<double>;
-    std::array<Pack<double>, 4> sums{};
-    Index i = 0;
-    for (; i + (4 * width) <= size; i += 4 * width) {
-        unrolled<4>([&](Index p) {
-            const Pack<double> gap = load(a + i + (p * width)) - load(b + i + (p * width));
-            sums[p] += gap * gap;
-        });
-    }
-    for_each_pack<double>(size - i, [&](Index first, Index count) {
-        const Pack<double> gap = load(a + i + first, count) - load(b + i + first, count);
-        sums[0] += gap * gap;
-    });
-    return sum_lanes<double>((sums[0] + sums[1]) + (sums[2] + sums[3]));
-}
+double squared_distance(const double* a, const double* b, Index size);
 
 /// The nearest points to one query among those measured so far.
 class NearestSet {
@@ -81,26 +65,45 @@ private:
 };
 
 /// The `count` nearest points of each of a few queries in turn, by measuring them all.
-inline std::vector<Neighbour> brute_force_search(Input<double> points, Input<double> queries,
-                                                 Index count) {
+std::vector<Neighbour> brute_force_search(Input<double> points, Input<double> queries, Index count);
+
+} // namespace tubal::inline TUBAL_BUILD::detail
+
+#ifdef TUBAL_DEFINITIONS
+
+#include <tubal/kernel/vectors/simd.hpp>
+
+#define TUBAL_SIMD_FILE "tubal/kernel/search/nearest_set.simd.hpp"
+#include <tubal/kernel/vectors/each_level.hpp>
+
+namespace tubal::inline TUBAL_BUILD::detail {
+
+TUBAL_INLINE double squared_distance(const double* a, const double* b, Index size) {
+    return TUBAL_AT_LEVEL(squared_distance(a, b, size));
+}
+
+TUBAL_INLINE std::vector<Neighbour> brute_force_search(Input<double> points, Input<double> queries,
+                                                       Index count) {
     std::vector<Neighbour> found(queries.cols * count);
     const Index share = divide_up(queries.cols, available_threads());
-    parallel_ranges(queries.cols, share, Work::pass(points.rows * points.cols),
-                    [&](Index first, Index size) {
-                        std::vector<NearestSet> sets(size);
-                        for (Index q = 0; q < size; ++q) {
-                            sets[q].reset(queries.column(first + q), count);
-                        }
-                        for (Index j = 0; j < points.cols; ++j) {
-                            for (NearestSet& set : sets) {
-                                set.measure(points, j);
-                            }
-                        }
-                        for (Index q = 0; q < size; ++q) {
-                            std::ranges::copy(sets[q].nearest(), &found[(first + q) * count]);
-                        }
-                    });
+    parallel_ranges(
+        queries.cols, share, Work::pass(points.rows * points.cols), [&](Index first, Index size) {
+            std::vector<NearestSet> sets(size);
+            for (Index q = 0; q < size; ++q) {
+                sets[q].reset(queries.column(first + q), count);
+            }
+            for (Index j = 0; j < points.cols; ++j) {
+                for (NearestSet& set : sets) {
+                    set.measure(points, j);
+                }
+            }
+            for (Index q = 0; q < size; ++q) {
+                std::copy_n(sets[q].nearest().data(), count, &found[(first + q) * count]);
+            }
+        });
     return found;
 }
 
-} // namespace tubal::detail
+} // namespace tubal::inline TUBAL_BUILD::detail
+
+#endif

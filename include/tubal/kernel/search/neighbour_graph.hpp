@@ -6,10 +6,9 @@
 #include <cmath>
 #include <numeric>
 #include <span>
-#include <tuple>
 #include <vector>
 
-namespace tubal::detail {
+namespace tubal::inline TUBAL_BUILD::detail {
 
 /// The sparse, symmetric graph that joins each of at least two distinct points to its nearest few.
 class NeighbourGraph {
@@ -22,14 +21,17 @@ public:
         for (Index i = 0; i < size(); ++i) {
             join(i, found, neighbours);
         }
-        std::ranges::sort(edges_, {},
-                          [](const Edge& e) { return std::tuple(e.from, e.to, e.weight); });
         std::vector<double> degrees(size());
         for (const Edge& edge : edges_) {
             degrees[edge.from] += edge.weight;
             ++first_edge_[edge.from + 1];
         }
         std::partial_sum(first_edge_.begin(), first_edge_.end(), first_edge_.begin());
+        const std::vector<Edge> unsorted = edges_;
+        std::vector<Index> next = first_edge_;
+        for (const Edge& edge : unsorted) {
+            edges_[next[edge.from]++] = edge;
+        }
         for (Edge& edge : edges_) {
             edge.weight /= 2 * std::sqrt(degrees[edge.from] * degrees[edge.to]);
         }
@@ -38,19 +40,7 @@ public:
     Index size() const { return std::ssize(first_edge_) - 1; }
 
     /// out = in (I + D^-1/2 W D^-1/2) / 2, whose eigenvalues lie from 0 to 1.
-    void apply(Input<double> in, const MatrixView<double>& out) const {
-        parallel_ranges(size(), 256, Work::pass(8 * in.rows), [&](Index first, Index count) {
-            for (Index j = first; j < first + count; ++j) {
-                for_each_pack<double>(in.rows, [&, edges = edges_of(j)](Index i, Index lanes_used) {
-                    Pack<double> sum = load(in.column(j) + i, lanes_used) / 2;
-                    for (const Edge& edge : edges) {
-                        sum += edge.weight * load(in.column(edge.to) + i, lanes_used);
-                    }
-                    store(out.column(j) + i, sum, lanes_used);
-                });
-            }
-        });
-    }
+    void apply(Input<double> in, const MatrixView<double>& out) const;
 
     /// The share of the edges that join two groups.
     double cut_share(std::span<const int> groups) const {
@@ -117,4 +107,25 @@ private:
     std::vector<Edge> edges_;
 };
 
-} // namespace tubal::detail
+} // namespace tubal::inline TUBAL_BUILD::detail
+
+#ifdef TUBAL_DEFINITIONS
+
+#include <tubal/kernel/vectors/simd.hpp>
+
+#define TUBAL_SIMD_FILE "tubal/kernel/search/neighbour_graph.simd.hpp"
+#include <tubal/kernel/vectors/each_level.hpp>
+
+namespace tubal::inline TUBAL_BUILD::detail {
+
+TUBAL_INLINE void NeighbourGraph::apply(Input<double> in, const MatrixView<double>& out) const {
+    parallel_ranges(size(), 256, Work::pass(8 * in.rows), [&](Index first, Index count) {
+        for (Index j = first; j < first + count; ++j) {
+            TUBAL_AT_LEVEL(blend_with_neighbours(in, j, edges_of(j), out.column(j)));
+        }
+    });
+}
+
+} // namespace tubal::inline TUBAL_BUILD::detail
+
+#endif

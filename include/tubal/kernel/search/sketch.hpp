@@ -1,5 +1,7 @@
 #pragma once
 
+#include <tubal/core/detail/level.hpp>
+#include <tubal/kernel/products/tile.hpp>
 #include <tubal/kernel/search/sketch_design.hpp>
 
 #include <algorithm>
@@ -9,7 +11,15 @@
 #include <numeric>
 #include <vector>
 
-namespace tubal::detail {
+namespace tubal::inline TUBAL_BUILD::detail {
+
+/// Two values, rounded to the 8 digits of bfloat16, in the room of one float.
+inline float bfloat16_pair(float low, float high) {
+    const auto rounded = [](float x) {
+        return (__builtin_bit_cast(std::uint32_t, x) + 0x8000U) >> 16U;
+    };
+    return __builtin_bit_cast(float, rounded(low) | (rounded(high) << 16U));
+}
 
 /// Short float summaries of points, whose dot products bound the points' distances from below.
 ///
@@ -22,7 +32,7 @@ namespace tubal::detail {
 /// sketch is the same with fewer directions. It shares them, and has its last two numbers in front.
 class Sketch {
 public:
-    /// The sketches of some points, in an order in which like ones stand together.
+    /// The sketches of some points, sorted by similarity.
     struct Set {
         Dense<float> sketches; ///< column i is that of point order[i]; zeros fill the last tile
         std::vector<Index> order;
@@ -37,7 +47,8 @@ public:
         const Index count = std::min<Index>(points.cols, 4096);
         const MatrixView<const double> chosen = points.columns(0, count, points.cols / count);
         for (Index j = 0; j < count; ++j) {
-            add_to(centre_.data(), chosen.column(j), dimension_, 1 / static_cast<double>(count));
+            add_multiple(centre_.data(), chosen.column(j), dimension_,
+                         1 / static_cast<double>(count));
         }
         Dense<double> sample = centred(chosen);
         scale_ = unit_scale(largest_magnitude(sample.view()));
@@ -46,14 +57,14 @@ public:
         if (dimension_ > 32 && dimension_ <= 1024 && points.cols >= 16 * dimension_) {
             design_ = SketchDesign(points, chosen, sample.view(), scale_, neighbours);
         }
-        // Shorts pay if their margin is small beside the distance to a neighbour.
-        is_in_pairs_ = has_short_floats && 2 * short_margin < 0.1 * design_.relative_radius();
+        // Use bfloat16 when its rounding error is small beside the distance to a neighbour.
+        uses_bfloat16_ = has_bfloat16() && 2 * bfloat16_margin < 0.1 * design_.relative_radius();
         const auto cells = static_cast<std::size_t>(std::min<Index>(points.cols / 16, 2048));
         cell_bits_ = std::min<Index>(kept(), static_cast<Index>(std::bit_width(cells)));
     }
 
-    /// Whether sketches are stored as pair_of_shorts(), which halves the cost of a product.
-    bool is_in_pairs() const { return is_in_pairs_; }
+    /// Whether sketches are stored as bfloat16_pair(), which halves the cost of a product.
+    bool uses_bfloat16() const { return uses_bfloat16_; }
 
     /// The floats that hold one sketch. The first rough_end() are the rough one, and those from
     /// fine_start() on the whole.
@@ -75,16 +86,16 @@ public:
     }
 
 private:
-    /// A short is off by at most 2^-8 of itself. So twice the score is off by 2^-7 of
+    /// A bfloat16 is off by at most 2^-8 of itself. So twice the score is off by 2^-7 of
     /// |a|^2 + |b|^2 through the sketches, and by 2^-8 of |a|^2 through the last coordinate.
-    static constexpr double short_margin = 3 * 0x1p-8 * 1.01;
+    static constexpr double bfloat16_margin = 3 * 0x1p-8 * 1.01;
 
     Index kept() const {
         return design_.directions().rows > 0 ? design_.directions().rows : dimension_;
     }
     Index front() const { return design_.rough() > 0 ? 2 : 0; }
     Index width() const { return front() + kept() + 2; }
-    Index stored(Index numbers) const { return is_in_pairs_ ? divide_up(numbers, 2) : numbers; }
+    Index stored(Index numbers) const { return uses_bfloat16_ ? divide_up(numbers, 2) : numbers; }
 
     Set sketch_all(Input<double> points, bool as_points) const {
         Set set{Dense<float>(stored_width(), round_up(points.cols, tile_cols)),
@@ -140,7 +151,7 @@ private:
             write_end(front() + kept(), kept());
             for (Index i = 0; i < out.rows; ++i) {
                 out(i, j) =
-                    is_in_pairs_ ? pair_of_shorts(sketch[2 * i], sketch[(2 * i) + 1]) : sketch[i];
+                    uses_bfloat16_ ? bfloat16_pair(sketch[2 * i], sketch[(2 * i) + 1]) : sketch[i];
             }
             for (Index i = 0; i < cell_bits_;
                  ++i) { // a Gray code: the next cell differs in one sign
@@ -154,18 +165,14 @@ private:
     /// for the cancellation in t(x) and all rounding in double.
     double margin() const {
         return (2 * static_cast<double>(width() + 8) * 0x1p-24 * 1.01) + 0x1p-17 +
-               (is_in_pairs_ ? short_margin : 0) + (width() > (1 << 16) ? 1 : 0);
+               (uses_bfloat16_ ? bfloat16_margin : 0) + (width() > (1 << 16) ? 1 : 0);
     }
 
     Dense<double> centred(Input<double> points) const {
         Dense<double> result(dimension_, points.cols);
         for (Index j = 0; j < points.cols; ++j) {
-            const double* const from = points.column(j);
-            double* const to = result.view().column(j);
-            for_each_pack<double>(
-                dimension_, [=, centre = centre_.data(), scale = scale_](Index i, Index count) {
-                    store(to + i, (load(from + i, count) - load(centre + i, count)) * scale, count);
-                });
+            scaled_difference(points.column(j), centre_.data(), scale_, result.view().column(j),
+                              dimension_);
         }
         return result;
     }
@@ -173,9 +180,9 @@ private:
     Index dimension_;
     std::vector<double> centre_;
     double scale_ = 1;
-    bool is_in_pairs_ = false;
+    bool uses_bfloat16_ = false;
     Index cell_bits_ = 0;
     SketchDesign design_;
 };
 
-} // namespace tubal::detail
+} // namespace tubal::inline TUBAL_BUILD::detail

@@ -5,13 +5,18 @@
 
 #include <tubal/kernel/factorisations/hermitian_eigen.hpp>
 #include <tubal/kernel/products/gram.hpp>
+#include <tubal/kernel/products/tile.hpp>
 #include <tubal/kernel/search/nearest_set.hpp>
+#include <tubal/kernel/vectors/simd.hpp>
 
 #include <algorithm>
 #include <cmath>
 #include <vector>
 
-namespace tubal::detail {
+#define TUBAL_SIMD_FILE "tubal/kernel/search/sketch_design.simd.hpp"
+#include <tubal/kernel/vectors/each_level.hpp>
+
+namespace tubal::inline TUBAL_BUILD::detail {
 
 class SketchDesign {
 public:
@@ -53,7 +58,7 @@ private:
 
     /// What measuring a pair costs, in directions.
     static double exact_cost(Index dimension) {
-        return static_cast<double>(8 * lanes<float> * (dimension + 64));
+        return static_cast<double>(8 * lane_count<float>() * (dimension + 64));
     }
 
     /// Element k is the share of pairs that k directions do not rule out. It ends where more
@@ -72,20 +77,12 @@ private:
         for (auto least_cost = static_cast<double>(axes.cols);
              static_cast<double>(shares.size()) < least_cost;) {
             const double* const along = rotated.view().column(std::ssize(shares) - 1);
-            for (Index i = 0; i < count; ++i) {
-                left_over[i] -= along[i] * along[i];
-                tails[i] = std::sqrt(std::max(0.0, left_over[i]));
-            }
+            TUBAL_AT_LEVEL(shorten_tails(along, left_over.data(), tails.data(), count));
             Index survivors = -probes; // each finds itself
             for (Index probe = 0; probe < probes; ++probe) {
-                const Index j = probe * (count / probes);
-                double* const sum = seen.view().column(probe);
-                const double limit = radii[probe];
-                for (Index i = 0; i < count; ++i) {
-                    sum[i] += (along[i] - along[j]) * (along[i] - along[j]);
-                    survivors += static_cast<Index>(
-                        sum[i] + ((tails[i] - tails[j]) * (tails[i] - tails[j])) <= limit);
-                }
+                survivors +=
+                    TUBAL_AT_LEVEL(count_survivors(along, tails.data(), probe * (count / probes),
+                                                   radii[probe], seen.view().column(probe), count));
             }
             shares.push_back(static_cast<double>(survivors) / static_cast<double>(count * probes));
             least_cost = std::min(least_cost, static_cast<double>(shares.size()) +
@@ -120,4 +117,4 @@ private:
     double relative_radius_ = 0;
 };
 
-} // namespace tubal::detail
+} // namespace tubal::inline TUBAL_BUILD::detail

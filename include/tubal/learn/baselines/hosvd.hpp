@@ -4,13 +4,17 @@
 
 #include <tubal/algebra/detail/elementwise.hpp>
 #include <tubal/core/progress.hpp>
-#include <tubal/kernel/factorisations/leading_eigen.hpp>
-#include <tubal/kernel/factorisations/matrix_svd.hpp>
-#include <tubal/learn/detail/flattened.hpp>
+#include <tubal/learn/samples.hpp>
 
 #include <algorithm>
 
-namespace tubal {
+namespace tubal::inline TUBAL_BUILD {
+namespace detail {
+
+Dense<double> sample_mode_factor(const Samples& samples, Index rank,
+                                 const ProgressCallback& progress);
+
+} // namespace detail
 
 /// The HOSVD's factor for the sample mode: row i is right singular vector i of the flattened,
 /// uncentred images. Its first k rows are the features at rank k.
@@ -19,19 +23,37 @@ inline Matrix<double> hosvd_features(const Samples& samples, Index rank,
     using namespace detail;
     require_range("hosvd_features", "the rank", rank, 1,
                   std::min(samples.count(), samples.pixels()));
+    return to_matrix<double>(sample_mode_factor(samples, rank, progress).view(), 1,
+                             "hosvd_features");
+}
+
+} // namespace tubal::inline TUBAL_BUILD
+
+#ifdef TUBAL_DEFINITIONS
+
+#include <tubal/kernel/factorisations/matrix_svd.hpp>
+
+#include <tubal/kernel/factorisations/leading_eigen.hpp>
+#include <tubal/learn/detail/flattened.hpp>
+
+namespace tubal::inline TUBAL_BUILD::detail {
+
+TUBAL_INLINE Dense<double> sample_mode_factor(const Samples& samples, Index rank,
+                                              const ProgressCallback& progress) {
     const Flattened<double> flat(samples, "hosvd_features");
     const MatrixView<const double> x = flat.pixels.view();
     if (std::min(x.rows, x.cols) <= 2048) { // a whole decomposition is then the cheaper
         Dense<double> u(x.rows, rank);
         Dense<double> v(x.cols, rank);
         MatrixSvd()(x, u.view(), v.view());
-        return to_matrix<double>(v.view().transposed(), 1, "hosvd_features");
+        return copy_of(v.view().transposed());
     }
     const auto apply = [&](Input<double> in, const MatrixView<double>& out) {
         multiply(product_of(x, in.transposed()).view().transposed(), x, out);
     };
-    return to_matrix<double>(leading_eigenvectors({apply, x.cols, rank, 1e-8}, progress).view(), 1,
-                             "hosvd_features");
+    return leading_eigenvectors({apply, x.cols, rank, 1e-8}, progress);
 }
 
-} // namespace tubal
+} // namespace tubal::inline TUBAL_BUILD::detail
+
+#endif

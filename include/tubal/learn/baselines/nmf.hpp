@@ -3,17 +3,16 @@
 // A baseline of the thesis's clustering experiments; not in the umbrella header.
 
 #include <tubal/algebra/detail/elementwise.hpp>
-#include <tubal/core/detail/random.hpp>
 #include <tubal/core/progress.hpp>
-#include <tubal/kernel/products/multiply.hpp>
-#include <tubal/learn/detail/flattened.hpp>
+#include <tubal/core/random.hpp>
+#include <tubal/learn/samples.hpp>
 
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
 #include <optional>
 
-namespace tubal {
+namespace tubal::inline TUBAL_BUILD {
 
 struct NmfOptions {
     /// From 1 to min(count, pixels). It must be given.
@@ -35,30 +34,62 @@ struct Nmf {
 
 namespace detail {
 
+template <Real Scalar>
+struct NonNegativeFactors {
+    Dense<Scalar> parts;
+    Dense<double> features;
+    double error;
+};
+
+template <Real Scalar>
+NonNegativeFactors<Scalar> factor_non_negative(const Samples& samples, Index rank,
+                                               const NmfOptions& options);
+
+} // namespace detail
+
+/// Non-negative matrix factorisation of the flattened images, from a random start.
+template <Real Scalar = double>
+Nmf<Scalar> nmf(const Samples& samples, const NmfOptions& options) {
+    using namespace detail;
+    const Index rank =
+        required("nmf", "the rank", options.rank, std::min(samples.count(), samples.pixels()));
+    require_range("nmf", "max_iterations", options.max_iterations, 1, 1'000'000'000);
+    const NonNegativeFactors<Scalar> found = factor_non_negative<Scalar>(samples, rank, options);
+    return {as_eigen(found.parts.view()), to_matrix<Scalar>(found.features.view(), 1, "nmf"),
+            found.error};
+}
+
+} // namespace tubal::inline TUBAL_BUILD
+
+#ifdef TUBAL_DEFINITIONS
+
+#include <tubal/kernel/products/tile.hpp>
+
+#include <functional>
+#include <numeric>
+
+#include <tubal/kernel/products/multiply.hpp>
+#include <tubal/learn/detail/flattened.hpp>
+
+#define TUBAL_SIMD_FILE "tubal/learn/detail/hals.simd.hpp"
+#include <tubal/kernel/vectors/each_level.hpp>
+
+namespace tubal::inline TUBAL_BUILD::detail {
+
 /// Lowers |X - F G^T| over F >= 0, given X G and G^T G, by solving for one column at a time (HALS).
 /// The products cost far more than a sweep, so each is used for several (Gillis and Glineur, 2012).
 template <Real Scalar>
 void improve_factor(const MatrixView<Scalar>& factor, Input<Scalar> target, Input<Scalar> gram) {
     constexpr int sweeps = 8;
-    constexpr Scalar least = 1e-12F; // a column of exact zeros could never return
+
     const auto improve = [&, scratch = Dense<Scalar>()](Index first, Index size) mutable {
-        const MatrixView<Scalar> rows = scratch.reshape(tile_rows<Scalar>, factor.cols);
+        const MatrixView<Scalar> rows = scratch.reshape(tile_height<Scalar>(), factor.cols);
         set_zero(rows);
         copy(factor.row_range(first, size), rows.row_range(0, size));
-        for (Index step = 0; step < sweeps * factor.cols; ++step) {
-            const Index j = step % factor.cols;
-            const auto fitted = tile_product<Scalar, tile_packs, 1>(
-                {rows.data, rows.rows, gram.column(j), 1, 0, factor.cols});
-            for_each_pack<Scalar>(size, [&](Index i, Index count) {
-                const Pack<Scalar> gap =
-                    load(target.column(j) + first + i, count) - fitted[0][i / lanes<Scalar>];
-                const Pack<Scalar> value = load(rows.column(j) + i) + (gap / gram(j, j));
-                store(rows.column(j) + i, value > least ? value : least, count);
-            });
-        }
+        TUBAL_AT_LEVEL(sweep_columns<Scalar>(rows, target.row_range(first, size), gram, sweeps));
         copy(rows.row_range(0, size), factor.row_range(first, size));
     };
-    parallel_ranges(factor.rows, tile_rows<Scalar>,
+    parallel_ranges(factor.rows, tile_height<Scalar>(),
                     Work::product(factor.cols, factor.cols, 2 * sweeps), improve);
 }
 
@@ -87,37 +118,29 @@ double squared_misfit(Input<Scalar> x, Input<Scalar> w, Input<Scalar> h) {
     return sum;
 }
 
-} // namespace detail
-
-/// Non-negative matrix factorisation of the flattened images, from a random start.
-template <Real Scalar = double>
-Nmf<Scalar> nmf(const Samples& samples, const NmfOptions& options) {
-    using namespace detail;
-    const Index rank =
-        required("nmf", "the rank", options.rank, std::min(samples.count(), samples.pixels()));
-    require_range("nmf", "max_iterations", options.max_iterations, 1, 1'000'000'000);
+template <Real Scalar>
+NonNegativeFactors<Scalar> factor_non_negative(const Samples& samples, Index rank,
+                                               const NmfOptions& options) {
     const Flattened<Scalar> flat(samples, "nmf");
     const MatrixView<const Scalar> x = flat.pixels.view();
     require_non_negative<Scalar>(x, samples.width());
 
-    Matrix<Scalar> w = Matrix<Scalar>::Zero(x.rows, rank);
-    Matrix<Scalar> h(x.cols, rank);
+    Dense<Scalar> w(x.rows, rank, false, Fill::zeros);
+    Dense<Scalar> h(x.cols, rank);
     Random random(options.seed);
-    std::generate_n(h.data(), h.size(),
+    std::generate_n(h.view().data, x.cols * rank,
                     [&] { return static_cast<Scalar>(0.01 + random.uniform()); });
     Dense<Scalar> target;
     Dense<Scalar> gram(rank, rank);
     // Returns |data - F G^T|^2 - |data|^2.
-    const auto improve = [&](Input<Scalar> data, Matrix<Scalar>& f, const Matrix<Scalar>& g) {
-        multiply(data, view_of(g), target.reshape(f.rows(), rank));
-        multiply(view_of(g).transposed(), view_of(g), gram.view());
-        improve_factor<Scalar>(view_of(f), target.view(), gram.view());
+    const auto improve = [&](Input<Scalar> data, Dense<Scalar>& f, const Dense<Scalar>& g) {
+        multiply(data, g.view(), target.reshape(f.rows(), rank));
+        multiply(g.view().transposed(), g.view(), gram.view());
+        improve_factor<Scalar>(f.view(), target.view(), gram.view());
         copy(target.view(), target.view(), -2);
-        multiply(view_of(f), gram.view(), target.view(), Update::add);
-        return as_eigen(target.view())
-            .template cast<double>()
-            .cwiseProduct(f.template cast<double>())
-            .sum();
+        multiply(f.view(), gram.view(), target.view(), Update::add);
+        return std::transform_reduce(f.values().begin(), f.values().end(), target.view().data, 0.0,
+                                     std::plus<>(), [](double p, double q) { return p * q; });
     };
     const double energy = squared_norm(x);
     Stage stage(options.progress, "factorising", options.max_iterations);
@@ -132,15 +155,16 @@ Nmf<Scalar> nmf(const Samples& samples, const NmfOptions& options) {
     }
     stage.finish();
 
-    const double error = std::sqrt(squared_misfit<Scalar>(x, view_of(w), view_of(h))) / flat.scale;
+    const double error = std::sqrt(squared_misfit<Scalar>(x, w.view(), h.view())) / flat.scale;
     for (Index j = 0; j < rank; ++j) {
-        const Scalar length = w.col(j).norm();
-        w.col(j) /= length;
-        h.col(j) *= length;
+        const double length = frobenius_norm(w.view().columns(j, 1));
+        copy(w.view().columns(j, 1), w.view().columns(j, 1), 1 / length);
+        copy(h.view().columns(j, 1), h.view().columns(j, 1), length);
     }
-    return {std::move(w),
-            to_matrix<Scalar>(copy_of(view_of(h).transposed()).view(), 1 / flat.scale, "nmf"),
-            error};
+    return {std::move(w), copy_of(h.view().transposed(), 1 / flat.scale), error};
 }
+TUBAL_INSTANTIATE(factor_non_negative);
 
-} // namespace tubal
+} // namespace tubal::inline TUBAL_BUILD::detail
+
+#endif

@@ -1,15 +1,30 @@
 #pragma once
 
+#include <tubal/core/detail/ordering.hpp>
 #include <tubal/learn/samples.hpp>
 #include <tubal/learn/value_range.hpp>
 
 #include <algorithm>
+#include <new>
 #include <vector>
 
-namespace tubal::detail {
+namespace tubal::inline TUBAL_BUILD::detail {
 
-/// One image, row after row, aligned for vector loads.
-using Pixels = std::vector<double, Eigen::aligned_allocator<double>>;
+/// Starts an array on a cache line, so that no vector load straddles two.
+template <class T>
+struct LineAllocator {
+    using value_type = T;
+    static constexpr std::align_val_t line{64};
+
+    static T* allocate(std::size_t size) {
+        return static_cast<T*>(operator new(size * sizeof(T), line));
+    }
+    static void deallocate(T* start, std::size_t /*size*/) { operator delete(start, line); }
+    bool operator==(const LineAllocator&) const = default;
+};
+
+/// One image, row after row.
+using Pixels = std::vector<double, LineAllocator<double>>;
 
 /// The mean image, and the scale at which to work on the differences from it.
 ///
@@ -29,49 +44,45 @@ struct Centre {
 
     Pixels mean() const {
         Pixels result = origin;
-        add_to(result.data(), offset.data(), pixels());
+        add_multiple(result.data(), offset.data(), pixels());
         return result;
     }
 
     /// This mean less the other's, to the digits of the difference.
-    Pixels mean_less(const Centre& other, std::string_view caller) const {
-        Pixels gap(pixels());
-        for (Index i = 0; i < pixels(); ++i) {
-            gap[i] = (origin[i] - other.origin[i]) + (offset[i] - other.offset[i]);
-        }
-        if (!all_finite(view_of(gap))) {
-            overflow<double>(caller);
-        }
-        return gap;
-    }
+    Pixels mean_less(const Centre& other, std::string_view caller) const;
 
     /// image = (image - mean) * scale.
-    void apply(double* image) const {
-        const double* const first = origin.data();
-        const double* const second = offset.data();
-        for_each_pack<double>(pixels(), [=, factor = scale()](Index i, Index count) {
-            const Pack<double> near = load(image + i, count) - load(first + i, count);
-            store(image + i, (near - load(second + i, count)) * factor, count);
-        });
-    }
+    void apply(double* image) const;
 };
 
-/// sum += share * (image - origin). Returns the larger of `spread` and the differences' sizes.
-inline Pack<double> add_differences(const double* image, const Pixels& origin, double share,
-                                    double* sum, Pack<double> spread) {
-    Pack<double> other{}; // two chains of comparisons run at once
-    for_each_pack<double>(
-        std::ssize(origin),
-        [&, from = origin.data()](Index i, Index count) __attribute__((always_inline)) {
-            const Pack<double> gap = load(image + i, count) - load(from + i, count);
-            store(sum + i, load(sum + i, count) + (gap * share), count);
-            spread = std::exchange(other, larger_magnitude(spread, gap));
-        });
-    return larger_magnitude(spread, other);
+/// Reads the samples once, and refuses NaN and infinity in the name of `caller`.
+Centre centre_of(const Samples& samples, std::string_view caller);
+
+} // namespace tubal::inline TUBAL_BUILD::detail
+
+#ifdef TUBAL_DEFINITIONS
+
+#define TUBAL_SIMD_FILE "tubal/learn/detail/centre.simd.hpp"
+#include <tubal/kernel/vectors/each_level.hpp>
+
+namespace tubal::inline TUBAL_BUILD::detail {
+
+TUBAL_INLINE Pixels Centre::mean_less(const Centre& other, std::string_view caller) const {
+    Pixels gap(pixels());
+    for (Index i = 0; i < pixels(); ++i) {
+        gap[i] = (origin[i] - other.origin[i]) + (offset[i] - other.offset[i]);
+    }
+    if (!all_finite(view_of(gap))) {
+        overflow<double>(caller);
+    }
+    return gap;
 }
 
-/// Reads the samples once, and refuses NaN and infinity in the name of `caller`.
-inline Centre centre_of(const Samples& samples, std::string_view caller) {
+TUBAL_INLINE void Centre::apply(double* image) const {
+    TUBAL_AT_LEVEL(subtract_mean(image, origin.data(), offset.data(), scale(), pixels()));
+}
+
+TUBAL_INLINE Centre centre_of(const Samples& samples, std::string_view caller) {
     const Index pixels = samples.pixels();
     Centre centre{Pixels(pixels), Pixels(pixels), 0};
     samples.read(0, centre.origin.data());
@@ -83,21 +94,24 @@ inline Centre centre_of(const Samples& samples, std::string_view caller) {
     parallel_ranges(samples.count(), step, Work::pass(pixels), [&](Index first, Index size) {
         Buffer<double> image(pixels);
         double* const sum = sums.view().column(first / step);
-        Pack<double> spread{};
+        double spread = 0;
         for (Index j = first; j < first + size; ++j) {
             samples.read(j, image.data());
-            spread = add_differences(image.data(), centre.origin, share, sum, spread);
+            TUBAL_AT_LEVEL(
+                add_differences(image.data(), centre.origin.data(), share, sum, spread, pixels));
         }
-        spreads[first / step] = largest_lane<double>(spread);
+        spreads[first / step] = spread;
     });
     for (Index j = 0; j < sums.cols(); ++j) {
-        add_to(centre.offset.data(), sums.view().column(j), pixels);
+        add_multiple(centre.offset.data(), sums.view().column(j), pixels);
     }
     if (!all_finite(view_of(centre.offset))) {
         refuse_not_finite(caller, samples);
     }
-    centre.spread = std::ranges::max(spreads);
+    centre.spread = greatest(spreads);
     return centre;
 }
 
-} // namespace tubal::detail
+} // namespace tubal::inline TUBAL_BUILD::detail
+
+#endif

@@ -2,7 +2,7 @@
 
 #include <tubal/learn/detail/centre.hpp>
 
-namespace tubal::detail {
+namespace tubal::inline TUBAL_BUILD::detail {
 
 /// The images as the columns of a matrix, times `scale`, which brings them near 1.
 template <Real Scalar>
@@ -21,4 +21,4 @@ struct Flattened {
     Dense<Scalar> pixels;
 };
 
-} // namespace tubal::detail
+} // namespace tubal::inline TUBAL_BUILD::detail

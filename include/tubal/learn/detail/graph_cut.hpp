@@ -13,7 +13,7 @@
 #include <utility>
 #include <vector>
 
-namespace tubal::detail {
+namespace tubal::inline TUBAL_BUILD::detail {
 
 struct GraphCut {
     std::vector<int> groups;
@@ -27,7 +27,8 @@ inline Dense<double> piece_means(Input<double> points,
     for (const std::vector<Index>& piece : pieces) {
         double* const mean = result.view().column(piece.front());
         for (const Index j : piece) {
-            add_to(mean, points.column(j), points.rows, 1 / static_cast<double>(piece.size()));
+            add_multiple(mean, points.column(j), points.rows,
+                         1 / static_cast<double>(piece.size()));
         }
         for (const Index j : std::span(piece).subspan(1)) {
             std::copy_n(mean, points.rows, result.view().column(j));
@@ -81,4 +82,4 @@ inline GraphCut cut_graph(Input<double> points, Index clusters, const KMeansOpti
     return {groups_of_all(distinct, cut.groups), cut.share};
 }
 
-} // namespace tubal::detail
+} // namespace tubal::inline TUBAL_BUILD::detail

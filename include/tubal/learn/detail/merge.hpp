@@ -2,14 +2,35 @@
 
 // Scatters of many batches.
 
+#include <tubal/algebra/detail/truncation.hpp>
+#include <tubal/learn/batches.hpp>
 #include <tubal/learn/detail/scatter.hpp>
-#include <tubal/learn/screening.hpp>
 
-#include <algorithm>
+#include <vector>
+
+namespace tubal::inline TUBAL_BUILD::detail {
+
+/// The joint scatter is the sum of the two, and n1 n2 / n times the square of the means' gap.
+Scatter merged(const Scatter& a, const Scatter& b, std::string_view caller);
+
+/// Every image so far counts `factor` times as much.
+void fade(Scatter& scatter, double factor);
+
+/// Of any number of images, among which it refuses a wild value. One batch is reduced only as far
+/// as `rule` needs.
+Scatter scatter_of(const Batches& samples, const ImageTransform& transform, const Truncation& rule,
+                   const ProgressCallback& progress, std::string_view caller);
+
+} // namespace tubal::inline TUBAL_BUILD::detail
+
+#ifdef TUBAL_DEFINITIONS
+
+#include <tubal/learn/detail/scatter_builder.hpp>
+#include <tubal/learn/detail/screening_pass.hpp>
+
 #include <cmath>
-#include <utility>
 
-namespace tubal::detail {
+namespace tubal::inline TUBAL_BUILD::detail {
 
 /// Moves the mean by share * gap. What the sum's rounding loses stays in the offset (Knuth's
 /// two-sum), so a mean that drifts far keeps the digits of the differences from it.
@@ -23,12 +44,9 @@ inline void move_mean(Centre& centre, const Pixels& gap, double share) {
     }
 }
 
-/// The joint scatter is the sum of the two, and n1 n2 / n times the square of the means' gap.
-template <class Transform>
-Scatter merged(const Scatter& a, const Scatter& b, const Transform& transform,
-               std::string_view caller) {
+TUBAL_INLINE Scatter merged(const Scatter& a, const Scatter& b, std::string_view caller) {
     if (b.weight > a.weight) {
-        return merged(b, a, transform, caller);
+        return merged(b, a, caller);
     }
     if (b.weight == 0) {
         Scatter same = a.count > 0 ? a : b;
@@ -36,7 +54,7 @@ Scatter merged(const Scatter& a, const Scatter& b, const Transform& transform,
         return same;
     }
     const Pixels gap = b.centre.mean_less(a.centre, caller);
-    Scatter joint{a.layout, a.height, a.count + b.count, a.centre};
+    Scatter joint{a.transform, a.height, a.count + b.count, a.centre};
     joint.weight = a.weight + b.weight;
     joint.centre.range = a.centre.range.merged(b.centre.range);
     move_mean(joint.centre, gap, b.weight / joint.weight);
@@ -45,7 +63,7 @@ Scatter merged(const Scatter& a, const Scatter& b, const Transform& transform,
     joint.centre.spread =
         std::max({a.centre.spread, b.centre.spread, std::min(gap_weight, 1.0) * gap_size});
 
-    const Slices<double> gap_slices = spectrum_of_image(gap, a.height, gap_size, transform);
+    const Slices<double> gap_slices = spectrum_of_image(gap, a.height, gap_size, a.transform);
     const auto rescaled = [&](Input<double> factor, double spread, double times) {
         return copy_of(factor,
                        spread > 0 ? times * (joint.centre.scale() / unit_scale(spread)) : 0);
@@ -63,8 +81,7 @@ Scatter merged(const Scatter& a, const Scatter& b, const Transform& transform,
     return joint;
 }
 
-/// Every image so far counts `factor` times as much.
-inline void fade(Scatter& scatter, double factor) {
+TUBAL_INLINE void fade(Scatter& scatter, double factor) {
     const double before = scatter.centre.scale();
     scatter.weight *= factor;
     scatter.centre.spread *= std::sqrt(factor);
@@ -75,21 +92,21 @@ inline void fade(Scatter& scatter, double factor) {
     }
 }
 
-/// Of any number of images, among which it refuses a wild value. One batch is reduced only as far
-/// as `rule` needs.
-template <class Transform>
-Scatter scatter_of(const Batches& samples, const Transform& transform, const Truncation& rule,
-                   const ProgressCallback& progress, std::string_view caller) {
-    Scatter all{Layout(transform, samples.width()), samples.height()};
+TUBAL_INLINE Scatter scatter_of(const Batches& samples, const ImageTransform& transform,
+                                const Truncation& rule, const ProgressCallback& progress,
+                                std::string_view caller) {
+    Scatter all{transform, samples.height()};
     FitSurvey survey;
-    Screening::pass(samples, survey, caller, [&](Index first, const Samples& batch) {
-        Scatter part = ScatterBuilder<Transform>::build(
+    screening_pass(samples, survey, caller, [&](Index first, const Samples& batch) {
+        Scatter part = ScatterBuilder::build(
             batch, transform, batch.count() == samples.count() ? rule : Truncation(),
             progress_within(progress, first, samples.count()), caller);
-        all = first == 0 ? std::move(part) : merged(all, part, transform, caller);
+        all = first == 0 ? std::move(part) : merged(all, part, caller);
     });
     all.centre.range = survey.range();
     return all;
 }
 
-} // namespace tubal::detail
+} // namespace tubal::inline TUBAL_BUILD::detail
+
+#endif

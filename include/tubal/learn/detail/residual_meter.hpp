@@ -11,7 +11,7 @@
 #include <utility>
 #include <vector>
 
-namespace tubal::detail {
+namespace tubal::inline TUBAL_BUILD::detail {
 
 /// The distances from images x to affine subspaces, each with a mean m and a basis U.
 ///
@@ -56,7 +56,8 @@ public:
             add_row_squares(images.columns(0, x.rows()), weight, image_squares);
             for (Index c = 0; c < out.rows; ++c) {
                 add_row_squares(along.columns(c * (rank_ + 1), rank_), -weight, sums.column(c));
-                add_to(sums.column(c), along.column((c * (rank_ + 1)) + rank_), x.cols(), weight);
+                add_multiple(sums.column(c), along.column((c * (rank_ + 1)) + rank_), x.cols(),
+                             weight);
             }
         }
         for (Index j = 0; j < out.cols; ++j) {
@@ -88,9 +89,7 @@ private:
             copy(u, own.block(0, 0, height, u.cols));
             copy((*spaces_[c].mean)[f], mean, scale_);
             for (Index j = 0; j < u.cols; ++j) {
-                set_element(own, height, j, -with_field(own.is_complex(), [&]<bool IsComplex> {
-                                return column_dot<IsComplex>(own.row_range(0, height), rank_, j);
-                            }));
+                set_element(own, height, j, -dot_of_columns(own.row_range(0, height), rank_, j));
             }
             own(height, rank_) = squared_norm(mean);
             mean_squares_[c] += like.layout()[f].energy_weight() * own(height, rank_);
@@ -125,4 +124,4 @@ private:
     Dense<double> sums_;
 };
 
-} // namespace tubal::detail
+} // namespace tubal::inline TUBAL_BUILD::detail

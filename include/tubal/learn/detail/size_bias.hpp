@@ -3,7 +3,8 @@
 // A larger class has nearer neighbours and a wider hull, whatever the query. This measures by how
 // much, on the training data, so that a classifier can take it out.
 
-#include <tubal/core/detail/random.hpp>
+#include <tubal/core/detail/ordering.hpp>
+#include <tubal/core/random.hpp>
 #include <tubal/kernel/search/local_hull.hpp>
 
 #include <algorithm>
@@ -11,21 +12,23 @@
 #include <numeric>
 #include <vector>
 
-namespace tubal::detail {
+namespace tubal::inline TUBAL_BUILD::detail {
 
 /// How log(residual) falls with log(size), as one slope for each doubling from the least size.
 class SizeBias {
 public:
     /// Each class has one point in each column.
     SizeBias(const std::vector<MatrixView<const double>>& classes, Index neighbours)
-        : least_(std::ranges::min(classes, {}, &Points::cols).cols) {
-        const Index most = std::ranges::max(classes, {}, &Points::cols).cols;
+        : least_(-greatest(classes, [](const Points& each) { return -each.cols; })) {
+        const Index most = greatest(classes, [](const Points& each) { return each.cols; });
         if (most == least_) {
             return;
         }
         std::vector<Index> largest(classes.size());
         std::iota(largest.begin(), largest.end(), 0);
-        std::ranges::sort(largest, {}, [&](Index c) { return std::pair(-classes[c].cols, c); });
+        sort_places(largest, [&](Index a, Index b) {
+            return std::pair(-classes[a].cols, a) < std::pair(-classes[b].cols, b);
+        });
         largest.resize(std::min<std::size_t>(largest.size(), 16));
 
         // Probes come evenly from all classes, so the correction suits each as the true one.
@@ -106,4 +109,4 @@ private:
     std::vector<Step> total_;
 };
 
-} // namespace tubal::detail
+} // namespace tubal::inline TUBAL_BUILD::detail

@@ -15,7 +15,7 @@
 #include <string>
 #include <vector>
 
-namespace tubal::detail {
+namespace tubal::inline TUBAL_BUILD::detail {
 
 /// A value is wild if it lies this many times the others' range beyond them. No byte can.
 inline constexpr double wild_distance = 1000;
@@ -169,7 +169,9 @@ private:
             if (extents[j].width() > 0 && is_at_end(extents[j]) &&
                 (is_suspect() || (values_.inner.width() <= 0 && patience-- > 0))) {
                 batch.read_raw(j, image.data());
-                std::ranges::for_each(image, [&](double value) { values_.take(value); });
+                for (const double value : image) {
+                    values_.take(value);
+                }
             }
         }
     }
@@ -187,10 +189,10 @@ private:
         }
         std::vector<double> image(batch.pixels());
         batch.read_raw(found - extents.begin(), image.data());
-        const Index huge =
+        const std::size_t huge =
             std::erase_if(image, [&](double x) { return std::abs(x) > 1e-3 * size_of(*found); });
-        const Extent rest = Extent::of(image.data(), std::ssize(image));
-        if (std::ssize(image) > 4 * huge && image.size() >= 16 && rest.width() > 0 &&
+        const Extent rest = extent_of(image.data(), std::ssize(image));
+        if (image.size() > 4 * huge && image.size() >= 16 && rest.width() > 0 &&
             size_of(rest) < 1e9) {
             under_fill_values_ = rest;
         }
@@ -308,4 +310,4 @@ private:
     std::string wild_pixel_;
 };
 
-} // namespace tubal::detail
+} // namespace tubal::inline TUBAL_BUILD::detail

@@ -2,17 +2,7 @@
 
 #include <tubal/learn/detail/embedding.hpp>
 
-namespace tubal::detail {
-
-/// The values of one pixel: all of a tube's axes but the last, which is the width of an image.
-template <class Transform>
-Index channels_of(const Transform& transform, Index depth) {
-    if constexpr (requires { transform.shape().back(); }) {
-        return transform.shape().empty() ? 1 : depth / transform.shape().back();
-    } else {
-        return 1;
-    }
-}
+namespace tubal::inline TUBAL_BUILD::detail {
 
 /// Images smaller than this have no shape to speak of.
 inline Index tangent_count(Index height, Index width) {
@@ -48,13 +38,12 @@ inline void write_tangents(const double* image, Index width, Index channels, con
 
 /// The directions, of length 1, in which small motions move the images' points: tangent_count()
 /// columns for each image in turn.
-template <class Transform>
-Dense<double> tangents_of(const Embedding<Transform>& embedding, const Samples& samples,
-                          std::string_view caller) {
-    const Index channels = channels_of(embedding.subspace().transform(), samples.width());
+inline Dense<double> tangents_of(const Embedding& embedding, const Samples& samples,
+                                 std::string_view caller) {
+    const Index channels = embedding.subspace().transform().channels();
     const Index each = tangent_count(samples.height(), samples.width() / channels);
     Dense<double> result(embedding.dimension(), each * samples.count());
-    const Samples toned = through(samples, embedding.tone());
+    const Samples toned = with_curve(samples, embedding.tone());
     const Pixels mean = embedding.subspace().centre().mean(); // the embedding takes it off again
     const auto write = [&, scratch = Dense<double>()](Index first, Index count) mutable {
         const MatrixView<double> moved = scratch.reshape(toned.pixels(), (each * count) + 1);
@@ -76,4 +65,4 @@ Dense<double> tangents_of(const Embedding<Transform>& embedding, const Samples& 
     return result;
 }
 
-} // namespace tubal::detail
+} // namespace tubal::inline TUBAL_BUILD::detail

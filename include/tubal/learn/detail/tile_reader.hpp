@@ -2,18 +2,18 @@
 
 #include <tubal/algebra/detail/slices.hpp>
 #include <tubal/learn/detail/centre.hpp>
+#include <tubal/learn/detail/image_transform.hpp>
 
 #include <algorithm>
 #include <optional>
 
-namespace tubal::detail {
+namespace tubal::inline TUBAL_BUILD::detail {
 
 /// Converts, centres and transforms a few images at a time, so that a pass over the samples stays
 /// in the cache and needs no copy of them. It holds scratch space: give each thread its own.
-template <TransformPolicy Transform>
 class TileReader {
 public:
-    TileReader(const Samples& samples, const Centre& centre, const Transform& transform)
+    TileReader(const Samples& samples, const Centre& centre, const ImageTransform& transform)
         : samples_(samples), centre_(&centre), transform_(&transform) {}
 
     /// The images that fit the level 2 cache, but at least `least`.
@@ -25,7 +25,7 @@ public:
     const Slices<double>& read(Index first, Index count) {
         const Index height = samples_.height();
         if (!tile_ || tile_->cols() != count) {
-            tile_.emplace(Layout(*transform_, samples_.width()), height, count);
+            tile_.emplace(transform_->layout(), height, count);
         }
         const MatrixView<double> planes = tile_->tubes();
         const Index step = std::max<Index>(1, 2048 / samples_.pixels());
@@ -39,8 +39,7 @@ public:
                 centre_->apply(pixels + (j * samples_.pixels()));
             }
             copy(MatrixView<double>{pixels, rows, planes.cols, planes.cols, 1}, tubes);
-            transform_tile(*transform_, Direction::forward, tubes,
-                           planes.row_range(start * height, rows));
+            transform_->tiles()(Direction::forward, tubes, planes.row_range(start * height, rows));
         };
         parallel_ranges(count, step, Work::pass(3 * samples_.pixels()), fill);
         return *tile_;
@@ -49,18 +48,16 @@ public:
 private:
     Samples samples_;
     const Centre* centre_;
-    const Transform* transform_;
+    const ImageTransform* transform_;
     std::optional<Slices<double>> tile_;
 };
 
 /// The spectrum of one image, at the scale that goes with `spread`.
-template <class Transform>
-Slices<double> spectrum_of_image(const Pixels& pixels, Index height, double spread,
-                                 const Transform& transform) {
+inline Slices<double> spectrum_of_image(const Pixels& pixels, Index height, double spread,
+                                        const ImageTransform& transform) {
     const Centre zero{Pixels(pixels.size()), Pixels(pixels.size()), spread};
-    return TileReader<Transform>(images(pixels.data(), 1, height, zero.pixels() / height), zero,
-                                 transform)
+    return TileReader(images(pixels.data(), 1, height, zero.pixels() / height), zero, transform)
         .read(0, 1);
 }
 
-} // namespace tubal::detail
+} // namespace tubal::inline TUBAL_BUILD::detail

@@ -17,7 +17,7 @@
 #include <type_traits>
 #include <vector>
 
-namespace tubal::detail {
+namespace tubal::inline TUBAL_BUILD::detail {
 
 /// The ranks of a communicator, for the length of one collective call.
 ///
@@ -185,4 +185,4 @@ inline void Ranks::roll_call(Failure failure) const {
     }
 }
 
-} // namespace tubal::detail
+} // namespace tubal::inline TUBAL_BUILD::detail

@@ -1,6 +1,7 @@
 #pragma once
 
 // The gaps that low rank cannot fill. It leaves zeros in them, and the iteration gives no sign.
+// The views are those of whole tensors.
 
 #include <tubal/algebra/tensor.hpp>
 
@@ -9,12 +10,31 @@
 #include <utility>
 #include <vector>
 
-namespace tubal::detail {
+namespace tubal::inline TUBAL_BUILD::detail {
 
 /// Refuses infinity, a horizontal or lateral slice with no known entry, and several, and more than
 /// a tenth, of the frontal slices with none. Returns whether anything is missing.
-template <class Scalar, class Transform>
-bool check_gaps(const Tensor<Scalar, Transform>& a) {
+template <Real Scalar>
+bool check_gaps(const View<Scalar>& a);
+
+/// Gaps in a regular pattern, such as a chequerboard, can change sign together and leave the
+/// nuclear norm as it is, so its minimum has zeros in them. A gap across most of a picture sinks
+/// toward zero too. Refuses a result in which most gaps have done so, though no known entry beside
+/// them has.
+template <Real Scalar>
+void require_filled(const View<Scalar>& a, const View<Scalar>& filled);
+
+template <Real Scalar>
+void put_back_known(const View<Scalar>& a, Scalar* filled);
+
+} // namespace tubal::inline TUBAL_BUILD::detail
+
+#ifdef TUBAL_DEFINITIONS
+
+namespace tubal::inline TUBAL_BUILD::detail {
+
+template <Real Scalar>
+bool check_gaps(const View<Scalar>& a) {
     std::vector<Index> in_row(a.rows());
     std::vector<Index> in_col(a.cols());
     std::vector<Index> in_frontal(a.depth());
@@ -52,17 +72,14 @@ bool check_gaps(const Tensor<Scalar, Transform>& a) {
                std::ranges::find(in_frontal, 0) - in_frontal.begin(),
                ", so low rank alone cannot recover them");
     }
-    return known < a.size();
+    return known < a.rows() * a.cols() * a.depth();
 }
+TUBAL_INSTANTIATE(check_gaps);
 
-/// Gaps in a regular pattern, such as a chequerboard, can change sign together and leave the
-/// nuclear norm as it is, so its minimum has zeros in them. A gap across most of a picture sinks
-/// toward zero too. Refuses a result in which most gaps have done so, though no known entry beside
-/// them has.
-template <class Scalar, class Transform>
-void require_filled(const Tensor<Scalar, Transform>& a, const Tensor<Scalar, Transform>& filled) {
+template <Real Scalar>
+void require_filled(const View<Scalar>& a, const View<Scalar>& filled) {
     const Scalar* const given = a.data();
-    const Index size = a.size();
+    const Index size = a.rows() * a.cols() * a.depth();
     const bool is_picture = std::none_of(given, given + size, [](Scalar x) { return x < 0; });
     const double share = is_picture ? 0.5 : 1e-6;
     Index gaps = 0;
@@ -85,5 +102,15 @@ void require_filled(const Tensor<Scalar, Transform>& a, const Tensor<Scalar, Tra
                "cannot recover them");
     }
 }
+TUBAL_INSTANTIATE(require_filled);
 
-} // namespace tubal::detail
+template <Real Scalar>
+void put_back_known(const View<Scalar>& a, Scalar* filled) {
+    std::transform(a.data(), a.data() + (a.rows() * a.cols() * a.depth()), filled, filled,
+                   [](Scalar given, Scalar found) { return std::isnan(given) ? found : given; });
+}
+TUBAL_INSTANTIATE(put_back_known);
+
+} // namespace tubal::inline TUBAL_BUILD::detail
+
+#endif

@@ -7,14 +7,17 @@
 // r sequences into one. A wave of the longer sequence draws on only one frequency of the shorter
 // ones, so that stage has blocks of at most 2r. The first stage is halved by folding.
 
+#include <tubal/core/detail/matrix_view.hpp>
+#include <tubal/kernel/products/tile.hpp>
 #include <tubal/transform/detail/waves.hpp>
 
 #include <algorithm>
 #include <numeric>
+#include <optional>
 #include <utility>
 #include <vector>
 
-namespace tubal::detail {
+namespace tubal::inline TUBAL_BUILD::detail {
 
 /// The lengths of the stages that serve a depth best, and their multiply-adds for each element.
 struct StageLengths {
@@ -44,6 +47,25 @@ struct StageLengths {
     }
 };
 
+/// The stages for tubes of this depth, unless FFTW is faster. It is several times slower at a
+/// depth with a large prime factor.
+template <Real Scalar>
+std::optional<StageLengths> stages_for(Index depth) {
+    Index rest = depth;
+    for (const Index prime : {2, 3, 5, 7, 11, 13}) {
+        while (rest % prime == 0) {
+            rest /= prime;
+        }
+    }
+    if (depth > (rest == 1 ? 2048 : 8192)) { // a strip would outgrow the cache
+        return std::nullopt;
+    }
+    const Index width = lane_count<Scalar>();
+    const Index most = rest == 1 ? 40 + (4 * width) : std::min<Index>(96 * width, 1024);
+    StageLengths best = StageLengths::best_for(depth);
+    return best.cost <= most ? std::optional(std::move(best)) : std::nullopt;
+}
+
 struct BlockFactors {
     /// Two entries of a tube, and the rows for their sum and difference. An entry that is its own
     /// mirror is only moved.
@@ -72,7 +94,7 @@ struct BlockFactors {
     std::vector<double> inverse;
 
     /// Any matrix and its inverse, as one block.
-    BlockFactors(const Matrix<double>& m, const Matrix<double>& m_inverse) : depth_(m.rows()) {
+    BlockFactors(Input<double> m, Input<double> m_inverse) : depth_(m.rows) {
         blocks.push_back({depth_, 0, 0, 1, depth_, 0});
         for (Index i = 0; i < depth_; ++i) {
             folds.push_back({i, i});
@@ -207,4 +229,4 @@ private:
     std::vector<double> cosines_; ///< a matrix has far more entries than angles
 };
 
-} // namespace tubal::detail
+} // namespace tubal::inline TUBAL_BUILD::detail

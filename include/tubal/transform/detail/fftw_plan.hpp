@@ -19,7 +19,7 @@ extern "C" {
 [[gnu::weak]] void fftwf_set_planner_hooks(void (*before)(), void (*after)());
 }
 
-namespace tubal::detail {
+namespace tubal::inline TUBAL_BUILD::detail {
 
 template <Real Scalar>
 struct Fftw;
@@ -54,11 +54,14 @@ inline std::recursive_mutex& fftw_planner() {
 /// Makes the host's planning take it too. This is done at start-up, before any thread can be
 /// between the two hooks.
 inline const bool is_fftw_planner_shared = [] {
+    fftw_planner();
     for (const auto set_hooks : {fftw_set_planner_hooks, fftwf_set_planner_hooks}) {
         if (set_hooks != nullptr) {
             set_hooks([] { fftw_planner().lock(); }, [] { fftw_planner().unlock(); });
         }
     }
+    // No fork may copy the planner halfway through a plan. The child gets a new lock.
+    pthread_atfork([] { fftw_planner().lock(); }, [] { fftw_planner().unlock(); }, nullptr);
     return true;
 }();
 
@@ -68,7 +71,8 @@ class FftwPlan {
 public:
     /// The host's fftw_cleanup() makes every plan invalid, so none is held between its calls to us.
     static std::shared_ptr<const FftwPlan> for_this_loop(Index length) {
-        return loop_plan(length, [](Index n) { return FftwPlan(n); });
+        return std::static_pointer_cast<const FftwPlan>(
+            loop_plan(length, PlanMaker::of([](Index n) { return FftwPlan(n); })));
     }
 
     explicit FftwPlan(Index length) {
@@ -107,4 +111,4 @@ private:
     std::unique_ptr<typename Api::Plan, Destroy> plan_;
 };
 
-} // namespace tubal::detail
+} // namespace tubal::inline TUBAL_BUILD::detail

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <tubal/core/detail/error.hpp>
+#include <tubal/core/detail/ordering.hpp>
 #include <tubal/transform/detail/plan_cache.hpp>
 #include <tubal/transform/detail/probe.hpp>
 
@@ -10,7 +11,7 @@
 #include <utility>
 #include <vector>
 
-namespace tubal::detail {
+namespace tubal::inline TUBAL_BUILD::detail {
 
 /// Where the stored slices of a spectrum lie among its `depth` real planes. Plane f is the real
 /// part of slice f; the imaginary parts follow. Copies share one table.
@@ -21,8 +22,9 @@ public:
     Layout(const Transform& transform, Index depth) {
         const auto make = [&](Index n) {
             Table table = tabulate(transform.frequencies(n), n);
-            if constexpr (!InPlaceTransform<Transform>) {
-                const PolicyProbe probe(transform, table.frequencies, n);
+            if constexpr (!is_own_policy<Transform>) {
+                probe_policy(transform, table.frequencies, n, OrthogonalTransform<Transform>,
+                             reflection_of(transform, n));
             }
             return table;
         };
@@ -63,42 +65,9 @@ private:
         return *table_;
     }
 
-    static void check(const std::vector<Frequency>& frequencies, Index depth) {
-        std::vector<Index> uses(depth);
-        for (const Frequency& frequency : frequencies) {
-            require_range("TransformPolicy", "an index", frequency.index, 0, depth - 1);
-            require_range("TransformPolicy", "a conjugate", frequency.conjugate, 0, depth - 1);
-            if (!std::isfinite(frequency.weight) || frequency.weight <= 0) {
-                refuse("TransformPolicy", "slice ", frequency.index, " has the weight ",
-                       frequency.weight, ", but weights must be positive and finite");
-            }
-            ++uses[frequency.index];
-            uses[frequency.conjugate] += frequency.multiplicity() - 1;
-        }
-        if (const auto odd = std::ranges::find_if(uses, [](Index n) { return n != 1; });
-            odd != uses.end()) {
-            refuse("TransformPolicy", "frequencies(", depth, ") must stand for each of the ", depth,
-                   " slices exactly once, but has slice ", odd - uses.begin(),
-                   " as an index or a conjugate ", *odd,
-                   " times. A real slice is its own conjugate");
-        }
-    }
+    static void check(const std::vector<Frequency>& frequencies, Index depth);
 
-    static Table tabulate(std::vector<Frequency> frequencies, Index depth) {
-        check(frequencies, depth);
-        const Index slices = std::ssize(frequencies);
-        Table table{std::move(frequencies), std::vector<Index>(slices), std::vector<Index>(depth)};
-        const double most = std::ranges::max(table.frequencies, {}, &Frequency::weight).weight;
-        for (Index f = 0, next = slices; f < slices; ++f) {
-            table.row_scales.push_back(std::sqrt(table.frequencies[f].weight / most));
-            table.slice_of_plane[f] = f;
-            if (!table.frequencies[f].is_real()) {
-                table.imag_plane[f] = next;
-                table.slice_of_plane[next++] = f;
-            }
-        }
-        return table;
-    }
+    static Table tabulate(std::vector<Frequency> frequencies, Index depth);
 
     std::shared_ptr<const Table> table_;
 };
@@ -113,4 +82,66 @@ void require_same_transform(std::string_view caller, const Transform& left,
     }
 }
 
-} // namespace tubal::detail
+/// The tube whose spectrum is all ones, as a row.
+Dense<double> unit_tube(TileTransform<double> transform, const Layout& layout);
+
+} // namespace tubal::inline TUBAL_BUILD::detail
+
+#ifdef TUBAL_DEFINITIONS
+
+namespace tubal::inline TUBAL_BUILD::detail {
+
+TUBAL_INLINE void Layout::check(const std::vector<Frequency>& frequencies, Index depth) {
+    std::vector<Index> uses(depth);
+    for (const Frequency& frequency : frequencies) {
+        require_range("TransformPolicy", "an index", frequency.index, 0, depth - 1);
+        require_range("TransformPolicy", "a conjugate", frequency.conjugate, 0, depth - 1);
+        if (!std::isfinite(frequency.weight) || frequency.weight <= 0) {
+            refuse("TransformPolicy", "slice ", frequency.index, " has the weight ",
+                   frequency.weight, ", but weights must be positive and finite");
+        }
+        ++uses[frequency.index];
+        uses[frequency.conjugate] += frequency.multiplicity() - 1;
+    }
+    if (const auto odd = std::ranges::find_if(uses, [](Index n) { return n != 1; });
+        odd != uses.end()) {
+        refuse("TransformPolicy", "frequencies(", depth, ") must stand for each of the ", depth,
+               " slices exactly once, but has slice ", odd - uses.begin(),
+               " as an index or a conjugate ", *odd, " times. A real slice is its own conjugate");
+    }
+}
+
+TUBAL_INLINE Layout::Table Layout::tabulate(std::vector<Frequency> frequencies, Index depth) {
+    check(frequencies, depth);
+    const Index slices = std::ssize(frequencies);
+    Table table{std::move(frequencies), std::vector<Index>(slices), std::vector<Index>(depth)};
+    const double most =
+        greatest(table.frequencies, [](const Frequency& each) { return each.weight; });
+    for (Index f = 0, next = slices; f < slices; ++f) {
+        table.row_scales.push_back(std::sqrt(table.frequencies[f].weight / most));
+        table.slice_of_plane[f] = f;
+        if (!table.frequencies[f].is_real()) {
+            table.imag_plane[f] = next;
+            table.slice_of_plane[next++] = f;
+        }
+    }
+    return table;
+}
+
+TUBAL_INLINE Dense<double> unit_tube(TileTransform<double> transform, const Layout& layout) {
+    Dense<double> ones(1, layout.depth(), false, Fill::zeros);
+    std::fill_n(ones.view().data, layout.slices(), 1.0);
+    Dense<double> tube = transformed(transform, Direction::inverse, ones.view());
+    // Under a convolution it is the first unit vector: give that without the rounding.
+    Dense<double> gap = tube;
+    gap(0, 0) -= 1;
+    if (largest_magnitude(gap.view()) < 1e-14) {
+        set_zero(tube.view());
+        tube(0, 0) = 1;
+    }
+    return tube;
+}
+
+} // namespace tubal::inline TUBAL_BUILD::detail
+
+#endif

@@ -5,7 +5,7 @@
 
 #include <vector>
 
-namespace tubal::detail {
+namespace tubal::inline TUBAL_BUILD::detail {
 
 /// The spectrum of two axes, from the real planes that transforming each in turn gives.
 ///
@@ -14,38 +14,7 @@ namespace tubal::detail {
 /// the first times the conjugate of the second is (rr' + ii', ir' - ri').
 class PlaneMix {
 public:
-    PlaneMix(const Layout& first, const Layout& second)
-        : is_identity_(first.is_real() && second.is_real()) {
-        const Index depth = first.depth();
-        std::vector<Term> imaginary;
-        for (Index g = 0; g < second.slices(); ++g) {
-            for (Index f = 0; f < first.slices(); ++f) {
-                const Frequency& a = first[f];
-                const Frequency& b = second[g];
-                const Index rr = f + (depth * g);
-                const Index ir = first.imag_plane(f) + (depth * g);
-                const Index ri = f + (depth * second.imag_plane(g));
-                const Index ii = first.imag_plane(f) + (depth * second.imag_plane(g));
-                const auto add = [&](Index index, Index conjugate, Term real) {
-                    frequencies_.push_back({a.index + (depth * index),
-                                            a.conjugate + (depth * conjugate),
-                                            a.weight * b.weight});
-                    terms_.push_back(real);
-                };
-                if (a.is_real() || b.is_real()) {
-                    add(b.index, b.conjugate, {rr});
-                    if (a.is_real() != b.is_real()) {
-                        imaginary.push_back({a.is_real() ? ri : ir});
-                    }
-                } else {
-                    add(b.index, b.conjugate, {rr, ii, -1});
-                    add(b.conjugate, b.index, {rr, ii, 1});
-                    imaginary.insert(imaginary.end(), {{ir, ri, 1}, {ir, ri, -1}});
-                }
-            }
-        }
-        terms_.insert(terms_.end(), imaginary.begin(), imaginary.end());
-    }
+    PlaneMix(const Layout& first, const Layout& second);
 
     const std::vector<Frequency>& frequencies() const { return frequencies_; }
     Index depth() const { return std::ssize(terms_); }
@@ -90,4 +59,44 @@ private:
     std::vector<Term> terms_;
 };
 
-} // namespace tubal::detail
+} // namespace tubal::inline TUBAL_BUILD::detail
+
+#ifdef TUBAL_DEFINITIONS
+
+namespace tubal::inline TUBAL_BUILD::detail {
+
+TUBAL_INLINE PlaneMix::PlaneMix(const Layout& first, const Layout& second)
+    : is_identity_(first.is_real() && second.is_real()) {
+    const Index depth = first.depth();
+    std::vector<Term> imaginary;
+    for (Index g = 0; g < second.slices(); ++g) {
+        for (Index f = 0; f < first.slices(); ++f) {
+            const Frequency& a = first[f];
+            const Frequency& b = second[g];
+            const Index rr = f + (depth * g);
+            const Index ir = first.imag_plane(f) + (depth * g);
+            const Index ri = f + (depth * second.imag_plane(g));
+            const Index ii = first.imag_plane(f) + (depth * second.imag_plane(g));
+            const auto add = [&](Index index, Index conjugate, Term real) {
+                frequencies_.push_back({a.index + (depth * index),
+                                        a.conjugate + (depth * conjugate), a.weight * b.weight});
+                terms_.push_back(real);
+            };
+            if (a.is_real() || b.is_real()) {
+                add(b.index, b.conjugate, {rr});
+                if (a.is_real() != b.is_real()) {
+                    imaginary.push_back({a.is_real() ? ri : ir});
+                }
+            } else {
+                add(b.index, b.conjugate, {rr, ii, -1});
+                add(b.conjugate, b.index, {rr, ii, 1});
+                imaginary.insert(imaginary.end(), {{ir, ri, 1}, {ir, ri, -1}});
+            }
+        }
+    }
+    terms_.insert(terms_.end(), imaginary.begin(), imaginary.end());
+}
+
+} // namespace tubal::inline TUBAL_BUILD::detail
+
+#endif

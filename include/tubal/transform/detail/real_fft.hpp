@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-namespace tubal::detail {
+namespace tubal::inline TUBAL_BUILD::detail {
 
 /// The unnormalised DFT of `count` real tubes, or its unnormalised inverse, a few at a time.
 ///
@@ -46,4 +46,4 @@ void real_fft(Index count, Index length, OnTubes on_tubes, OnSpectra on_spectra)
     }
 }
 
-} // namespace tubal::detail
+} // namespace tubal::inline TUBAL_BUILD::detail

@@ -9,7 +9,7 @@
 #include <numbers>
 #include <vector>
 
-namespace tubal::detail {
+namespace tubal::inline TUBAL_BUILD::detail {
 
 /// cos(pi * numerator / denominator), accurate near its zeros too.
 inline double cos_pi(Index numerator, Index denominator) {
@@ -54,4 +54,4 @@ struct Waves {
     Folding folding;            ///< of the entries
 };
 
-} // namespace tubal::detail
+} // namespace tubal::inline TUBAL_BUILD::detail

@@ -7,7 +7,7 @@
 #include <string>
 #include <utility>
 
-namespace tubal::detail {
+namespace tubal::inline TUBAL_BUILD::detail {
 
 /// The bytes of a file or of an entry in an archive, from first to last.
 class ByteReader {
@@ -88,4 +88,4 @@ private:
     std::filesystem::path path_;
 };
 
-} // namespace tubal::detail
+} // namespace tubal::inline TUBAL_BUILD::detail

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <tubal/core/detail/build_name.hpp>
+
 #include <unistd.h>
 
 #include <cerrno>
@@ -9,7 +11,7 @@
 #include <string_view>
 #include <utility>
 
-namespace tubal::detail {
+namespace tubal::inline TUBAL_BUILD::detail {
 
 /// Owns a file descriptor, or -1.
 class Descriptor {
@@ -82,4 +84,4 @@ struct Destination {
     }
 };
 
-} // namespace tubal::detail
+} // namespace tubal::inline TUBAL_BUILD::detail

@@ -9,7 +9,7 @@
 #include <memory>
 #include <span>
 
-namespace tubal::detail {
+namespace tubal::inline TUBAL_BUILD::detail {
 
 /// From an APP1 segment: 1 to 8 by the EXIF standard, in which 1 is upright; or 0 if it has none.
 inline int exif_orientation(std::span<const unsigned char> segment) {
@@ -44,4 +44,4 @@ inline io::Array upright(const io::Array& image, int orientation) {
     return image.arranged(shape, strides, offset).dense();
 }
 
-} // namespace tubal::detail
+} // namespace tubal::inline TUBAL_BUILD::detail

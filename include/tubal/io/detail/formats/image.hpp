@@ -10,7 +10,7 @@
 #include <cmath>
 #include <cstdint>
 
-namespace tubal::detail {
+namespace tubal::inline TUBAL_BUILD::detail {
 
 inline void require_sane_image(const std::filesystem::path& path, Index height, Index width) {
     constexpr Index most_pixels = Index{1} << 28;
@@ -77,4 +77,4 @@ inline io::Array image_bytes(const std::filesystem::path& path, const io::Array&
     });
 }
 
-} // namespace tubal::detail
+} // namespace tubal::inline TUBAL_BUILD::detail

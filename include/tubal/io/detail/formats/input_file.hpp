@@ -8,7 +8,7 @@
 
 #include <memory>
 
-namespace tubal::detail {
+namespace tubal::inline TUBAL_BUILD::detail {
 
 /// A file, plain or gzipped.
 class InputFile : public ByteReader {
@@ -59,4 +59,4 @@ private:
     std::unique_ptr<gzFile_s, Close> file_;
 };
 
-} // namespace tubal::detail
+} // namespace tubal::inline TUBAL_BUILD::detail

@@ -13,7 +13,7 @@
 #include <string>
 #include <vector>
 
-namespace tubal::detail {
+namespace tubal::inline TUBAL_BUILD::detail {
 
 /// In the order of io::ElementType.
 struct MatType {
@@ -127,4 +127,4 @@ inline io::UnreadableArray unreadable(const matvar_t& variable) {
                          " does not know (a later matio may, or save it with -v7)");
 }
 
-} // namespace tubal::detail
+} // namespace tubal::inline TUBAL_BUILD::detail

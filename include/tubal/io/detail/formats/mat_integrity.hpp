@@ -15,7 +15,7 @@
 #include <string_view>
 #include <vector>
 
-namespace tubal::detail {
+namespace tubal::inline TUBAL_BUILD::detail {
 
 /// Whether the next `size` bytes hold a whole zlib stream with the right checksum.
 inline bool inflates(std::FILE* file, Index size) {
@@ -118,4 +118,4 @@ inline std::string mat_file_fault(const std::filesystem::path& path) {
     return mat_file_fault(file.get(), static_cast<Index>(std::filesystem::file_size(path, error)));
 }
 
-} // namespace tubal::detail
+} // namespace tubal::inline TUBAL_BUILD::detail

@@ -13,7 +13,7 @@
 #include <mutex>
 #include <string>
 
-namespace tubal::detail {
+namespace tubal::inline TUBAL_BUILD::detail {
 
 /// One thread's turn with matio and HDF5, which are not thread-safe and would print their errors.
 class MatSession {
@@ -68,4 +68,4 @@ private:
     std::unique_ptr<mat_t, Free> file_;
 };
 
-} // namespace tubal::detail
+} // namespace tubal::inline TUBAL_BUILD::detail

@@ -12,7 +12,7 @@
 #include <string>
 #include <vector>
 
-namespace tubal::detail {
+namespace tubal::inline TUBAL_BUILD::detail {
 
 /// The char matrices that make up a variable; none if it holds anything else.
 inline std::vector<const matvar_t*> text_parts(const matvar_t& variable) {
@@ -100,4 +100,4 @@ inline io::Array text_of(const std::filesystem::path& path, const matvar_t& vari
     return {path, header, std::move(bytes)};
 }
 
-} // namespace tubal::detail
+} // namespace tubal::inline TUBAL_BUILD::detail

@@ -2,15 +2,15 @@
 
 // What a file is, by its first bytes.
 
-#include <tubal/io/detail/formats/file_names.hpp>
 #include <tubal/io/detail/formats/whole_file.hpp>
+#include <tubal/io/file_names.hpp>
 
 #include <array>
 #include <cstdint>
 #include <string>
 #include <string_view>
 
-namespace tubal::detail {
+namespace tubal::inline TUBAL_BUILD::detail {
 
 enum class ImageFormat : std::uint8_t { none, png, jpeg, pnm };
 
@@ -25,13 +25,6 @@ inline ImageFormat image_format_of(std::string_view start) {
                    start.find_first_of(" \t\r\n#") == 2
                ? ImageFormat::pnm
                : ImageFormat::none;
-}
-
-/// By its extension, or else by its content; but not a file that was set aside, such as 1.pgm.bad.
-inline bool is_image_file(const std::filesystem::path& path) {
-    return is_image_name(path) ||
-           (!is_note_name(path) && !is_image_name(path.stem()) && !path.native().ends_with('~') &&
-            image_format_of(start_of(path)) != ImageFormat::none);
 }
 
 /// Such as "is an MP4 video. ...", for a file that begins so and that tubal does not read.
@@ -73,4 +66,4 @@ inline std::string unread_format(std::string_view start) {
     return start.empty() ? "is empty" : "";
 }
 
-} // namespace tubal::detail
+} // namespace tubal::inline TUBAL_BUILD::detail

@@ -10,7 +10,7 @@
 #include <memory>
 #include <string>
 
-namespace tubal::detail {
+namespace tubal::inline TUBAL_BUILD::detail {
 
 struct CloseFile {
     void operator()(std::FILE* file) const { std::fclose(file); }
@@ -75,4 +75,4 @@ inline void require_no_pipe(const std::filesystem::path& path) {
     }
 }
 
-} // namespace tubal::detail
+} // namespace tubal::inline TUBAL_BUILD::detail

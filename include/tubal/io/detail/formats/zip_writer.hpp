@@ -12,7 +12,7 @@
 #include <memory>
 #include <string>
 
-namespace tubal::detail {
+namespace tubal::inline TUBAL_BUILD::detail {
 
 struct DiscardZip {
     void operator()(zip_t* archive) const { zip_discard(archive); }
@@ -92,4 +92,4 @@ inline std::string write_zip(int file, const io::NamedArrays& arrays) {
     return "";
 }
 
-} // namespace tubal::detail
+} // namespace tubal::inline TUBAL_BUILD::detail

@@ -3,6 +3,7 @@
 // Named arrays as a model is written to them and read from them. A reader trusts nothing: each
 // array is checked for its shape and its range before it is used.
 
+#include <tubal/algebra/detail/slices.hpp>
 #include <tubal/io/labels.hpp>
 
 #include <algorithm>
@@ -11,7 +12,7 @@
 #include <utility>
 #include <vector>
 
-namespace tubal::detail {
+namespace tubal::inline TUBAL_BUILD::detail {
 
 class ArchiveWriter {
 public:
@@ -24,8 +25,8 @@ public:
 
     /// A column-major matrix has its columns as the rows of the array.
     template <Real T>
-    void matrix(const std::string& name, const Matrix<T>& values) {
-        view(name, io::Array(values.data(), {values.cols(), values.rows()}));
+    void matrix(const std::string& name, const Dense<T>& values) {
+        view(name, io::Array(values.view().data, {values.cols(), values.rows()}));
     }
 
     template <class T, class Range>
@@ -37,6 +38,15 @@ public:
     template <class T>
     void number(const std::string& name, T value) {
         view(name, io::Array::made<T>({}, {}, [&](T* out) { *out = value; }));
+    }
+
+    /// One vector in each row, plane after plane.
+    template <class S>
+    void slices(const std::string& name, const Slices<S>& all,
+                const std::shared_ptr<const void>& owner = nullptr) {
+        view(name, {{},
+                    {S{}, {all.first_col(all.layout().depth()), all.rows()}},
+                    std::shared_ptr<const void>(owner, all.values().data())});
     }
 
     void text(const std::string& name, const std::string& value) {
@@ -98,11 +108,25 @@ public:
     }
 
     template <Real T>
-    Matrix<T> matrix(const std::string& name, Index rows, Index cols) const {
+    Dense<T> matrix(const std::string& name, Index rows, Index cols) const {
         const io::Array found = array(name, {cols, rows});
-        Matrix<T> result(found.shape()[1], found.shape()[0]);
-        fill(name, found, 0, found.size(), result.data());
+        Dense<T> result(found.shape()[1], found.shape()[0]);
+        fill(name, found, 0, found.size(), result.view().data);
         return result;
+    }
+
+    template <class S>
+    Slices<S> slices(const std::string& name, const Layout& layout, Index rows,
+                     const std::vector<Index>& ranks) const {
+        constexpr Index most = Index{1} << 52;
+        Index vectors = 0;
+        for (Index f = 0; f < layout.slices(); ++f) {
+            vectors += std::min(most - vectors, ranks[f] * layout[f].multiplicity());
+        }
+        const io::Array stored = array(name, {vectors, rows});
+        Slices<S> all(layout, rows, ranks);
+        fill(name, stored, 0, stored.size(), all.values().data(), 1e30);
+        return all;
     }
 
     double size(const std::string& name) const {
@@ -148,4 +172,4 @@ private:
     io::NamedArrays arrays_;
 };
 
-} // namespace tubal::detail
+} // namespace tubal::inline TUBAL_BUILD::detail

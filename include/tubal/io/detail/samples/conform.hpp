@@ -4,13 +4,14 @@
 
 #include <tubal/io/detail/formats/image.hpp>
 #include <tubal/io/load_options.hpp>
+#include <tubal/kernel/vectors/arithmetic.hpp>
 
 #include <algorithm>
 #include <array>
 #include <cmath>
 #include <vector>
 
-namespace tubal::detail {
+namespace tubal::inline TUBAL_BUILD::detail {
 
 /// What every image of a set has.
 struct ImageForm {
@@ -38,8 +39,8 @@ inline std::vector<double> resampled(const std::vector<double>& values, Index fr
         const double total = std::reduce(weights.begin(), weights.end());
         for (Index o = 0; o < outer; ++o) {
             for (Index k = 0; k < std::ssize(weights); ++k) {
-                add_to(&result[((o * to) + i) * inner], &values[((o * from) + first + k) * inner],
-                       inner, weights[k] / total);
+                add_multiple(&result[((o * to) + i) * inner],
+                             &values[((o * from) + first + k) * inner], inner, weights[k] / total);
             }
         }
     }
@@ -58,7 +59,7 @@ inline io::Array without_transparency(const io::Array& image) {
     const std::vector<double> last =
         image.arranged({n[0], n[1], 1}, image.strides(), (n[2] - 1) * image.strides()[2]).values();
     const std::vector<double> ink = colours.values();
-    const Extent opacity = Extent::of(last.data(), std::ssize(last));
+    const Extent opacity = extent_of(last.data(), std::ssize(last));
     const bool is_one_ink = std::equal(ink.begin() + n[2] - 1, ink.end(), ink.begin());
     if (opacity.width() == 0 && !is_one_ink) {
         return colours;
@@ -128,7 +129,7 @@ void write_conformed(const io::Array& stored, const ImageForm& form, To* out) {
                                      io::ImageSize wanted) {
     throw io::FileError(path, "has the size ", found.height, " x ", found.width,
                         ", but the images must be ", wanted.height, " x ", wanted.width,
-                        ". Set --other-size (.other_size in C++) to skip or to resize");
+                        ". Set LoadOptions::other_size to skip or to resize");
 }
 
-} // namespace tubal::detail
+} // namespace tubal::inline TUBAL_BUILD::detail

@@ -3,7 +3,7 @@
 // Which files hold the images and the labels of a data set.
 
 #include <tubal/core/detail/error.hpp>
-#include <tubal/io/detail/formats/file_names.hpp>
+#include <tubal/io/file_names.hpp>
 #include <tubal/io/load_options.hpp>
 
 #include <algorithm>
@@ -13,7 +13,7 @@
 #include <string>
 #include <string_view>
 
-namespace tubal::detail {
+namespace tubal::inline TUBAL_BUILD::detail {
 
 struct DataPaths {
     std::filesystem::path images;
@@ -88,4 +88,4 @@ inline DataPaths find_data(const std::filesystem::path& path, io::Split split) {
     return {path};
 }
 
-} // namespace tubal::detail
+} // namespace tubal::inline TUBAL_BUILD::detail

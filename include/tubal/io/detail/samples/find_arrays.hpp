@@ -14,7 +14,7 @@
 #include <string>
 #include <vector>
 
-namespace tubal::detail {
+namespace tubal::inline TUBAL_BUILD::detail {
 
 /// The only array that is more than a list.
 inline std::string find_images(const io::ArrayFile& file) {
@@ -28,7 +28,7 @@ inline std::string find_images(const io::ArrayFile& file) {
     }
     if (names.size() != 1 || std::ranges::count(usual, lower_case(names[0])) == 0) {
         for (const auto& [name, array] : file.unreadable()) {
-            if (!array.is_list && !is_label_heading(name)) {
+            if (!array.is_list && !io::is_label_heading(name)) {
                 names.push_back(name);
             }
         }
@@ -39,7 +39,7 @@ inline std::string find_images(const io::ArrayFile& file) {
     if (names.size() != 1) {
         throw io::FileError(file.path(), "holds ", file.listed(names),
                             names.empty() ? ", so no images"
-                                          : ". Choose one with --array (.array in C++)");
+                                          : ". Choose one with LoadOptions::array");
     }
     return names.front();
 }
@@ -55,6 +55,29 @@ inline std::string part_in(const std::string& name) {
     return "";
 }
 
+inline bool may_be_about(std::optional<Index> length, Index count) {
+    return !length || (2 * *length > count && *length < 2 * count);
+}
+
+/// Text without repeats names the images, not their classes.
+inline bool names_the_images(const io::ArrayFile& file, const std::string& name) {
+    if (!file.headers().contains(name) || !file.header(name).is_text()) {
+        return false;
+    }
+    const Labels texts = io::labels_of(file.read(name));
+    return texts.names().size() >= texts.size();
+}
+
+inline std::string only_labels(const io::ArrayFile& file, const std::vector<std::string>& named) {
+    if (named.size() != 1) {
+        throw io::FileError(file.path(),
+                            named.empty() ? "has no labels among "
+                                          : "has several arrays that could be the labels: ",
+                            file.listed(named), ". Give LoadOptions::labels");
+    }
+    return named.front();
+}
+
 /// The array with a usual name for labels, or else the only list, among those with about `count`
 /// entries: one with a few too many or too few is a mistake, for the caller to refuse. `images` is
 /// the name of those in the same file.
@@ -66,7 +89,7 @@ inline std::string find_labels(const io::ArrayFile& file, Index count,
     std::vector<std::string> others;
     std::vector<std::string> named_of_other_length;
     const auto sort_out = [&](const std::string& name, std::optional<Index> length) {
-        const bool is_about = !length || (2 * *length > count && *length < 2 * count);
+        const bool is_about = may_be_about(length, count);
         // Datasets often keep the names of the classes beside the labels.
         if (name == images || (lower_case(name) == "classes" && length != count)) {
             return;
@@ -75,42 +98,28 @@ inline std::string find_labels(const io::ArrayFile& file, Index count,
             if (part == own_part && is_about) {
                 of_the_part.push_back(name);
             }
-        } else if (is_label_heading(name)) {
+        } else if (io::is_label_heading(name)) {
             (is_about ? named : named_of_other_length).push_back(name);
         } else if (is_about) {
             others.push_back(name);
         }
     };
     for (const auto& [name, header] : file.headers()) {
-        if (is_list(header) || is_label_heading(name)) {
+        if (is_list(header) || io::is_label_heading(name)) {
             sort_out(name, length_of(shape_of_entries(header)));
         }
     }
     for (const auto& [name, array] : file.unreadable()) {
-        sort_out(name, is_label_heading(name) && lower_case(name) != "classes" ? std::nullopt
-                                                                               : array.length);
+        sort_out(name, io::is_label_heading(name) && lower_case(name) != "classes" ? std::nullopt
+                                                                                   : array.length);
     }
-    if (!of_the_part.empty()) {
-        named = of_the_part;
-    } else if (named.empty()) {
-        named = named_of_other_length;
+    for (const auto* const found : {&of_the_part, &named, &named_of_other_length}) {
+        if (!found->empty()) {
+            return only_labels(file, *found);
+        }
     }
-    if (named.empty()) { // text without repeats names the images, not their classes
-        std::ranges::copy_if(others, std::back_inserter(named), [&](const std::string& name) {
-            if (!file.headers().contains(name) || !file.header(name).is_text()) {
-                return true;
-            }
-            const Labels texts = io::labels_of(file.read(name));
-            return texts.names().size() < texts.size();
-        });
-    }
-    if (named.size() != 1) {
-        throw io::FileError(file.path(),
-                            named.empty() ? "has no labels among "
-                                          : "has several arrays that could be the labels: ",
-                            file.listed(named), ". Give --labels (.labels in C++)");
-    }
-    return named.front();
+    std::erase_if(others, [&](const std::string& name) { return names_the_images(file, name); });
+    return only_labels(file, others);
 }
 
-} // namespace tubal::detail
+} // namespace tubal::inline TUBAL_BUILD::detail

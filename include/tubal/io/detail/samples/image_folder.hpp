@@ -6,6 +6,7 @@
 #include <tubal/io/detail/samples/data_paths.hpp>
 #include <tubal/io/image_file.hpp>
 #include <tubal/io/labels.hpp>
+#include <tubal/io/skipped.hpp>
 
 #include <algorithm>
 #include <atomic>
@@ -16,20 +17,7 @@
 #include <utility>
 #include <vector>
 
-namespace tubal::io {
-
-/// The files of a folder that gave no image, by cause.
-struct Skipped {
-    std::vector<std::string> other_size;
-    std::vector<std::string> other_format; ///< TIFF, BMP, GIF, WebP, HEIC and AVIF
-    std::vector<std::string> not_images;   ///< and hidden files
-
-    std::size_t size() const { return other_size.size() + other_format.size() + not_images.size(); }
-};
-
-} // namespace tubal::io
-
-namespace tubal::detail {
+namespace tubal::inline TUBAL_BUILD::detail {
 
 class ImageFolder {
 public:
@@ -87,7 +75,7 @@ public:
                                 options.label_of_name
                                     ? "has no label: its name does not match the pattern"
                                     : "has no label: it is in no subfolder. Move it, or give "
-                                      "--pattern or --labels");
+                                      "LoadOptions::label_of_name or LoadOptions::labels");
         }
         return labels_of_names(found);
     }
@@ -156,7 +144,7 @@ private:
     }
 
     std::vector<std::string>& list_for(const std::filesystem::path& name) {
-        if (is_image_file(name)) {
+        if (io::is_image_file(name)) {
             return names_;
         }
         return is_other_image_name(name) ? skipped_.other_format : skipped_.not_images;
@@ -265,4 +253,4 @@ private:
     io::Skipped skipped_;
 };
 
-} // namespace tubal::detail
+} // namespace tubal::inline TUBAL_BUILD::detail

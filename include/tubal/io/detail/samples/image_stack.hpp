@@ -11,7 +11,7 @@
 #include <string>
 #include <utility>
 
-namespace tubal::detail {
+namespace tubal::inline TUBAL_BUILD::detail {
 
 /// From count x height x width x channels to count x height x (width * channels) in this form.
 /// Values that need no change keep their type and their place.
@@ -92,4 +92,4 @@ private:
     Index next_ = 0;
 };
 
-} // namespace tubal::detail
+} // namespace tubal::inline TUBAL_BUILD::detail

@@ -12,7 +12,7 @@
 #include <utility>
 #include <vector>
 
-namespace tubal::detail {
+namespace tubal::inline TUBAL_BUILD::detail {
 
 inline bool is_plain_heading(const std::string& name) { return lower_case(name) == "label"; }
 
@@ -37,13 +37,13 @@ inline std::optional<std::pair<char, Row>> as_table_line(const std::filesystem::
         }
         const std::vector<Row> rows = CsvParser(path, line, separator).rows();
         if (!rows.empty() &&
-            (is_image_name(rows[0][0])
+            (io::is_image_name(rows[0][0])
                  ? rows[0].size() > 1
-                 : separator != ' ' && std::ranges::any_of(rows[0], is_label_heading))) {
+                 : separator != ' ' && std::ranges::any_of(rows[0], io::is_label_heading))) {
             return std::pair(separator, rows[0]);
         }
     }
-    return is_label_heading(std::string(trimmed(line)))
+    return io::is_label_heading(std::string(trimmed(line)))
                ? std::optional(std::pair('\n', Row{std::string(trimmed(line))}))
                : std::nullopt;
 }
@@ -76,7 +76,7 @@ inline TableStart find_table(const std::filesystem::path& path, std::string_view
             // A row of several cells above the files' rows is a heading, though not one that we
             // know.
             const bool has_other_heading =
-                is_image_name(cells->second[0]) && cells->first != ' ' &&
+                io::is_image_name(cells->second[0]) && cells->first != ' ' &&
                 before.substr(0, before.find_last_not_of(cells->first) + 1).find(cells->first) !=
                     std::string_view::npos;
             if (has_other_heading) {
@@ -90,10 +90,10 @@ inline TableStart find_table(const std::filesystem::path& path, std::string_view
         before = line;
         offset = end + (text.substr(end).starts_with("\r\n") ? 2 : 1);
     }
-    const char usual = has_extension(path, {".csv"}) ? ',' : '\n';
+    const char usual = io::has_extension(path, {".csv"}) ? ',' : '\n';
     TableStart start = found.value_or(TableStart{usual});
     start.separator = start.separator == '\n' ? usual : start.separator;
     return start;
 }
 
-} // namespace tubal::detail
+} // namespace tubal::inline TUBAL_BUILD::detail

@@ -12,7 +12,7 @@
 #include <string>
 #include <vector>
 
-namespace tubal::detail {
+namespace tubal::inline TUBAL_BUILD::detail {
 
 /// The files of a folder, by which a table may list its labels.
 struct FileNames {
@@ -102,11 +102,11 @@ private:
         if (std::ranges::count_if(row, is_plain_heading) == 1) {
             return std::ranges::find_if(row, is_plain_heading);
         }
-        if (std::ranges::count_if(row, is_label_heading) > 1) {
+        if (std::ranges::count_if(row, io::is_label_heading) > 1) {
             throw io::FileError(
                 path_, "has several columns that could be the labels. Head one of them \"label\"");
         }
-        return std::ranges::find_if(row, is_label_heading);
+        return std::ranges::find_if(row, io::is_label_heading);
     }
 
     void drop_rows(Index count) {
@@ -124,7 +124,7 @@ private:
             drop_rows(std::ranges::find_if(rows_, is_filled) - rows_.begin());
         }
         const Row first = rows_.front();
-        if (first.size() == 2 && is_image_name(first[0])) {
+        if (first.size() == 2 && io::is_image_name(first[0])) {
             has_heading_ = true;
             return 1;
         }
@@ -175,7 +175,7 @@ private:
                 require_no_lost_label(files.unread, found, column, label_column);
                 return found;
             }
-            if (is_image_name(cell(filled[0], column)) ||
+            if (io::is_image_name(cell(filled[0], column)) ||
                 2 * std::ranges::count(found, -1) < std::ssize(found)) {
                 throw io::FileError(path_, "must have exactly one row for ",
                                     files.images[missing - found.begin()]);
@@ -233,4 +233,4 @@ private:
     bool has_heading_ = false; ///< or begins with a file's name
 };
 
-} // namespace tubal::detail
+} // namespace tubal::inline TUBAL_BUILD::detail

@@ -11,7 +11,7 @@
 #include <utility>
 #include <vector>
 
-namespace tubal::detail {
+namespace tubal::inline TUBAL_BUILD::detail {
 
 struct FoundLabels {
     Labels labels;
@@ -27,7 +27,7 @@ inline FoundLabels read_label_array(const io::ArrayFile& file, const std::string
 inline FoundLabels read_label_file(const std::filesystem::path& path, Index count,
                                    const FileNames& files = {}) {
     using Format = io::ArrayFile::Format;
-    if (has_extension(path, {".xlsx", ".xls", ".ods"})) {
+    if (io::has_extension(path, {".xlsx", ".xls", ".ods"})) {
         throw io::FileError(path, "is a workbook. Save its sheet as CSV UTF-8");
     }
     if (is_pipe(path) || io::ArrayFile::format_of(path) == Format::unknown) {
@@ -107,4 +107,4 @@ private:
     mutable std::optional<FoundLabels> piped_;
 };
 
-} // namespace tubal::detail
+} // namespace tubal::inline TUBAL_BUILD::detail

@@ -14,7 +14,7 @@
 #include <string>
 #include <vector>
 
-namespace tubal::detail {
+namespace tubal::inline TUBAL_BUILD::detail {
 
 /// In one of utf8proc's normal forms. A file's name that is not UTF-8 stays as it is.
 inline std::string normalised(const std::string& name,
@@ -85,4 +85,4 @@ inline Labels spelt_and_numbered_as(const LabelNames& known, const Labels& label
     return in_numbering(known, Labels({labels.begin(), labels.end()}, std::move(names)));
 }
 
-} // namespace tubal::detail
+} // namespace tubal::inline TUBAL_BUILD::detail

@@ -9,7 +9,7 @@
 #include <optional>
 #include <vector>
 
-namespace tubal::detail {
+namespace tubal::inline TUBAL_BUILD::detail {
 
 /// Which axes of an array are the count, the height, the width and the channels of its images.
 class StackLayout {
@@ -122,14 +122,14 @@ private:
         if (!by_rows && !by_columns && channels == 1 &&
             (fits(n[1], 3) || (is_matlab_ && fits(n[0], 3)))) {
             throw io::FileError(
-                path, "holds flat colour images. Give --channels (.channels in C++): planar if all "
+                path, "holds flat colour images. Give LoadOptions::channels: planar if all "
                       "the red comes first, as in CIFAR, or else interleaved");
         }
         if (by_rows == by_columns) {
             throw io::FileError(
                 path, "holds a matrix of ", io::shape_text(n), " values, ",
                 size ? join("which are not images of ", size->height, " x ", size->width)
-                     : "whose image size is not clear. Give --size (.size in C++)");
+                     : "whose image size is not clear. Give LoadOptions::size");
         }
         axes_ = by_rows ? Axes{0, 1, 1, 1} : Axes{1, 0, 0, 0};
         const auto [height, width] = size_of_flat(n[axes_[1]]);
@@ -146,4 +146,4 @@ private:
     Axes steps_{1, 1, 1, 1}; ///< along each of those axes
 };
 
-} // namespace tubal::detail
+} // namespace tubal::inline TUBAL_BUILD::detail

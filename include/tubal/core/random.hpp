@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <random>
 
-namespace tubal::detail {
+namespace tubal::inline TUBAL_BUILD {
 
 /// Seeded numbers that are the same with every standard library: the standard fixes its engines,
 /// but not its distributions.
@@ -28,4 +28,4 @@ private:
     std::mt19937_64 engine_;
 };
 
-} // namespace tubal::detail
+} // namespace tubal::inline TUBAL_BUILD

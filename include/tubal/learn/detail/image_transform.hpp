@@ -1,0 +1,44 @@
+#pragma once
+
+#include <tubal/transform/detail/layout.hpp>
+
+#include <memory>
+
+namespace tubal::inline TUBAL_BUILD::detail {
+
+/// A copy of a policy of any type, for images of one width. Learning is written against this, and
+/// so is compiled once.
+class ImageTransform {
+public:
+    template <OrthogonalTransform Policy>
+    ImageTransform(const Policy& policy, Index width)
+        : layout_(policy, width), policy_(std::make_shared<const Policy>(policy)),
+          run_(this->policy<Policy>()) {
+        if constexpr (requires { policy.shape().back(); }) {
+            channels_ = policy.shape().empty() ? 1 : width / policy.shape().back();
+        }
+    }
+
+    /// Of the type that it was made from.
+    template <class Policy>
+    const Policy& policy() const {
+        if (!policy_) {
+            refuse_moved_from();
+        }
+        return *static_cast<const Policy*>(policy_.get());
+    }
+
+    const Layout& layout() const { return layout_; }
+    TileTransform<double> tiles() const { return run_; }
+
+    /// The values of one pixel: all of a tube's axes but the last, which is the width of an image.
+    Index channels() const { return channels_; }
+
+private:
+    Layout layout_;
+    std::shared_ptr<const void> policy_;
+    TileTransform<double> run_;
+    Index channels_ = 1;
+};
+
+} // namespace tubal::inline TUBAL_BUILD::detail
