@@ -6,8 +6,10 @@
 
 #include <tubal/core/detail/build_name.hpp>
 
-#ifdef TUBAL_COMPILED
-#define TUBAL_INLINE [[gnu::used]] inline
+#if defined(TUBAL_COMPILED) && defined(__clang_analyzer__)
+#define TUBAL_INLINE [[gnu::used]] inline // the linter cannot know that one file alone sees these
+#elif defined(TUBAL_COMPILED)
+#define TUBAL_INLINE
 #else
 #define TUBAL_INLINE [[gnu::noinline]] inline // inlining these would only lengthen the build
 #endif
