@@ -13,8 +13,9 @@ import conditions
 import numpy as np
 from baselines.common import Job
 from cases import CORE, CORE_TASKS, OTHERS, PAIRS, Case, fresh
-from commands import time_commands
+from commands import Command, time_commands
 from datasets import DataFolder
+from learning import compare_learning
 from roofline import Machine
 
 
@@ -123,6 +124,7 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=int(time.time()), help="of those shapes")
     parser.add_argument("--pairs", action="store_true", help="cases against others of ours")
     parser.add_argument("--commands", action="store_true", help="the subcommands of tubal")
+    parser.add_argument("--learning", action="store_true", help="accuracy beside scikit-learn")
     parser.add_argument("--builds", action="store_true", help="other flags against -march=native")
     parser.add_argument("--busy", action="store_true", help="beside other work, against one thread")
     parser.add_argument("--cores", action="store_true", help="simulated speed-ups on many cores")
@@ -136,8 +138,11 @@ def main() -> None:
 
     with tempfile.TemporaryDirectory() as scratch:
         data = DataFolder(Path(scratch), arguments.data)
+        tubal = Command(arguments.build / "cli/tubal", data.path)
         if arguments.commands:
-            return time_commands(arguments.build / "cli/tubal", data)
+            return time_commands(tubal, data)
+        if arguments.learning:
+            return compare_learning(tubal, data, arguments.cases)
         if arguments.builds:
             conditions.compile_times(Path(__file__).parents[1])
             names = fresh(arguments.seed) if arguments.fresh else CORE

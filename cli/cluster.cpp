@@ -1,7 +1,7 @@
 #include "../examples/support/sheet.hpp"
 #include "../examples/support/table.hpp"
 #include "../examples/support/terminal.hpp"
-#include "models.hpp"
+#include "recipe.hpp"
 
 #include <iostream>
 
@@ -37,30 +37,51 @@ void write_groups(const Arguments& arguments, const tubal::io::SampleSource& dat
     write_text(arguments, text);
 }
 
+std::string proposal_text(const tubal::Proposal& proposal) {
+    const char* const unclear = proposal.clarity > 0.2 ? "a likely choice" : "a doubtful choice";
+    return join("Proposed ", counted(proposal.clusters, "cluster"), ": ",
+                proposal.clarity > 0.5 ? "a clear choice" : unclear, " (clarity ",
+                examples::fixed(proposal.clarity, 2), " of 1",
+                proposal.runner_up != proposal.clusters ? join("; next best ", proposal.runner_up)
+                                                        : "",
+                "). --clusters sets the number\n");
+}
+
 } // namespace
 
 void cluster(const Arguments& arguments) {
-    const tubal::io::SampleSource data = open_data(arguments, tubal::io::Split::none);
-    const auto progress = examples::progress_line("cluster");
-    const auto method = arguments.method == "two-sided" ? tubal::ClusterMethod::two_sided
-                                                        : tubal::ClusterMethod::graph;
+    const bool is_graph = arguments.method != "two-sided";
+    if (!is_graph && !arguments.clusters) {
+        throw UsageError("--method two-sided needs --clusters");
+    }
+    const tubal::io::SampleSource data = open_for(arguments, is_graph, tubal::io::Split::none);
     const tubal::Batches samples = images_of(arguments, data.batches());
-    const Transform transform = chosen_transform(arguments, axes_of(data), samples);
+    const Transform transform =
+        chosen_transform(arguments, is_graph ? std::vector<Index>() : axes_of(data), samples);
     const Transform second =
         arguments.transform == "learned" ? Transform() : Transform({transform.spec().name});
-    const std::vector<int> groups = tubal::cluster(samples,
-                                                   {.clusters = arguments.clusters,
-                                                    .method = method,
-                                                    .rank = arguments.rank,
-                                                    .second_rank = arguments.second_rank,
-                                                    .seed = arguments.seed,
-                                                    .progress = progress},
-                                                   transform, second);
+    const auto [groups, representation, proposal] = tubal::find_clusters(
+        samples,
+        {.clusters = arguments.clusters,
+         .method = is_graph ? tubal::ClusterMethod::graph : tubal::ClusterMethod::two_sided,
+         .rank = arguments.rank,
+         .second_rank = arguments.second_rank,
+         .seed = arguments.seed,
+         .progress = progress_line("cluster"),
+         .representation = representation_of(arguments),
+         .channels = data.channels()},
+        transform, second);
     write_groups(arguments, data, groups);
     if (!arguments.picture.empty()) {
         draw_groups(arguments.picture, data, groups);
     }
     std::cerr << description(data);
+    if (is_graph) {
+        std::cerr << "Chose " << name_of(representation) << '\n';
+    }
+    if (proposal) {
+        std::cerr << proposal_text(*proposal);
+    }
     if (data.has_labels()) {
         std::cerr << "Against its labels, NMI "
                   << examples::fixed(tubal::nmi(data.labels(), groups), 3) << " and accuracy "

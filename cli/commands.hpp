@@ -46,6 +46,19 @@ struct Arguments {
     std::optional<std::ptrdiff_t> clusters;
     std::uint64_t seed = 0;
 
+    std::string representation;
+    std::string rule;
+    std::optional<bool> mirror;
+    std::optional<double> penalty;
+    std::optional<double> bandwidth;
+    bool confidence = false;
+    std::optional<std::ptrdiff_t> runners_up;
+
+    std::ptrdiff_t folds = 5;
+    std::string groups;
+    std::string group_pattern;
+    std::string confusion;
+
     std::string mask;
     std::string holes;
     std::optional<double> missing;
@@ -57,7 +70,7 @@ struct Arguments {
 
     /// Those that may name a file to read.
     std::vector<std::string*> inputs() {
-        std::vector<std::string*> all{&data, &model, &labels, &mask, &holes};
+        std::vector<std::string*> all{&data, &model, &labels, &groups, &mask, &holes};
         for (std::string& path : more_data) {
             all.push_back(&path);
         }
@@ -75,6 +88,7 @@ void fit(const Arguments& arguments);
 void update(const Arguments& arguments);
 void predict(const Arguments& arguments);
 void evaluate(const Arguments& arguments);
+void validate(const Arguments& arguments);
 void features(const Arguments& arguments);
 void cluster(const Arguments& arguments);
 void compress(const Arguments& arguments);

@@ -1,43 +1,9 @@
-#include "models.hpp"
+#include "recipe.hpp"
 
 #include <iostream>
 
 namespace cli {
 namespace {
-
-void refuse_unless(bool applies, const std::string& option, const std::string& method) {
-    if (!applies) {
-        throw UsageError(option + " does not apply to --method " + method);
-    }
-}
-
-void check_options(const Arguments& arguments, const std::string& method) {
-    refuse_unless(!arguments.rank || method != "local", "--rank",
-                  method + ", which takes --coefficients. Try --method nearest");
-    refuse_unless(!arguments.energy || method == "nearest" || method == "projection", "--energy",
-                  method);
-    refuse_unless(!arguments.coefficients || method != "residual", "--coefficients", method);
-    refuse_unless(arguments.checkpoint.empty() || method == "projection" || method == "residual",
-                  "--checkpoint", method);
-    if (!arguments.checkpoint.empty() &&
-        std::filesystem::weakly_canonical(std::filesystem::absolute(arguments.checkpoint)) ==
-            std::filesystem::weakly_canonical(std::filesystem::absolute(arguments.output))) {
-        throw UsageError("--checkpoint and --output must be two files");
-    }
-}
-
-tubal::ProjectionOptions projection_options(const Arguments& arguments) {
-    return {arguments.rank, arguments.energy, arguments.coefficients, progress_line("fit")};
-}
-
-/// With no rule given, the thesis's rank, as far as the data allows.
-tubal::ProjectionOptions nearest_options(const Arguments& arguments, const tubal::Batches& images) {
-    tubal::ProjectionOptions options = projection_options(arguments);
-    if (!options.rank && !options.energy && !options.coefficients) {
-        options.rank = std::min({Index{7}, images.height(), images.count()});
-    }
-    return options;
-}
 
 template <class Images, class... Transforms>
 Projection projection_of(const Arguments& arguments, const Images& images,
@@ -145,24 +111,22 @@ void fit_from_accumulator(const Arguments& arguments) {
     }
 }
 
-void fit_in_one_go(const Arguments& arguments, const std::string& method, const SampleSource& data,
-                   const ModelNotes& notes) {
-    const auto save = [&](const auto& model) { tubal::io::save(arguments.output, model, notes); };
+/// Returns what the model has to say of its choice.
+std::string fit_in_one_go(const Arguments& arguments, const std::string& method,
+                          const SampleSource& data, const ModelNotes& notes) {
+    const auto save = [&]<class Model>(const Model& model) {
+        tubal::io::save(arguments.output, model, notes);
+        if constexpr (std::same_as<Model, Classifier>) {
+            return "Chose " + choice_text(model) + '\n';
+        } else {
+            return std::string();
+        }
+    };
     const tubal::Batches samples = images_of(arguments, data.batches());
-    const Transform transform = chosen_transform(arguments, axes_of(data), samples);
-    if (method == "projection") {
-        save(projection_of(arguments, samples, transform));
-    } else if (method == "nearest") {
-        save(Nearest(samples, data.labels(), nearest_options(arguments, samples), transform));
-    } else if (method == "residual") {
-        save(Residual(samples, data.labels(),
-                      {.rank = arguments.rank, .progress = progress_line("fit")}, transform));
-    } else {
-        const Index coefficients =
-            arguments.coefficients.value_or(tubal::LocalOptions().coefficients);
-        save(Local(samples, data.labels(),
-                   {.coefficients = coefficients, .progress = progress_line("fit")}, transform));
-    }
+    return method == "projection"
+               ? save(projection_of(arguments, samples,
+                                    chosen_transform(arguments, axes_of(data), samples)))
+               : with_fitted(arguments, method, data, samples, data.labels(), save);
 }
 
 } // namespace
@@ -171,9 +135,9 @@ void fit(const Arguments& arguments) {
     if (is_model(arguments.data)) {
         return fit_from_accumulator(arguments);
     }
-    const std::string method = arguments.method.empty() ? "local" : arguments.method;
+    const std::string method = arguments.method.empty() ? "auto" : arguments.method;
     check_options(arguments, method);
-    const SampleSource data = open_data(arguments, tubal::io::Split::train);
+    const SampleSource data = open_for(arguments, method == "auto", tubal::io::Split::train);
     const bool is_labelled = method != "projection";
     const ModelNotes notes{.label_names =
                                is_labelled ? data.label_names() : tubal::io::LabelNames(),
@@ -185,15 +149,16 @@ void fit(const Arguments& arguments) {
                                    notes.label_names.begin()->second,
                                    ". Name the folder whose subfolders are the labels");
     }
+    std::string choice;
     if (arguments.checkpoint.empty()) {
-        fit_in_one_go(arguments, method, data, notes);
+        choice = fit_in_one_go(arguments, method, data, notes);
     } else if (method == "projection") {
         fit_with_checkpoints<Accumulator>(arguments, data, notes);
     } else {
         fit_with_checkpoints<ClassAccumulator>(arguments, data, notes);
     }
     std::cerr << description(data)
-              << (is_labelled ? labels_line(data.labels(), data.label_names()) : "");
+              << (is_labelled ? labels_line(data.labels(), data.label_names()) : "") << choice;
 }
 
 } // namespace cli

@@ -10,6 +10,11 @@ std::string describe_fit(const ModelFile& file) {
     const auto classes = [&](const auto& model) {
         return labels_line(model.classes(), file.notes().label_names);
     };
+    if (file.kind() == "classifier") {
+        const auto model = file.load<Classifier>();
+        return join("coefficients: ", model.dimension(), "\nchoice: ", choice_text(model), '\n',
+                    classes(model));
+    }
     if (file.kind() == "residual") {
         const auto model = file.load<Residual>();
         return join("rank: ", model.rank(), '\n', classes(model));

@@ -4,6 +4,7 @@
 #include "wording.hpp"
 
 #include <tubal/io/file_names.hpp>
+#include <tubal/learn/choice.hpp>
 
 #include <CLI/CLI.hpp>
 
@@ -76,11 +77,58 @@ public:
         return option("--size", &cli::Arguments::size, "The images' HEIGHTxWIDTH, such as 112x92");
     }
 
-    /// A video keeps its colours unless it is told not to.
-    Command& frames(const char* help) {
-        data(help).form();
-        app_->add_flag("--grey,--gray", to_->grey, "Turn colour frames grey")->excludes("--colour");
+    /// For what keeps its colours unless it is told not to.
+    Command& coloured() {
+        form();
+        app_->add_flag("--grey,--gray", to_->grey, "Turn colour images grey")->excludes("--colour");
         return *this;
+    }
+
+    Command& frames(const char* help) { return data(help).coloured(); }
+
+    Command& flag(const char* name, bool cli::Arguments::* field, const char* help) {
+        app_->add_flag(name, to_->*field, help);
+        return *this;
+    }
+
+    /// A choice that is left to the data unless it is given.
+    template <class Names>
+    Command& pin(const char* name, std::string cli::Arguments::* field, const Names& names,
+                 const char* help) {
+        app_->add_option(name, to_->*field, help)
+            ->check(CLI::IsMember(std::vector<std::string>(names.begin(), names.end())));
+        return *this;
+    }
+
+    Command& representation() {
+        return pin("--representation", &cli::Arguments::representation, tubal::representation_names,
+                   "What to make of each image; by default it is chosen from the data");
+    }
+
+    /// The options of the classifiers.
+    Command& recipe() {
+        app_->add_flag_function(
+            "--mirror,!--no-mirror", [to = to_](std::int64_t count) { to->mirror = count > 0; },
+            "Whether to learn from mirror images too; by default it is chosen");
+        return representation()
+            .pin("--rule", &cli::Arguments::rule, tubal::rule_names,
+                 "How to score the classes; by default it is chosen")
+            .option("--penalty", &cli::Arguments::penalty, "The rule's; by default it is chosen")
+            .option("--bandwidth", &cli::Arguments::bandwidth,
+                    "The kernel's; by default it is chosen")
+            .transform()
+            .truncation("The vectors to keep in each slice: by default 7 for nearest, 3 for "
+                        "residual and all for a projection")
+            .option("--coefficients", &cli::Arguments::coefficients,
+                    "The coefficients of most energy to keep; by default 100 for local");
+    }
+
+    Command& confusion() {
+        return destination("--confusion", &cli::Arguments::confusion,
+                           "Write the confusion matrix here, as CSV")
+            .of_text()
+            .picture("--picture",
+                     "Draw the confusion matrix, as a PNG file, or with its names as an SVG file");
     }
 
     Command& labels() {
@@ -176,15 +224,13 @@ void add_commands(CLI::App& app, cli::Arguments& to) {
     Command(app, to, "fit", cli::fit, "Fit a model to labelled images")
         .data()
         .screening()
-        .form()
+        .coloured()
         .labels()
-        .choice("--method", &Arguments::method, {"local", "nearest", "residual", "projection"},
-                "A classifier, or a projection, which needs no labels")
-        .transform()
-        .truncation("The vectors to keep in each slice: by default 7 for nearest, 3 for residual "
-                    "and all for a projection")
-        .option("--coefficients", &Arguments::coefficients,
-                "The coefficients of most energy to keep; by default 100 for local")
+        .choice("--method", &Arguments::method,
+                {"auto", "local", "nearest", "residual", "projection"},
+                "A classifier, of which auto chooses for itself; or a projection, which needs no "
+                "labels")
+        .recipe()
         .destination(
             "--checkpoint", &Arguments::checkpoint,
             "For a projection or a residual model: keep the accumulator here, and resume from it")
@@ -202,12 +248,32 @@ void add_commands(CLI::App& app, cli::Arguments& to) {
         .data()
         .screening()
         .option("MORE", &Arguments::more_data, "More of the same")
+        .flag("--confidence", &Arguments::confidence, "Add each label's probability")
+        .option("--runners-up", &Arguments::runners_up,
+                "Add that, and so many next likeliest labels with theirs")
         .report();
     Command(app, to, "evaluate", cli::evaluate, "Score a classifier on labelled images")
         .model()
         .data()
         .screening()
         .labels()
+        .confusion()
+        .report();
+    Command(app, to, "validate", cli::validate, "Cross-validate a classifier on labelled images")
+        .data()
+        .screening()
+        .coloured()
+        .labels()
+        .option("--folds", &Arguments::folds, "The number of folds; by default 5")
+        .option("--groups", &Arguments::groups,
+                "Keep together the images of one group, such as a patient: given as labels are")
+        .option("--group-pattern", &Arguments::group_pattern,
+                "A regular expression whose first group finds that group in a file's name")
+        .option("--seed", &Arguments::seed, "The seed of the folds")
+        .choice("--method", &Arguments::method, {"auto", "local", "nearest", "residual"},
+                "The classifier")
+        .recipe()
+        .confusion()
         .report();
     Command(app, to, "features", cli::features,
             "Give the coefficients of images under a model's basis")
@@ -219,9 +285,11 @@ void add_commands(CLI::App& app, cli::Arguments& to) {
     Command(app, to, "cluster", cli::cluster, "Group images, as CSV")
         .data()
         .screening()
-        .form()
+        .coloured()
         .labels()
-        .required("--clusters", &Arguments::clusters, "The number of groups")
+        .option("--clusters", &Arguments::clusters,
+                "The number of groups; by default one is proposed")
+        .representation()
         .choice("--method", &Arguments::method, {"graph", "two-sided"}, "The method")
         .transform()
         .option("-k,--rank", &Arguments::rank, "For the two-sided method; by default 16")

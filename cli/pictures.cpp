@@ -9,8 +9,12 @@ namespace {
 using examples::Sheet;
 using examples::spread_places;
 
-Sheet sheet_for(const tubal::io::ModelFile& file) {
-    return {file.height(), file.width() / file.notes().channels, file.notes().channels};
+Sheet sheet_for(const Basis& basis) {
+    return {basis.projection.height(), basis.projection.width() / basis.channels, basis.channels};
+}
+
+Basis basis_of_class(const ModelFile& file, const Residual& model, int label) {
+    return {.projection = model.projection(label), .channels = file.notes().channels};
 }
 
 /// The mean, and then the leading components: `cells` pictures in all.
@@ -28,16 +32,18 @@ void add_basis(Sheet& sheet, const Projection& projection, Index cells) {
 
 void basis(const Arguments& arguments) {
     const tubal::io::ModelFile file(arguments.model);
-    Sheet sheet = sheet_for(file);
     if (file.kind() == "residual") {
         const auto model = file.load<Residual>();
+        Sheet sheet = sheet_for(basis_of_class(file, model, model.classes().front()));
         for (const Index c : spread_places(std::ssize(model.classes()), 12)) {
             add_basis(sheet, model.projection(model.classes()[c]), 12);
         }
         sheet.write(arguments.output, 12);
     } else {
-        const Projection projection = basis_of(file).projection;
-        add_basis(sheet, projection, 1 + std::clamp<Index>(projection.dimension(), 1, 63));
+        const Basis basis = basis_of(file);
+        Sheet sheet = sheet_for(basis);
+        add_basis(sheet, basis.projection,
+                  1 + std::clamp<Index>(basis.projection.dimension(), 1, 63));
         sheet.write(arguments.output);
     }
 }
@@ -45,8 +51,7 @@ void basis(const Arguments& arguments) {
 void reconstruct(const Arguments& arguments) {
     const tubal::io::ModelFile file(arguments.model);
     const tubal::io::SampleSource data = open_data(arguments, file);
-    Sheet sheet = sheet_for(file);
-    const auto draw = [&](const auto& basis_for) {
+    const auto draw = [&](Sheet sheet, const auto& basis_for) {
         for (const Index j : spread_places(data.count(), 32)) {
             const tubal::io::Array image = data.read(j, 1);
             const Basis basis = basis_for(images_of(arguments, image.images()));
@@ -54,19 +59,22 @@ void reconstruct(const Arguments& arguments) {
             seen.for_each([&](Index /*first*/, const tubal::Samples& one) { sheet.add(one, 0); });
             sheet.add(basis.projection.reconstruct(basis.projection.project(seen)), 0);
         }
+        sheet.write(arguments.output, 2);
     };
     if (file.kind() == "residual") {
-        draw([model = file.load<Residual>()](const tubal::Batches& image) {
-            return Basis{model.projection(model.predict(image)[0])};
-        });
+        const auto model = file.load<Residual>();
+        draw(sheet_for(basis_of_class(file, model, model.classes().front())),
+             [&](const tubal::Batches& image) {
+                 return basis_of_class(file, model, model.predict(image)[0]);
+             });
     } else {
-        draw([basis = basis_of(file)](const tubal::Batches& image) {
-            screened(image, basis.projection.value_range())
+        const Basis basis = basis_of(file);
+        draw(sheet_for(basis), [&](const tubal::Batches& image) -> const Basis& {
+            screened(image, basis.range)
                 .for_each([](Index /*first*/, const tubal::Samples& /*batch*/) {});
             return basis;
         });
     }
-    sheet.write(arguments.output, 2);
 }
 
 } // namespace cli

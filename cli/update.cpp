@@ -95,6 +95,7 @@ void update(const Arguments& arguments) {
     const tubal::io::FileLock turn(destination(arguments));
     const ModelFile file(arguments.model);
     const std::map<std::string, void (*)(const Arguments&, const ModelFile&)> ways{
+        {"classifier", add_images<Classifier>},
         {"local", add_images<Local>},
         {"nearest", add_images<Nearest>},
         {"residual", add_images<Residual>},

@@ -2,7 +2,7 @@
 
 // How the subcommands speak of data.
 
-#include "../examples/support/text.hpp"
+#include "../examples/support/table.hpp"
 
 #include <tubal/io/load.hpp>
 
@@ -29,6 +29,8 @@ inline std::string with_flags(std::string message) {
     }
     return message;
 }
+
+inline std::string percent(double share) { return examples::fixed(100 * share, 2) + '%'; }
 
 /// Such as "1 image" and "2 images".
 inline std::string counted(std::size_t count, const char* noun) {

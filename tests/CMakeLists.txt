@@ -6,10 +6,10 @@ if(TUBAL_CORE_ONLY)
   list(FILTER sources EXCLUDE REGEX "/tests/io/[^/]*$")
 endif()
 
-add_library(test_support STATIC support/inputs.cpp support/oracles.cpp)
+add_library(test_support STATIC support/inputs.cpp support/oracles.cpp support/pictures.cpp)
 target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(test_support PUBLIC ${tubal_library} Catch2::Catch2)
-tubal_unity_build(test_support 2)
+tubal_unity_build(test_support 3)
 
 add_executable(tests ${sources} support/main.cpp)
 target_link_libraries(tests PRIVATE test_support $<TARGET_NAME_IF_EXISTS:tubal::io>)

@@ -24,6 +24,7 @@
 #include <tubal/learn/accumulator.hpp>
 #include <tubal/learn/batches.hpp>
 #include <tubal/learn/class_accumulator.hpp>
+#include <tubal/learn/classifier.hpp>
 #include <tubal/learn/cluster.hpp>
 #include <tubal/learn/features.hpp>
 #include <tubal/learn/kmeans.hpp>
@@ -34,6 +35,7 @@
 #include <tubal/learn/projection.hpp>
 #include <tubal/learn/residual_classifier.hpp>
 #include <tubal/learn/screening.hpp>
+#include <tubal/learn/validation.hpp>
 #include <tubal/restore/complete.hpp>
 #include <tubal/restore/robust_pca.hpp>
 #include <tubal/transform/dct.hpp>

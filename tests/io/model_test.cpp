@@ -17,6 +17,7 @@ using SavedProjection = tubal::Projection<double, Fft>;
 using SavedNearest = tubal::NearestClassifier<double, Fft>;
 using SavedResidual = tubal::ResidualClassifier<double, Fft>;
 using SavedLocal = tubal::LocalClassifier<double, Fft>;
+using SavedClassifier = tubal::Classifier<double, Fft>;
 using SavedSvd = tubal::Svd<double, Fft>;
 using SavedClasses = tubal::ClassAccumulator<double, Fft>;
 using SavedAccumulator = tubal::Accumulator<double, Fft>;
@@ -29,6 +30,9 @@ MatrixXd results(const SavedResidual& model, const tubal::Samples& test) {
 }
 MatrixXd results(const SavedLocal& model, const tubal::Samples& test) {
     return model.residuals(test);
+}
+MatrixXd results(const SavedClassifier& model, const tubal::Samples& test) {
+    return model.probabilities(test);
 }
 MatrixXd results(const SavedAccumulator& model, const tubal::Samples& test) {
     return results(SavedProjection(model, {.rank = 2}), test);
@@ -56,6 +60,11 @@ void for_each_model(Action action) {
     action("nearest", SavedNearest(set.images, set.labels, {.rank = 2}));
     action("residual", residual);
     action("local", SavedLocal(set.images, set.labels, {.coefficients = 12}));
+    action("classifier", SavedClassifier(set.images, set.labels,
+                                         {.representation = tubal::Representation::combined,
+                                          .rule = tubal::Rule::kernel_ridge,
+                                          .mirror = true,
+                                          .coefficients = 6}));
     action("svd", svd(tubal::Tensor<double, Fft>(set.images.view()), {.energy = 0.3}));
     action("accumulator", seen);
     SavedClasses classes(8, 8);
@@ -95,11 +104,14 @@ TEST_CASE("the models of format version 1 still load") {
     const auto test = random_tensor(8, 30, 8);
     for_each_model([&]<class Model>(const std::string& kind, const Model& /*model*/) {
         CAPTURE(kind);
-        const tubal::io::Array expected = tubal::io::NpzFile(folder / "results.npz").read(kind);
+        const bool is_in_float = kind == "classifier";
+        const tubal::io::Array expected =
+            is_in_float ? tubal::io::read_npy(folder / "classifier-results.npy")
+                        : tubal::io::NpzFile(folder / "results.npz").read(kind);
         const MatrixXd found = results(tubal::io::load<Model>(folder / (kind + ".npz")), test);
         REQUIRE(found.size() == expected.size());
-        CHECK(
-            found.reshaped().isApprox(VectorXd::Map(expected.values().data(), found.size()), 1e-9));
+        CHECK(found.reshaped().isApprox(VectorXd::Map(expected.values().data(), found.size()),
+                                        is_in_float ? 1e-4 : 1e-9));
     });
 }
 
@@ -214,4 +226,26 @@ TEST_CASE("a loaded model refuses another scale, even if its file has no range")
                   tubal::io::load<SavedLocal>(first / "local.npz").predict(large));
     CHECK_REFUSED("Scale them alike",
                   tubal::io::load<SavedResidual>(first / "residual.npz").predict(1e-4 * large));
+}
+
+TEST_CASE("a Classifier of every rule and size is loaded whole, and takes more images") {
+    const ScratchFolder folder;
+    using enum tubal::Rule;
+    const auto [rule, count] =
+        GENERATE(table<tubal::Rule, Index>({{ridge, 20}, {local, 50}, {kernel_ridge, 1100}}));
+    const Blobs set = blobs(2, 3, {count, count}, 1, 1);
+    const tubal::MultiAxis<> colour({3, 1});
+    using Model = tubal::Classifier<float, tubal::MultiAxis<>>;
+    Model model(set.images, set.labels, {tubal::Representation::standardised, rule, true, 1, 4},
+                colour);
+    tubal::io::save(folder.path() / "m", model);
+    auto loaded = tubal::io::load<Model>(folder.path() / "m");
+    CHECK(loaded.choice() == model.choice());
+    CHECK(loaded.estimated_accuracy() == model.estimated_accuracy());
+    const auto test = random_tensor(2, 30, 3);
+    if (rule != kernel_ridge) {
+        model.add_class(test, 5);
+        loaded.add_class(test, 5);
+    }
+    CHECK(loaded.probabilities(test) == model.probabilities(test));
 }

@@ -16,7 +16,8 @@ TEST_CASE("subspace iteration finds every copy of a repeated eigenvalue") {
         as_eigen(out) = as_eigen(in) * values.asDiagonal();
     };
     const MatrixXd x =
-        to_eigen(tubal::detail::leading_eigenvectors({apply, size, count, 1e-9}, nullptr).view())
+        to_eigen(
+            tubal::detail::leading_eigenpairs({apply, size, count, 1e-9}, nullptr).vectors.view())
             .real();
     CHECK(orthogonality_error(x.transpose()) < 1e-10);
     CHECK((x * values.asDiagonal() - values.head(count).asDiagonal() * x).norm() < 1e-8);

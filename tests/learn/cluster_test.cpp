@@ -1,5 +1,6 @@
 #include "support/catch.hpp"
 #include "support/inputs.hpp"
+#include "support/pictures.hpp"
 #include "support/policies.hpp"
 
 #include <numbers>
@@ -54,7 +55,8 @@ TEST_CASE("equal images share a cluster") {
 
 TEST_CASE("cluster refuses bad input") {
     auto images = random_tensor(4, 5, 4);
-    CHECK_REFUSED("cluster: the number of clusters is missing", cluster(images, {}));
+    CHECK_REFUSED("cluster: the number of clusters is missing",
+                  cluster(images, {.method = tubal::ClusterMethod::two_sided}));
     CHECK_REFUSED("clusters is 6, but must be from 1 to 5", cluster(images, {.clusters = 6}));
     CHECK_REFUSED("only the two-sided method", cluster(images, {.clusters = 2, .rank = 2}));
     images(0, 4, 1) = std::nan("");
@@ -75,4 +77,33 @@ TEST_CASE("images that differ only in brightness are told apart, under any polic
     CHECK_REFUSED(
         "the second transform is missing",
         tubal::cluster(flat, {.clusters = 5, .method = tubal::ClusterMethod::two_sided}, colour));
+}
+
+TEST_CASE("cluster finds the representation under which the groups show") {
+    const Blobs set = GENERATE(stripes(20, 1), lit_textures(20, 1), measurements(20, 1));
+    const Index clusters = set.labels.back() + 1;
+    const tubal::Clustering found = tubal::find_clusters(set.images, {.clusters = clusters});
+    CHECK(found.groups == set.labels);
+    CHECK(!found.proposal);
+    CHECK((found.representation != tubal::Representation::pixels) ==
+          (cluster(set.images, {.clusters = clusters,
+                                .representation = tubal::Representation::pixels}) != set.labels));
+}
+
+TEST_CASE("cluster proposes the number of plain groups, and doubts that of noise") {
+    const auto sizes = GENERATE(std::vector<Index>(2, 15), std::vector<Index>(30, 12),
+                                std::vector<Index>{200, 40, 15});
+    const Blobs set = blobs(8, 8, sizes, GENERATE(0.02, 0.3), 1);
+    const tubal::Clustering found = tubal::find_clusters(set.images);
+    CHECK(found.groups == set.labels);
+    CHECK(found.proposal.value_or(tubal::Proposal()).clusters == std::ssize(sizes));
+    CHECK(found.proposal.value_or(tubal::Proposal()).clarity > 0.5);
+    CHECK(tubal::find_clusters(random_tensor(8, set.images.cols(), 8))
+              .proposal.value_or(tubal::Proposal{.clarity = 1})
+              .clarity < 0.5);
+}
+
+TEST_CASE("images beyond what the graph holds join their nearest") {
+    const Blobs set = blobs(1, 4, {40'000, 30'000, 5'000}, 0.05, 1);
+    CHECK(cluster(set.images, {.clusters = 3}) == set.labels);
 }

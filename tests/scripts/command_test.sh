@@ -11,7 +11,7 @@ for n in 1 2 3 4 10; do
 done
 touch 'my data/.DS_Store'
 
-for method in local nearest residual; do
+for method in auto local nearest residual; do
   prints "10 images of 3 x 2; skipped 1 file" "$tubal" fit 'my data' -o model.npz --method $method --transform fft
   prints "^accuracy 100.00% \(10 of 10\)" "$tubal" evaluate model.npz 'my data'
   "$tubal" basis model.npz -o basis.png
@@ -31,6 +31,36 @@ prints "^accuracy 100.00%" "$tubal" evaluate model.npz 'my data' --labels out.cs
 prints "^my data/=left/4.pgm,'=left" "$tubal" predict model.npz 'my data/=left/'{3,4}.pgm
 prints '^2 labels: =left, \[à, "droite"\]$' "$tubal" info model.npz
 
+prints "^Chose standardised with mirror images, under ridge with a penalty of 0.5; estimated accuracy" \
+  "$tubal" fit 'my data' -o auto.npz --representation standardised --rule ridge --mirror --penalty 0.5
+prints "^Chose pixels, .*estimated accuracy 100.00%" "$tubal" fit 'my data' -o auto.npz
+"$tubal" predict auto.npz 'my data' --runners-up 3 -o likely.csv
+prints "^sample,label,confidence,label_2,confidence_2$" cat likely.csv
+prints "^'=left/1.pgm,'=left,0.9[0-9]{3},\"à, \"\"droite\"\"\",0.0[0-9]{3}$" cat likely.csv
+"$tubal" features auto.npz 'my data' -o features.npy
+prints "^array: 10 x 6 float64" "$tubal" info features.npy
+
+cp -r 'my data' more && mv more/=left 'more/<b>&'
+"$tubal" validate more --confusion confusion.csv --picture confusion.svg -o scores.txt
+[[ $(head -2 scores.txt) == "accuracy 100.00% (10 of 10)
+95% interval 72.25% to 100.00%, from 5 folds" ]] || fail "$(<scores.txt)"
+prints '^<b>&,5,0$' cat confusion.csv
+prints '>&#60;b&#62;&#38;<' cat confusion.svg
+prints "from 4 folds" "$tubal" validate more --method nearest --group-pattern '(\d)\d*\.pgm' --picture confusion.png
+is_png confusion.png
+"$tubal" update auto.npz more
+prints "^3 labels" "$tubal" info auto.npz
+
+# Red and green of one brightness.
+mkdir -p hues/{red,green}
+for n in 1 2 3; do
+  echo "P3 1 1 255 200 $((50 + n)) 0" >hues/red/$n.ppm
+  echo "P3 1 1 255 3 $((150 + n)) 0" >hues/green/$n.ppm
+done
+prints "in colour" "$tubal" fit hues -o hues.npz
+prints "^accuracy 100.00%" "$tubal" evaluate hues.npz hues
+prints "1 x 1$" "$tubal" fit hues -o hues.npz --grey
+
 "$tubal" fit 'my data' -o pca.npz --method projection --coefficients 3
 "$tubal" features pca.npz 'my data' -o features.mat
 prints "^features: 10 x 3 float64" "$tubal" info features.mat
@@ -39,6 +69,7 @@ prints "NMI 1.000 and accuracy 100.00%" "$tubal" cluster 'my data' --clusters 2 
 "$tubal" cluster 'my data' --clusters 2 --method two-sided --rank 2 --second-rank 1 -o groups.mat
 prints "^labels: 10 x 1 int32" "$tubal" info groups.mat
 is_png sheets/cluster-1.png
+prints "^Proposed 2 clusters" "$tubal" cluster 'my data'
 
 "$tubal" compress 'my data' -o cube.npz --energy 1 --picture cube.png
 "$tubal" expand cube.npz -o frames
@@ -60,7 +91,9 @@ one_line "^tubal: out.csv: is not an image" "$tubal" fit out.csv -o model.npz
 one_line "has no label" "$tubal" fit frames -o model.npz
 one_line "^tubal: the rank is 9, but must be from 1 to 3" "$tubal" fit 'my data' -o model.npz --method nearest -k 9
 one_line "model.npz is an input" "$tubal" predict model.npz 'my data' -o model.npz
-one_line "--clusters is required" "$tubal" cluster 'my data'
+one_line "needs --clusters" "$tubal" cluster 'my data' --method two-sided
+one_line "gives no probabilities" "$tubal" predict model.npz 'my data' --confidence
+one_line "--mirror does not apply" "$tubal" fit 'my data' -o model.npz --method local --no-mirror
 one_line "must end in .npy" "$tubal" features model.npz 'my data' -o features.csv
 one_line "no names for a pattern" "$tubal" fit cube.npy -o model.npz --pattern '(.)'
 one_line "would hold text" "$tubal" predict model.npz frames -o out.npy

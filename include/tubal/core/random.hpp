@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <random>
+#include <utility>
 
 namespace tubal::inline TUBAL_BUILD {
 
@@ -22,6 +23,14 @@ public:
     /// Uniform on 0, ..., count - 1.
     Index below(Index count) {
         return static_cast<Index>(engine_() % static_cast<std::uint64_t>(count));
+    }
+
+    /// Puts the items of a vector or an array in a random order.
+    template <class Items>
+    void shuffle(Items& items) {
+        for (Index left = std::ssize(items); left > 1; --left) {
+            std::swap(items[left - 1], items[below(left)]);
+        }
     }
 
 private:

@@ -27,6 +27,8 @@ inline constexpr const char* model_kind<ResidualClassifier> = "residual";
 template <>
 inline constexpr const char* model_kind<LocalClassifier> = "local";
 template <>
+inline constexpr const char* model_kind<Classifier> = "classifier";
+template <>
 inline constexpr const char* model_kind<Svd> = "svd";
 template <>
 inline constexpr const char* model_kind<Accumulator> = "accumulator";
@@ -159,7 +161,8 @@ public:
 
     const std::filesystem::path& path() const { return in_.path(); }
 
-    /// "projection", "nearest", "residual", "local", "svd", "accumulator" or "class-accumulator".
+    /// "classifier", "projection", "nearest", "residual", "local", "svd", "accumulator" or
+    /// "class-accumulator".
     const std::string& kind() const { return kind_; }
     const std::string& scalar() const { return scalar_; }
     const TransformSpec& transform() const { return transform_; }
@@ -255,7 +258,7 @@ private:
     ModelNotes notes_;
 };
 
-/// Such as load<LocalClassifier<>>("model.npz").
+/// Such as load<Classifier<>>("model.npz").
 template <Savable Model, class... Transform>
 Model load(const std::filesystem::path& path, const Transform&... transform) {
     return ModelFile(path).load<Model>(transform...);

@@ -123,13 +123,14 @@ namespace tubal::inline TUBAL_BUILD::detail {
 TUBAL_INLINE Batches some_of(const Batches& batches, const std::vector<Index>& places) {
     return {std::ssize(places), batches.height(), batches.width(), [=](const Batches::Take& take) {
                 batches.for_each([&](Index first, const Samples& batch) {
-                    std::vector<Index> own(std::ranges::lower_bound(places, first),
+                    const auto start = std::ranges::lower_bound(places, first);
+                    std::vector<Index> own(start,
                                            std::ranges::lower_bound(places, first + batch.count()));
                     for (Index& place : own) {
                         place -= first;
                     }
                     if (!own.empty()) {
-                        take(subset_of(batch, own));
+                        take(subset_of(batch, own).numbered_from(places.begin() - start));
                     }
                 });
             }};

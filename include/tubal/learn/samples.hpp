@@ -70,8 +70,7 @@ private:
 
     /// Where image j stands in the caller's memory.
     Index position(Index j) const {
-        return state_.positions != nullptr ? state_.shift + state_.positions[state_.first + j]
-                                           : state_.first + j;
+        return state_.positions != nullptr ? state_.positions[state_.first + j] : state_.first + j;
     }
 
     template <class T>
@@ -86,7 +85,7 @@ private:
         void (*read)(const Samples&, Index, double*);
         const Index* positions = nullptr; ///< of a subset
         Index numbering = 0;
-        Index shift = 0;
+
         Index first = 0;
         const void* curve = nullptr;
         void (*apply_curve)(const void*, double*, Index) = nullptr;
@@ -139,10 +138,14 @@ template void Samples::read_as<double>(const Samples&, Index, double*);
 
 namespace detail {
 
-/// The images at these places, which must outlive the result. Not for a subset.
-inline Samples subset_of(Samples samples, std::span<const Index> places) {
+/// The images at these places. Turns `places` into positions in memory, which the result reads.
+inline Samples subset_of(Samples samples, std::span<Index> places) {
     auto& state = Access::state(samples);
-    state.shift = std::exchange(state.first, 0);
+    for (Index& place : places) {
+        place =
+            state.positions != nullptr ? state.positions[state.first + place] : state.first + place;
+    }
+    state.first = 0;
     state.count = std::ssize(places);
     state.positions = places.data();
     state.extents = nullptr;

@@ -58,7 +58,13 @@ TUBAL_INLINE void factor_cholesky(const MatrixView<double>& g) {
     const MatrixView<double> done = g.block(left, 0, g.rows - left, left);
     const MatrixView<double> rest = g.block(left, left, g.rows - left, g.cols - left);
     factor_cholesky(g.columns(0, left));
-    multiply(done, done.row_range(0, rest.cols).adjoint(), rest, Update::subtract);
+    // In panels from the diagonal down, so that little of the upper triangle is computed.
+    const Index step = std::max<Index>(192, round_up(rest.cols / 8, 48));
+    for (Index j = 0; j < rest.cols; j += step) {
+        const Index cols = std::min(step, rest.cols - j);
+        multiply(done.row_range(j, rest.rows - j), done.row_range(j, cols).adjoint(),
+                 rest.block(j, j, rest.rows - j, cols), Update::subtract);
+    }
     factor_cholesky(rest);
 }
 

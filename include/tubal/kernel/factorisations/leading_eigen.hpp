@@ -24,8 +24,12 @@ struct EigenProblem {
     double tolerance; ///< for each |A x - lambda x|, relative to the largest eigenvalue
 };
 
-/// The eigenvectors, one in each row.
-Dense<double> leading_eigenvectors(const EigenProblem& problem, const ProgressCallback& progress);
+struct LeadingEigenpairs {
+    Dense<double> vectors;      ///< one in each row
+    std::vector<double> values; ///< descending
+};
+
+LeadingEigenpairs leading_eigenpairs(const EigenProblem& problem, const ProgressCallback& progress);
 
 } // namespace tubal::inline TUBAL_BUILD::detail
 
@@ -59,8 +63,10 @@ public:
         stage.finish();
     }
 
-    /// One in each row, by falling eigenvalue.
-    MatrixView<const double> vectors() const { return x_.view().row_range(0, problem_->count); }
+    LeadingEigenpairs pairs() const {
+        return {copy_of(x_.view().row_range(0, problem_->count)),
+                {values_.begin(), values_.begin() + problem_->count}};
+    }
 
 private:
     /// x = the best eigenvectors within the span of `spare_`. Returns whether they are good enough.
@@ -127,9 +133,9 @@ private:
     MatrixSvd matrix_svd_;
 };
 
-TUBAL_INLINE Dense<double> leading_eigenvectors(const EigenProblem& problem,
-                                                const ProgressCallback& progress) {
-    return copy_of(LeadingEigen(problem, progress).vectors());
+TUBAL_INLINE LeadingEigenpairs leading_eigenpairs(const EigenProblem& problem,
+                                                  const ProgressCallback& progress) {
+    return LeadingEigen(problem, progress).pairs();
 }
 
 } // namespace tubal::inline TUBAL_BUILD::detail

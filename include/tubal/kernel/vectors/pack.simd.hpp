@@ -159,6 +159,19 @@ inline Pack<double> square_root(Pack<double> x) {
 #endif
 }
 
+inline Pack<float> square_root(Pack<float> x) {
+#if TUBAL_PACK_BYTES == 64
+    return _mm512_maskz_sqrt_ps(0xFFFF, x);
+#elif TUBAL_PACK_BYTES == 32
+    return _mm256_sqrt_ps(x);
+#elif defined(__SSE2__)
+    return _mm_sqrt_ps(x);
+#else
+    unrolled<lanes<float>>([&](Index i) { x[i] = __builtin_sqrtf(x[i]); });
+    return x;
+#endif
+}
+
 /// Adding to `sum` and then calling this makes two chains of additions, which run at once.
 template <class Packed>
 [[gnu::always_inline]] inline void take_turns(Packed& sum, Packed& other) {

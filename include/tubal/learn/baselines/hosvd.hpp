@@ -51,7 +51,7 @@ TUBAL_INLINE Dense<double> sample_mode_factor(const Samples& samples, Index rank
     const auto apply = [&](Input<double> in, const MatrixView<double>& out) {
         multiply(product_of(x, in.transposed()).view().transposed(), x, out);
     };
-    return leading_eigenvectors({apply, x.cols, rank, 1e-8}, progress);
+    return leading_eigenpairs({apply, x.cols, rank, 1e-8}, progress).vectors;
 }
 
 } // namespace tubal::inline TUBAL_BUILD::detail

@@ -74,7 +74,7 @@ TUBAL_INLINE void for_each_class(const Batches& samples, std::span<const int> la
     require_label_count(caller, samples, labels);
     Stage stage(progress, "fitting classes", samples.count());
     samples.for_each([&](Index first, const Samples& batch) {
-        const Classes groups = group_by_label(labels.subspan(first, batch.count()));
+        Classes groups = group_by_label(labels.subspan(first, batch.count()));
         parallel_for(std::ssize(groups.labels),
                      Work::product(batch.pixels(), batch.height() + 64,
                                    batch.count() / std::ssize(groups.labels) + 64),

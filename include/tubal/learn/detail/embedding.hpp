@@ -60,14 +60,8 @@ TUBAL_INLINE Embedding::Embedding(const Batches& samples, const EmbeddingRecipe&
       subspace_(Subspace::fit(with_curve(samples, tone_),
                               {.coefficients = recipe.coefficients, .noise = 1e-5}, transform,
                               progress, caller)),
-      weights_(subspace_.dimension()) {
+      weights_(subspace_.whitening_weights(recipe.whitening)) {
     require_distinct_images(caller, samples.count(), subspace_.centre().spread == 0);
-    const std::vector<Triplet> triplets = subspace_.triplets();
-    for (const Triplet& triplet : triplets) {
-        for (const Index i : subspace_.coordinates_of(triplet)) {
-            weights_[i] = std::pow(triplet.size / triplets.front().size, -recipe.whitening);
-        }
-    }
 }
 
 TUBAL_INLINE Dense<double> Embedding::points(const Batches& samples,

@@ -2,7 +2,9 @@
 
 #include <tubal/transform/detail/layout.hpp>
 
+#include <functional>
 #include <memory>
+#include <stdexcept>
 
 namespace tubal::inline TUBAL_BUILD::detail {
 
@@ -40,5 +42,26 @@ private:
     TileTransform<double> run_;
     Index channels_ = 1;
 };
+
+/// A policy for tubes of the length asked for, or else of the images' own width.
+using ImageTransforms = std::function<ImageTransform(Index)>;
+
+/// A matrix or a shape fixes the length, and a user's policy is not known to serve any other.
+template <OrthogonalTransform Policy>
+ImageTransforms transforms_of(const Policy& policy, Index width) {
+    return [own = ImageTransform(policy, width)]([[maybe_unused]] Index length) {
+        if constexpr (is_own_policy<Policy>) {
+            try {
+                return length == own.layout().depth()
+                           ? own
+                           : ImageTransform(own.policy<Policy>(), length);
+            } catch (const std::invalid_argument&) {
+                return own;
+            }
+        } else {
+            return own;
+        }
+    };
+}
 
 } // namespace tubal::inline TUBAL_BUILD::detail

@@ -65,6 +65,9 @@ public:
         return result;
     }
 
+    /// For each coordinate, the largest singular value over its own, to this power.
+    std::vector<double> whitening_weights(double power) const;
+
     /// What U^H (image - mean) is multiplied by, in slice f, to give coordinates.
     double coordinate_scale(Index f) const {
         return centre_.scale() * std::sqrt(layout()[f].energy_weight());
@@ -151,6 +154,17 @@ TUBAL_INLINE Subspace Subspace::truncated(Index rank) const {
     Subspace result = *this;
     result.basis_ = basis_.narrowed(std::vector<Index>(basis_.count(), rank));
     return result;
+}
+
+TUBAL_INLINE std::vector<double> Subspace::whitening_weights(double power) const {
+    std::vector<double> weights(dimension());
+    const std::vector<Triplet> ranked = triplets();
+    for (const Triplet& triplet : ranked) {
+        for (const Index i : coordinates_of(triplet)) {
+            weights[i] = std::pow(triplet.size / ranked.front().size, -power);
+        }
+    }
+    return weights;
 }
 
 TUBAL_INLINE void Subspace::for_each_tile(const Batches& samples, const ProgressCallback& progress,

@@ -17,8 +17,9 @@ struct ToneCurve {
     double gain = 1;
     double root_share = 0;
 
-    /// Refuses NaN, infinity and wild values in the name of `caller`.
-    static ToneCurve fit(const Batches& samples, std::string_view caller);
+    /// Refuses NaN, infinity and wild values in the name of `caller`. Sets `values`, if given.
+    static ToneCurve fit(const Batches& samples, std::string_view caller,
+                         ValueRange* values = nullptr);
 
     void operator()(double* pixels, Index size) const;
 
@@ -39,7 +40,8 @@ private:
 
 namespace tubal::inline TUBAL_BUILD::detail {
 
-TUBAL_INLINE ToneCurve ToneCurve::fit(const Batches& samples, std::string_view caller) {
+TUBAL_INLINE ToneCurve ToneCurve::fit(const Batches& samples, std::string_view caller,
+                                      ValueRange* values) {
     require_some(caller, samples.count());
     const double share =
         1 / static_cast<double>(samples.count() * samples.height() * samples.width());
@@ -51,6 +53,9 @@ TUBAL_INLINE ToneCurve ToneCurve::fit(const Batches& samples, std::string_view c
             refuse_not_finite(caller, batch);
         }
     });
+    if (values != nullptr) {
+        *values = survey.range();
+    }
     const Extent range = survey.without_outliers();
     if (!std::isfinite(range.width())) {
         overflow<double>(caller);

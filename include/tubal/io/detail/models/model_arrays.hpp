@@ -4,6 +4,8 @@
 
 #include <tubal/algebra/svd.hpp>
 #include <tubal/io/detail/models/archive.hpp>
+#include <tubal/io/detail/models/rule_arrays.hpp>
+#include <tubal/learn/classifier.hpp>
 #include <tubal/learn/detail/scatter_arrays.hpp>
 #include <tubal/learn/local_classifier.hpp>
 #include <tubal/learn/nearest_classifier.hpp>
@@ -147,6 +149,71 @@ struct ModelArrays {
         }
         in.require(first == points.shape()[0], "class_sizes", "counts too few points");
         return Access::make<LocalClassifier<S, T>>(std::move(model));
+    }
+
+    template <class S, class T>
+    static ModelFrame<T> write(Out out, const Classifier<S, T>& source) {
+        const ClassifierModel& model = Access::state(source);
+        const ImageTraits& form = model.map.form;
+        write_rule(out, model.rule());
+        out.list<int>("classes", model.labels);
+        out.number("pixel_channels", form.channels);
+        out.list<double>("tone", std::array{form.tone.dark, form.tone.gain, form.tone.root_share});
+        out.list<double>("pixel_range",
+                         std::array{form.range.lowest, form.range.highest, form.range.usual_width});
+        std::vector<Index> features;
+        std::vector<double> shares;
+        for (const auto& [basis, share] : model.map.parts) {
+            const std::string prefix = join("feature_", features.size(), '_');
+            write_subspace<T>(out, prefix, basis->subspace);
+            out.list<double>(prefix + "weights", basis->weights);
+            if (basis->feature == Feature::standardised) {
+                out.list<double>(prefix + "scales", basis->scales);
+            }
+            features.push_back(static_cast<Index>(basis->feature));
+            shares.push_back(share);
+        }
+        out.list<std::int64_t>("features", features);
+        out.list<double>("feature_shares", shares);
+        return {source.transform(), {source.transform(), form.width}, form.height};
+    }
+
+    template <class S, class T>
+    static Classifier<S, T> read(In in, const ModelFrame<T>& frame,
+                                 std::type_identity<Classifier<S, T>> /*kind*/) {
+        const Index width = frame.layout.depth();
+        const std::vector<double> tone = in.reals("tone", {3});
+        const std::vector<double> range = in.reals("pixel_range", {3});
+        FeatureMap map{{frame.height,
+                        width,
+                        in.integer("pixel_channels", 1, width),
+                        {tone[0], tone[1], tone[2]},
+                        {range[0], range[1], range[2]}}};
+        in.require(width % map.form.channels == 0, "pixel_channels", "does not suit the width");
+        const std::vector<Index> features =
+            in.integers("features", {any}, 0, static_cast<Index>(Feature::tones));
+        for (const double share : in.reals("feature_shares", {std::ssize(features)})) {
+            in.require(share > 0, "feature_shares", "holds a value out of range");
+            const std::string prefix = join("feature_", map.parts.size(), '_');
+            const auto feature = static_cast<Feature>(features[map.parts.size()]);
+            const FeatureFrame own(map.form, feature, transforms_of(frame.transform, width));
+            Subspace subspace =
+                read_subspace<T>(in, prefix, {frame.transform, own.transform.layout(), own.height});
+            std::vector<double> weights = in.reals(prefix + "weights", {subspace.dimension()});
+            std::vector<double> scales =
+                feature == Feature::standardised
+                    ? in.reals(prefix + "scales", {map.form.thumbnail().values()})
+                    : std::vector<double>();
+            map.parts.push_back(
+                {std::make_shared<const FeatureBasis>(FeatureBasis{
+                     feature, std::move(scales), std::move(subspace), std::move(weights)}),
+                 share});
+        }
+        Labels labels(read_classes(in));
+        auto rule =
+            std::make_shared<const RidgeRule>(read_rule(in, map.dimension(), std::ssize(labels)));
+        return Access::make<Classifier<S, T>>(
+            ClassifierModel{std::move(map), std::move(labels), std::move(rule)}, frame.transform);
     }
 
     template <class S, class T>
