@@ -77,12 +77,12 @@ inline Basis basis_of(const tubal::io::ModelFile& file) {
 inline std::string choice_text(const Classifier& model) {
     const tubal::Choice& choice = model.choice();
     const std::optional<double> accuracy = model.estimated_accuracy();
-    return join(name_of(choice.representation), choice.mirror ? " with mirror images" : "",
-                ", under ", name_of(choice.rule), " with a penalty of ", choice.penalty,
-                choice.rule == tubal::Rule::ridge ? ""
-                                                  : join(" and a bandwidth of ", choice.bandwidth),
-                accuracy ? "; estimated accuracy " + percent(*accuracy)
-                         : "; no class has two images, so there is no estimate of the accuracy");
+    return join(
+        name_of(choice.representation), choice.mirror ? " with mirror images" : "", ", under ",
+        name_of(choice.rule), " with a penalty of ", choice.penalty,
+        choice.rule == tubal::Rule::ridge ? "" : join(" and a bandwidth of ", choice.bandwidth),
+        accuracy ? "; estimated accuracy " + percent(*accuracy)
+                 : "; no class has two distinct images, so there is no estimate of the accuracy");
 }
 
 } // namespace cli

@@ -140,7 +140,8 @@ TUBAL_INLINE Validation validate(const Batches& samples, const LabelSpan& labels
     std::vector<int> numbers = options.groups;
     if (numbers.empty()) {
         for (const Index place :
-             distinct_images(samples, labels, samples.count(), 1, form.range, caller).place_of) {
+             distinct_images(samples, labels, most_copies(labels), 1, form.range, caller)
+                 .place_of) {
             numbers.push_back(static_cast<int>(place));
         }
     } else if (std::ssize(numbers) != samples.count()) {

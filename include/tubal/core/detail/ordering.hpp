@@ -20,7 +20,7 @@ auto greatest(const Range& items, Key key = {}) {
     return most;
 }
 
-/// Sorts places by is_before(a, b), which must tell any two apart.
+/// Sorts places by is_before(a, b), which must tell any two that differ apart.
 inline void sort_places(std::vector<Index>& places,
                         const std::function<bool(Index, Index)>& is_before) {
     // NOLINTNEXTLINE(*-use-ranges)

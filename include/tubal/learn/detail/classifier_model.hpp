@@ -109,7 +109,7 @@ TUBAL_INLINE ClassifierModel ClassifierModel::fit(const Batches& samples, const 
         samples, options.channels.value_or(transforms(samples.width()).channels()), caller);
     const Batches all = form.kept_if_small(samples, caller);
     const std::vector<Index> kept =
-        distinct_images(all, labels, all.count(), form.channels, form.range, caller).kept;
+        distinct_images(all, labels, most_copies(labels), form.channels, form.range, caller).kept;
     const Batches distinct = some_of(all, kept);
     const std::vector<int> own = labels_at(labels, kept);
     auto [map, choice] = choose(form, distinct, own, options, transforms, caller);
@@ -142,7 +142,7 @@ TUBAL_INLINE void ClassifierModel::extend(const Batches& samples, const LabelSpa
     const Index each = before.choice.mirror ? 2 : 1;
     const Dense<double> unmirrored = copy_of(all.view().columns(0, std::ssize(all_labels), each));
     CopyFinder finder(unmirrored.view(), all_labels);
-    finder.merge_within(0);
+    finder.merge_near_copies(most_copies(all_labels));
     std::vector<Index> columns;
     for (const Index j : finder.originals().kept) {
         for (Index side = 0; side < each; ++side) {

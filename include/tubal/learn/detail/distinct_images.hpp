@@ -4,12 +4,20 @@
 #include <tubal/kernel/search/copies.hpp>
 #include <tubal/kernel/vectors/arithmetic.hpp>
 #include <tubal/kernel/vectors/columns.hpp>
+#include <tubal/learn/detail/targets.hpp>
 #include <tubal/learn/detail/thumbnails.hpp>
 #include <tubal/learn/screening.hpp>
 
 #include <span>
 
 namespace tubal::inline TUBAL_BUILD::detail {
+
+/// The most copies that an image may have. More would be its whole class, which may just be tight.
+inline Index most_copies(std::span<const int> labels) {
+    std::vector<Index> sizes = targets_of(labels).sizes;
+    sort_places(sizes, std::less());
+    return sizes[sizes.size() / 2] - 2;
+}
 
 /// Finds copies and near-copies, in groups of at most `most`, from random projections of the
 /// images. With labels, only images of one class are copies. Refuses images that are all equal.

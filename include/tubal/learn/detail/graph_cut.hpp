@@ -38,13 +38,15 @@ struct GraphCut {
 };
 
 /// The number after which the Laplacian's ascending eigenvalues rise most steeply. They crowd near
-/// 0 and spread out above, so a rise is set against a power of the value that it reaches.
-inline Proposal steepest_rise(const std::vector<double>& values) {
+/// 0 and spread out above, so a rise is set against a power of the value that it reaches. That
+/// after the graph's connected pieces counts double.
+inline Proposal steepest_rise(const std::vector<double>& values, Index pieces) {
     Proposal proposal{.clusters = 2, .runner_up = 2};
     double best = 0;
     double second = 0;
     for (Index k = 2; k < std::ssize(values); ++k) {
-        const double rise = (values[k] - values[k - 1]) / std::pow(values[k] + 1e-3, 0.6);
+        const double rise =
+            (k == pieces ? 2 : 1) * (values[k] - values[k - 1]) / std::pow(values[k] + 1e-3, 0.6);
         if (rise > best) {
             second = std::exchange(best, rise);
             proposal.runner_up = std::exchange(proposal.clusters, k);
@@ -78,13 +80,14 @@ inline Dense<double> piece_means(Input<double> points,
 inline GraphCut cut_distinct(Dense<double> points, KMeansOptions settings) {
     const Index count = points.cols();
     const Index neighbours =
-        std::min(count - 1, std::clamp<Index>((count / settings.clusters.value_or(6)) - 1, 2, 10));
+        std::min(count - 1, std::clamp<Index>((count / settings.clusters.value_or(2)) - 1, 2, 10));
     const NeighbourIndex index(std::move(points), neighbours + 1);
     const NeighbourGraph graph(index, neighbours, settings.progress);
     const Index most = settings.clusters.value_or(std::clamp<Index>(count / 3, 2, most_proposed));
     GraphCut cut;
+    const auto pieces = graph.pieces();
     // With so many pieces, the eigenvectors cannot tell which of them belong together.
-    if (const auto pieces = graph.pieces(); std::ssize(pieces) >= most) {
+    if (std::ssize(pieces) >= most) {
         if (!settings.clusters) {
             settings.clusters = std::ssize(pieces);
             cut.proposal = {std::ssize(pieces), std::ssize(pieces), 1};
@@ -102,7 +105,7 @@ inline GraphCut cut_distinct(Dense<double> points, KMeansOptions settings) {
         value = std::max(0.0, 2 * (1 - value));
     }
     if (!settings.clusters) {
-        cut.proposal = steepest_rise(pairs.values);
+        cut.proposal = steepest_rise(pairs.values, std::ssize(pieces));
     }
     const Index clusters = cut.proposal ? cut.proposal->clusters : most;
     settings.clusters = clusters;
