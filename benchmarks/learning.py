@@ -151,7 +151,9 @@ def costs(tubal: Command, images: np.ndarray, labels: np.ndarray) -> None:
         )
 
     large = images[:60].repeat(36, axis=1).repeat(36, axis=2)[:, :1000, :1000]
-    file = saved(tubal, "large.npz", large // 2 + random.integers(0, 99, large.shape, "u1"), labels[:60])
+    file = saved(
+        tubal, "large.npz", large // 2 + random.integers(0, 99, large.shape, "u1"), labels[:60]
+    )
     for command in (("fit", "-o", "model.npz"), ("cluster", "--clusters", "10")):
         run = tubal.run(command[0], file, *command[1:])
         print(f"{command[0]}, 60 of 1000 x 1000: {run.seconds:.2f} s, {run.megabytes:.0f} MB")

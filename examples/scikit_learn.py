@@ -61,7 +61,7 @@ def local_on_pca(train: np.ndarray, labels: np.ndarray, test: np.ndarray) -> np.
 
 
 def graph_on_pca(images: np.ndarray, clusters: int) -> np.ndarray:
-    """tubal::cluster, with a dense eigensolver."""
+    """The graph of tubal::cluster on pixels, with a dense eigensolver."""
     count = len(images)
     pca = PCA(min(128, count - 1, images[0].size), random_state=0)
     points = pca.fit_transform(flat(toned(images, images))) * pca.singular_values_**-0.75

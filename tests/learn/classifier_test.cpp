@@ -49,7 +49,8 @@ double accuracy_of(const Model& model, const Blobs& test) {
 } // namespace
 
 TEST_CASE("a Classifier's scores and its estimate are those of ridge regression") {
-    const Rule rule = GENERATE(Rule::ridge, Rule::kernel_ridge, Rule::local);
+    const Rule rule =
+        GENERATE(Rule::ridge, Rule::kernel_ridge, Rule::local); // on all the points, here
     const bool mirror = GENERATE(false, true);
     CAPTURE(name_of(rule), mirror);
     const Blobs set = blobs(5, 4, {16, 4, 9}, 3, 1);

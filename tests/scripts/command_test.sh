@@ -38,7 +38,7 @@ prints "^Chose pixels, .*estimated accuracy 100.00%" "$tubal" fit 'my data' -o a
 prints "^sample,label,confidence,label_2,confidence_2$" cat likely.csv
 prints "^'=left/1.pgm,'=left,0.9[0-9]{3},\"à, \"\"droite\"\"\",0.0[0-9]{3}$" cat likely.csv
 "$tubal" features auto.npz 'my data' -o features.npy
-prints "^array: 10 x 6 float64" "$tubal" info features.npy
+prints "^array: 10 x 3 float64" "$tubal" info features.npy
 
 cp -r 'my data' more && mv more/=left 'more/<b>&'
 "$tubal" validate more --confusion confusion.csv --picture confusion.svg -o scores.txt

@@ -49,6 +49,15 @@ public:
         return static_cast<double>(cut) / static_cast<double>(edges_.size());
     }
 
+    /// Entry (a, b) is the share of the edges that run from group a to group b.
+    Dense<double> edge_shares(std::span<const int> groups, Index count) const {
+        Dense<double> shares(count, count, false, Fill::zeros);
+        for (const Edge& edge : edges_) {
+            shares(groups[edge.from], groups[edge.to]) += 1 / static_cast<double>(edges_.size());
+        }
+        return shares;
+    }
+
     /// The points of each connected piece.
     std::vector<std::vector<Index>> pieces() const {
         std::vector<std::vector<Index>> result;

@@ -91,7 +91,9 @@ inline std::pair<FeatureMap, Choice> choose(const ImageTraits& form, const Batch
     const std::vector<FeatureMap> maps =
         fit_feature_maps(form, thumbnails.view(), candidates, recipe_of, transforms, caller);
     if (!can_test) {
-        return {maps.front(), Trial::first_choice(options, candidates.front(), Rule::ridge)};
+        Choice choice = Trial::first_choice(options, candidates.front(), Rule::ridge);
+        choice.mirror = options.mirror.value_or(form.may_be_picture());
+        return {maps.front(), choice};
     }
     const Trial::Outcome best =
         Trial(maps, form.thumbnail().samples(thumbnails.view()), targets, options, caller)

@@ -79,7 +79,7 @@ public:
     /// parts.
     double badness() const {
         return cut_.proposal
-                   ? cut_.share - cut_.chance_share()
+                   ? -cut_.modularity()
                    : cut_.share / std::max(cut_.chance_share(), 1e-9) / std::min(cut_.gap, 2.0);
     }
 

@@ -35,10 +35,12 @@ struct GraphCut {
         }
         return 1 - squared_norm(view_of(shares));
     }
+
+    double modularity() const { return chance_share() - share; }
 };
 
 /// The number after which the Laplacian's ascending eigenvalues rise most steeply. They crowd near
-/// 0 and spread out above, so a rise is set against a power of the value that it reaches. That
+/// 0 and spread out above, so a rise is set alinkagest a power of the value that it reaches. That
 /// after the graph's connected pieces counts double.
 inline Proposal steepest_rise(const std::vector<double>& values, Index pieces) {
     Proposal proposal{.clusters = 2, .runner_up = 2};
@@ -76,6 +78,58 @@ inline Dense<double> piece_means(Input<double> points,
     return result;
 }
 
+/// Joins groups two at a time, those with the most edges between them for their sizes, until
+/// `count` are left.
+inline std::vector<int> joined_groups(const NeighbourGraph& graph, std::vector<int> groups,
+                                      Index count) {
+    for (int size = greatest(groups) + 1; size > count; --size) {
+        Dense<double> shares = graph.edge_shares(groups, size);
+        std::vector<double> volumes(size);
+        for (Index b = 0; b < size; ++b) {
+            add_multiple(volumes.data(), shares.view().column(b), size);
+        }
+        double best = -HUGE_VAL;
+        std::pair<int, int> pair;
+        for (int b = 1; b < size; ++b) {
+            for (int a = 0; a < b; ++a) {
+                const double linkage = shares(a, b) / (volumes[a] * volumes[b]);
+                pair = linkage > best ? std::pair(a, b) : pair;
+                best = std::max(best, linkage);
+            }
+        }
+        for (int& group : groups) {
+            group = group == pair.second ? pair.first : group - (group > pair.second ? 1 : 0);
+        }
+    }
+    return groups;
+}
+
+/// k-means on the leading eigenvectors. Without a gap after them, the order of the last is chance:
+/// one may halve a long cluster while two others stay joined. So it then also cuts more groups, and
+/// joins some.
+inline GraphCut cut_by_eigenvectors(const NeighbourGraph& graph, const LeadingEigenpairs& laplacian,
+                                    Index clusters, Index spare, KMeansOptions settings) {
+    settings.distance = Distance::cosine;
+    const auto cut_from = [&](Index vectors) {
+        settings.clusters = vectors;
+        GraphCut cut{joined_groups(
+            graph,
+            run_kmeans(copy_of(laplacian.vectors.view().row_range(0, vectors)), settings).labels,
+            clusters)};
+        cut.share = graph.cut_share(cut.groups);
+        cut.gap = (laplacian.values[clusters] + 1e-4) / (laplacian.values[clusters - 1] + 1e-4);
+        return cut;
+    };
+    GraphCut cut = cut_from(clusters);
+    if (cut.gap < 2) {
+        if (GraphCut other = cut_from(clusters + spare);
+            other.share < 1.25 * cut.share && other.modularity() > cut.modularity()) {
+            return other;
+        }
+    }
+    return cut;
+}
+
 /// Of more distinct points than clusters, or than 2 if it is to propose their number.
 inline GraphCut cut_distinct(Dense<double> points, KMeansOptions settings) {
     const Index count = points.cols();
@@ -99,20 +153,19 @@ inline GraphCut cut_distinct(Dense<double> points, KMeansOptions settings) {
     const auto apply = [&](Input<double> in, const MatrixView<double>& out) {
         graph.apply(in, out);
     };
-    LeadingEigenpairs pairs = leading_eigenpairs(
-        {apply, count, most + 1, settings.clusters ? 1e-5 : 1e-4}, settings.progress);
+    const Index spare = std::min(count - most, std::clamp<Index>(most / 8, 3, 16));
+    LeadingEigenpairs pairs =
+        leading_eigenpairs({apply, count, most + spare, 1e-4}, settings.progress);
     for (double& value : pairs.values) {
         value = std::max(0.0, 2 * (1 - value));
     }
     if (!settings.clusters) {
-        cut.proposal = steepest_rise(pairs.values, std::ssize(pieces));
+        cut.proposal = steepest_rise({pairs.values.begin(), pairs.values.begin() + most + 1},
+                                     std::ssize(pieces));
     }
-    const Index clusters = cut.proposal ? cut.proposal->clusters : most;
-    settings.clusters = clusters;
-    settings.distance = Distance::cosine;
-    cut.groups = run_kmeans(copy_of(pairs.vectors.view().row_range(0, clusters)), settings).labels;
-    cut.share = graph.cut_share(cut.groups);
-    cut.gap = (pairs.values[clusters] + 1e-4) / (pairs.values[clusters - 1] + 1e-4);
+    const std::optional<Proposal> proposal = cut.proposal;
+    cut = cut_by_eigenvectors(graph, pairs, proposal ? proposal->clusters : most, spare, settings);
+    cut.proposal = proposal;
     return cut;
 }
 

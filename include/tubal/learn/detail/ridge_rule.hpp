@@ -51,7 +51,13 @@ struct RidgeRule {
 namespace tubal::inline TUBAL_BUILD::detail {
 
 inline constexpr Index most_landmarks = 4096;
-inline constexpr Index local_points = 63; ///< with the query, a whole number of packs
+
+/// The neighbours in a local part: about four classes' worth, and with the query at most four
+/// packs.
+inline Index local_points(const RidgeRule& rule) {
+    const Index points = rule.points.cols();
+    return std::min(points, std::clamp<Index>(4 * points / rule.targets.class_count(), 24, 64) - 1);
+}
 
 inline Dense<float> columns_at(Input<float> points, std::span<const Index> places) {
     Dense<float> result(points.rows, std::ssize(places));
@@ -101,13 +107,16 @@ public:
         } else {
             multiply(rule.weights.view(), regressors(rule, queries, regressors_),
                      global_.reshape(scores.rows, scores.cols));
+            if (!all_finite(global_.view())) {
+                overflow<float>("Classifier");
+            }
             copy(global_.view(), scores);
         }
         if (!rule.index) {
             return scores;
         }
         const Index each = rule.choice.mirror ? 2 : 1;
-        const Index count = std::min<Index>(rule.points.cols(), local_points);
+        const Index count = local_points(rule);
         const std::vector<Neighbour> found =
             rule.index->search(rows_at(queries, rule.search_rows).view(), count);
         for (Index j = 0; j < queries.cols; ++j) {
@@ -154,7 +163,10 @@ private:
                                                        shares_.data() + i + 1, 0.0);
             shares_[i] = (g(count, i) - later) / g(i, i);
         }
-        for (Index i = 0; i < count && all_finite(view_of(shares_).row_range(0, 1)); ++i) {
+        if (count > 0 && !all_finite(view_of(shares_))) {
+            overflow<float>("Classifier");
+        }
+        for (Index i = 0; i < count; ++i) {
             const int own = rule.targets.classes[near_[i] / (rule.choice.mirror ? 2 : 1)];
             scores[own] += rule.residuals.cols() == 0 ? shares_[i] * rule.targets.heights[own] : 0;
             for (Index c = 0; c < rule.residuals.rows(); ++c) {
@@ -193,22 +205,18 @@ TUBAL_INLINE void RidgeRule::prepare() {
         return std::pair(-energies[a], a) < std::pair(-energies[b], b);
     });
     search_rows.resize(std::min<Index>(points.rows(), 64));
-    index.emplace(rows_at(points.view(), search_rows), std::min(points.cols(), local_points));
+    index.emplace(rows_at(points.view(), search_rows), local_points(*this));
 }
 
 TUBAL_INLINE void
 RidgeRule::score(Input<float> queries,
                  const std::function<void(Index, const MatrixView<double>&)>& take) const {
-    const Index step = std::clamp<Index>((Index{1} << 20) / targets.class_count(), 16, 256);
+    const Index step =
+        std::clamp<Index>((Index{1} << 18) / targets.class_count() / 16 * 16, 16, 256);
     parallel_ranges(queries.cols, step,
                     Work::product(queries.rows + 64, std::min(points.cols(), most_landmarks), 1),
                     [&, scorer = RidgeScorer(*this)](Index first, Index count) mutable {
-                        const MatrixView<double> scores =
-                            scorer.score(queries.columns(first, count));
-                        if (!all_finite(scores)) {
-                            overflow<float>("Classifier");
-                        }
-                        take(first, scores);
+                        take(first, scorer.score(queries.columns(first, count)));
                     });
 }
 
