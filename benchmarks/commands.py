@@ -20,6 +20,7 @@ COMMANDS = [
     "compress {yale} --rank 16 -o small.npz",
     "expand small.npz -o large.npy",
     "complete {hall} --keep 0.2",
+    "denoise {hall} -o clean.npy",
     "background {hall} -o still.npy",
 ]
 
@@ -28,8 +29,7 @@ COMMANDS = [
 class Run:
     seconds: float
     megabytes: float
-    last_line: str
-    """Of its messages."""
+    messages: list[str]
 
 
 @dataclass
@@ -48,8 +48,8 @@ class Command:
         seconds = time.perf_counter() - start
         if done.returncode != 0:
             raise RuntimeError(done.stderr)
-        *messages, kilobytes = ["", *done.stderr.splitlines()]
-        return Run(seconds, int(kilobytes) / 1024, messages[-1])
+        *messages, kilobytes = done.stderr.splitlines()
+        return Run(seconds, int(kilobytes) / 1024, messages)
 
 
 def time_commands(tubal: Command, data: DataFolder) -> None:

@@ -16,6 +16,7 @@ from cases import CORE, CORE_TASKS, OTHERS, PAIRS, Case, fresh
 from commands import Command, time_commands
 from datasets import DataFolder
 from learning import compare_learning
+from restoring import compare_restoring
 from roofline import Machine
 
 
@@ -125,6 +126,7 @@ def main() -> None:
     parser.add_argument("--pairs", action="store_true", help="cases against others of ours")
     parser.add_argument("--commands", action="store_true", help="the subcommands of tubal")
     parser.add_argument("--learning", action="store_true", help="accuracy beside scikit-learn")
+    parser.add_argument("--restoring", action="store_true", help="PSNR beside other methods")
     parser.add_argument("--builds", action="store_true", help="other flags against -march=native")
     parser.add_argument("--busy", action="store_true", help="beside other work, against one thread")
     parser.add_argument("--cores", action="store_true", help="simulated speed-ups on many cores")
@@ -134,6 +136,8 @@ def main() -> None:
     arguments = parser.parse_args()
     if arguments.data and not arguments.data.is_dir():
         parser.error(f"{arguments.data} is not a folder")
+    if arguments.restoring and not arguments.data:
+        parser.error("--restoring needs --data, with photos/kodak24/, cubes/ and traffic/")
     build = arguments.build / "benchmarks"
 
     with tempfile.TemporaryDirectory() as scratch:
@@ -143,6 +147,8 @@ def main() -> None:
             return time_commands(tubal, data)
         if arguments.learning:
             return compare_learning(tubal, data, arguments.cases)
+        if arguments.restoring:
+            return compare_restoring(tubal, arguments.data, arguments.cases)
         if arguments.builds:
             conditions.compile_times(Path(__file__).parents[1])
             names = fresh(arguments.seed) if arguments.fresh else CORE

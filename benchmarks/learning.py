@@ -33,7 +33,7 @@ def classify(tubal: Command, train: Path | str, test: Path | str) -> tuple[float
     """Seconds, megabytes and the choice. The guesses are left in out.csv."""
     fit = tubal.run("fit", train, "-o", "model.npz")
     predict = tubal.run("predict", "model.npz", test, "--confidence", "-o", "out.csv")
-    return fit.seconds + predict.seconds, max(fit.megabytes, predict.megabytes), fit.last_line
+    return fit.seconds + predict.seconds, max(fit.megabytes, predict.megabytes), fit.messages[-1]
 
 
 def split_few(images: np.ndarray, labels: np.ndarray, each: int, seed: int) -> list[Labelled]:

@@ -2,11 +2,14 @@
 
 // The subcommands of `tubal`, and their arguments as the user typed them.
 
+#include <algorithm>
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <stdexcept>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace cli {
@@ -16,6 +19,16 @@ class UsageError : public std::invalid_argument {
 public:
     using std::invalid_argument::invalid_argument;
 };
+
+inline constexpr std::array<std::string_view, 3> tube_axis_names{"rows", "columns", "frames"};
+
+/// The enumerator of this name, which the parser has checked, or nothing.
+template <class Enum, class Names>
+std::optional<Enum> named(const std::string& name, const Names& names) {
+    return name.empty()
+               ? std::nullopt
+               : std::optional(static_cast<Enum>(std::ranges::find(names, name) - names.begin()));
+}
 
 struct Arguments {
     std::string data;
@@ -63,6 +76,8 @@ struct Arguments {
     std::string holes;
     std::optional<double> missing;
     std::optional<double> keep;
+    std::string tube_axis;
+    std::optional<double> sigma;
     std::optional<double> lambda;
     std::string foreground;
 
@@ -94,6 +109,7 @@ void cluster(const Arguments& arguments);
 void compress(const Arguments& arguments);
 void expand(const Arguments& arguments);
 void complete(const Arguments& arguments);
+void denoise(const Arguments& arguments);
 void background(const Arguments& arguments);
 void info(const Arguments& arguments);
 void basis(const Arguments& arguments);

@@ -146,10 +146,21 @@ public:
 
     /// For restoration, which also runs with no data.
     Command& video() {
-        frames("An array or a folder of frames; by default a generated scene")
+        frames("A picture, an array or a folder of frames; by default a generated scene")
             .transform({"fft", "dct", "ortho-dct"});
         app_->get_option("DATA")->required(false);
         return *this;
+    }
+
+    Command& gaps() {
+        return option("--mask", &cli::Arguments::mask,
+                      "Data of the same shape, or one frame, that is white where a pixel is known, "
+                      "and black or 0 where "
+                      "it is missing")
+            .option("--holes", &cli::Arguments::holes,
+                    "The reverse, as in OpenCV and scikit-image: white where a pixel is missing")
+            .option("--missing", &cli::Arguments::missing,
+                    "The value that marks a missing pixel, as NaN does");
     }
 
     Command& truncation(const char* rank_help) {
@@ -174,10 +185,12 @@ public:
     Command& of_arrays(bool may_be_folder = true) {
         app_->get_options().back()->check([=](const std::string& path) -> std::string {
             return tubal::io::is_array_name(path) ||
-                           (may_be_folder && !std::filesystem::path(path).has_extension())
+                           (may_be_folder && (!std::filesystem::path(path).has_extension() ||
+                                              tubal::io::has_extension(path, {".png"})))
                        ? ""
                        : path + " must end in .npy, .npz or .mat" +
-                             (may_be_folder ? ", or have no extension, for a folder of PNG frames"
+                             (may_be_folder ? ", or in .png for one picture, or have no extension "
+                                              "for a folder of PNG frames"
                                             : "");
         });
         return *this;
@@ -220,7 +233,8 @@ private:
 
 void add_commands(CLI::App& app, cli::Arguments& to) {
     using cli::Arguments;
-    const char* const cube_help = "A .npy, .npz or .mat file, or a folder for PNG frames";
+    const char* const cube_help =
+        "A .npy, .npz or .mat file, a .png file for one picture, or a folder for PNG frames";
     Command(app, to, "fit", cli::fit, "Fit a model to labelled images")
         .data()
         .screening()
@@ -312,23 +326,37 @@ void add_commands(CLI::App& app, cli::Arguments& to) {
         .model()
         .output(cube_help)
         .of_arrays();
-    Command(app, to, "complete", cli::complete, "Fill in the missing pixels of a video or a cube")
+    Command(app, to, "complete", cli::complete,
+            "Fill in the missing pixels of a picture, a video or a cube")
         .video()
-        .option("--mask", &Arguments::mask,
-                "Data of the same shape that is white where a pixel is known, and black or 0 where "
-                "it is missing")
-        .option("--holes", &Arguments::holes,
-                "The reverse, as in OpenCV and scikit-image: white where a pixel is missing")
-        .option("--missing", &Arguments::missing,
-                "The value that marks a missing pixel, as NaN does")
+        .gaps()
+        .choice("--method", &Arguments::method, {"auto", "inpaint", "low-rank", "linear"},
+                "By default the one that best recovers some pixels that it hides")
+        .pin("--tube-axis", &Arguments::tube_axis, cli::tube_axis_names,
+             "By default it is chosen too")
         .option("--keep", &Arguments::keep,
                 "Hide all but this share of the pixels, and report the PSNR")
         .picture("--picture", "Draw frames before and after, as a PNG file")
         .destination("-o,--output", &Arguments::output, cube_help)
         .of_arrays();
+    Command(app, to, "denoise", cli::denoise,
+            "Take noise, salt and pepper out of a picture, a video or a cube")
+        .frames("A picture, an array or a folder of frames")
+        .gaps()
+        .choice("--method", &Arguments::method, {"patches", "robust-pca"}, "The method")
+        .option("--sigma", &Arguments::sigma,
+                "The deviation of the noise; by default it is estimated")
+        .option("--lambda", &Arguments::lambda, "For robust PCA: the price of the noise")
+        .transform({"fft", "dct", "ortho-dct"})
+        .picture("--picture", "Draw frames before and after, as a PNG file")
+        .destination("-o,--output", &Arguments::output, cube_help)
+        .of_arrays();
     Command(app, to, "background", cli::background, "Split a video into background and foreground")
         .video()
-        .option("--lambda", &Arguments::lambda, "The price of the foreground")
+        .gaps()
+        .choice("--method", &Arguments::method, {"median", "robust-pca"},
+                "The median over time, under each frame's light; or robust PCA")
+        .option("--lambda", &Arguments::lambda, "For robust PCA: the price of the foreground")
         .picture("--picture", "Draw frames and their two parts, as a PNG file")
         .destination("--foreground", &Arguments::foreground, cube_help)
         .of_arrays()

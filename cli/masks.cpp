@@ -27,9 +27,12 @@ void mark_missing(const std::string& path, bool is_white_known, const Arguments&
                .count_axis = given.count_axis,
                .colour = channels_of(video) == 3,
                .channels = given.channels});
-    if (mask.shape() != video.shape()) {
+    std::vector<Index> one_frame = video.shape();
+    one_frame.back() = 1;
+    if (mask.shape() != video.shape() && mask.shape() != one_frame) {
         throw tubal::io::FileError(path, "is ", tubal::io::shape_text(mask.shape()),
-                                   ", but must be ", tubal::io::shape_text(video.shape()));
+                                   ", but must be ", tubal::io::shape_text(video.shape()),
+                                   ", or one frame of that");
     }
     const auto tensor = mask.tensor();
     const std::span marks(tensor.data(), tensor.size());
@@ -42,8 +45,9 @@ void mark_missing(const std::string& path, bool is_white_known, const Arguments&
         white == 1 || white == 255 || (white > 0 && !tubal::io::is_array_name(path));
     const double known = is_white_known ? white : 0;
     const double allowed = is_picture ? allowance(marks, known, white) : 0;
-    for (std::size_t i = 0; i < marks.size(); ++i) {
-        if (is_picture ? std::abs(marks[i] - known) > allowed : (marks[i] == 0) == is_white_known) {
+    for (std::size_t i = 0; i < is_missing.size(); ++i) {
+        const double mark = marks[i % marks.size()];
+        if (is_picture ? std::abs(mark - known) > allowed : (mark == 0) == is_white_known) {
             is_missing[i] = true;
         }
     }

@@ -9,14 +9,6 @@ void refuse_unless(bool applies, const std::string& option, const std::string& m
     }
 }
 
-/// The enumerator of this name, which the parser has checked, or nothing.
-template <class Enum, class Names>
-std::optional<Enum> named(const std::string& name, const Names& names) {
-    return name.empty()
-               ? std::nullopt
-               : std::optional(static_cast<Enum>(std::ranges::find(names, name) - names.begin()));
-}
-
 } // namespace
 
 void check_options(const Arguments& arguments, const std::string& method) {

@@ -27,6 +27,7 @@ double white_of(const Array& video) {
     return std::ranges::none_of(values, [](double x) { return std::abs(x) > 1.5; }) ? 1 : 255;
 }
 
+/// Into a folder, or else into one PNG file.
 void write_frames(const std::filesystem::path& folder, const Array& stack, double white) {
     std::vector<double> values = stack.values();
     for (double& value : values) {
@@ -37,6 +38,9 @@ void write_frames(const std::filesystem::path& folder, const Array& stack, doubl
                                     "and 0 to 1. Write a .npy or .mat file");
     }
     const std::vector<Index>& n = stack.shape();
+    if (folder.has_extension()) {
+        return io::write_png(folder, {values.data(), {n[1], n[2], n[3]}});
+    }
     const auto frame = [&](Index k) {
         return folder / join("frame-", std::setfill('0'), std::setw(5), k, ".png");
     };
@@ -50,13 +54,42 @@ void write_frames(const std::filesystem::path& folder, const Array& stack, doubl
     }
 }
 
+/// NumPy holds one picture as height x width, or with its colours last.
+std::optional<io::ImageSize> size_if_picture(const Arguments& arguments) {
+    if (!(arguments.size + arguments.count_axis + arguments.channels).empty() ||
+        !io::is_array_name(arguments.data) || !std::filesystem::is_regular_file(arguments.data)) {
+        return std::nullopt;
+    }
+    const io::ArrayFile file(arguments.data);
+    const auto found = arguments.array.empty() && file.headers().size() == 1
+                           ? file.headers().begin()
+                           : file.headers().find(arguments.array);
+    const std::vector<Index> n =
+        found != file.headers().end() ? found->second.shape : std::vector<Index>();
+    const bool is_coloured =
+        n.size() == 3 && n[2] == 3 && n[1] > 3 && file.format() != io::ArrayFile::Format::mat;
+    return (n.size() == 2 && n[0] > 0 && n[1] > 0) || (is_coloured && n[0] > 0)
+               ? std::optional(io::ImageSize{n[0], n[1]})
+               : std::nullopt;
+}
+
+void require_room(const std::filesystem::path& path, const Array& video) {
+    if (io::has_extension(path, {".png"}) && video.shape().back() > 1) {
+        throw io::FileError(path, "can hold one picture, but there are ", video.shape().back(),
+                            " frames. Name a folder, or a .npy or .mat file");
+    }
+}
+
 } // namespace
 
-Video load_video(const Arguments& arguments) {
+Video load_video(const Arguments& arguments, bool may_be_picture) {
     if (arguments.data.empty()) {
         return {examples::scene()};
     }
     io::LoadOptions options = load_options(arguments, io::Split::none);
+    const std::optional<io::ImageSize> picture =
+        may_be_picture ? size_if_picture(arguments) : std::nullopt;
+    options.size = picture ? picture : options.size;
     io::SampleSource source(arguments.data, options);
     const bool has_colour = source.is_stored_in_colour();
     if (options.colour && !has_colour) {
@@ -66,17 +99,27 @@ Video load_video(const Arguments& arguments) {
         options.colour = true;
         source = io::SampleSource(arguments.data, options);
     }
-    return {cube_of(io::SampleSet(source, options.progress)), source.is_stored_count_first(),
-            bytes_on_disk(source), description(source, "frame")};
+    Video video{cube_of(io::SampleSet(source, options.progress)), source.is_stored_count_first(),
+                bytes_on_disk(source), description(source, "frame"), picture.has_value()};
+    require_room(arguments.output, video.pixels); // before the work
+    return video;
 }
 
 void write_video(const std::filesystem::path& path, const Array& pixels, const Video& like) {
     const Array stack = examples::stack_of(pixels);
-    if (!path.has_extension()) {
+    require_room(path, pixels);
+    if (!io::is_array_name(path)) {
         return write_frames(path, stack, white_of(like.pixels));
     }
     const bool is_grey = channels_of(pixels) == 1;
     const std::vector<Index>& n = stack.shape();
+    const std::vector<Index>& step = stack.strides();
+    if (like.is_one_picture) {
+        return write_array(path, "tensor",
+                           is_grey
+                               ? stack.arranged({n[1], n[2]}, {step[1], step[2]})
+                               : stack.arranged({n[1], n[2], n[3]}, {step[1], step[2], step[3]}));
+    }
     if (tubal::io::has_extension(path, {".mat"})) {
         return write_array(path, "tensor", pixels);
     }
@@ -86,7 +129,6 @@ void write_video(const std::filesystem::path& path, const Array& pixels, const V
             << "The frames come last, as they did. To read them again, give --count-axis last\n";
         return;
     }
-    const std::vector<Index>& step = stack.strides();
     write_array(path, "tensor",
                 is_grey ? stack.arranged({n[0], n[1], n[2]}, {step[0], step[1], step[2]}) : stack);
 }

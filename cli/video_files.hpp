@@ -18,6 +18,7 @@ struct Video {
     bool frames_first = true; ///< as it was stored
     std::uintmax_t bytes = 0; ///< of its files
     std::string description = {};
+    bool is_one_picture = false; ///< an array with no axis for the frames
 
     /// Of a tube that runs through the frames in colour; none in grey.
     std::vector<Index> axes() const {
@@ -27,10 +28,10 @@ struct Video {
 };
 
 /// DATA, in colour if it has that, or else the generated scene.
-Video load_video(const Arguments& arguments);
+Video load_video(const Arguments& arguments, bool may_be_picture = false);
 
 /// Writes `pixels`, a version of `like`. A path with no extension is a folder, for one PNG file a
-/// frame.
+/// frame; a single picture may go to a PNG file.
 void write_video(const std::filesystem::path& path, const Array& pixels, const Video& like);
 
 /// A view of a tensor whose tubes run through the frames, in the shape of its video.

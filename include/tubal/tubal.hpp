@@ -36,7 +36,11 @@
 #include <tubal/learn/residual_classifier.hpp>
 #include <tubal/learn/screening.hpp>
 #include <tubal/learn/validation.hpp>
+#include <tubal/restore/background.hpp>
 #include <tubal/restore/complete.hpp>
+#include <tubal/restore/denoise.hpp>
+#include <tubal/restore/fill_gaps.hpp>
+#include <tubal/restore/inpaint.hpp>
 #include <tubal/restore/robust_pca.hpp>
 #include <tubal/transform/dct.hpp>
 #include <tubal/transform/fft.hpp>

@@ -95,7 +95,7 @@ TEST_CASE("restoration refuses what it cannot recover") {
     CHECK_REFUSED("lateral slice 3 has no known entry", complete(a));
     CHECK_REFUSED("horizontal slice 3 has no known entry",
                   complete(Tensor<>(tubal::View(a.data(), 5, 4, 3, {4, 1, 20}))));
-    CHECK_REFUSED("NaN at (0, 3, 0)", robust_pca(a));
+    CHECK_REFUSED("robust_pca: lateral slice 3 has no known entry", robust_pca(a));
     a(1, 2, 1) = INFINITY;
     CHECK_REFUSED("infinity at (1, 2, 1)", complete(a));
 }

@@ -19,7 +19,7 @@ check_masks() {
 
 # The three channels are equal, so hiding them singly would give nearly all of them away.
 check_keep() {
-  psnr_of() { "$tubal" complete photo.png --keep 0.3 "$@" 2>&1 | grep -oE 'PSNR of [0-9]+\.[0-9]'; }
+  psnr_of() { "$tubal" complete photo.png --keep 0.3 --method low-rank "$@" 2>&1 | grep -oE 'PSNR of [0-9]+\.[0-9]'; }
   [[ $(psnr_of) == "$(psnr_of --grey)" ]] || fail "--keep does not hide whole pixels"
 }
 

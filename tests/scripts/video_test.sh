@@ -8,7 +8,8 @@ prints "PSNR [2-9][0-9]\." "$build/examples/complete" --keep 0.5 --picture fille
 prints "before, ([4-9][0-9]|1[0-9][0-9]).* dB after" "$build/examples/background" --picture parts.png
 is_png filled.png
 is_png parts.png
-prints "tubal rank 1 and a PSNR" "$tubal" background
+prints "tubal rank 1$" "$tubal" background --method robust-pca
+prints "a PSNR of inf dB" "$tubal" background
 
 # One colour, but for a pixel of 255 that moves.
 mkdir frames
@@ -26,7 +27,24 @@ for n in 0 3 7; do
 done
 prints "^array: 8 x 8 x 8 x 3 float64" "$tubal" info moving.npy
 refuses "has no missing pixel" "$tubal" complete frames -o out.npy
-refuses "must be 8 x 8 x 8" "$tubal" complete frames --grey --mask frames/0.ppm -o out.npy
+{ echo "P2 8 8 1 1" && printf '0 %.0s' {1..63}; } >corner.pgm
+prints "Filled in 24 of" "$tubal" complete frames --holes corner.pgm -o out.npy
+mkdir two && cp frames/[01].ppm two
+refuses "must be 8 x 8 x 8, or one frame" "$tubal" complete frames --grey --mask two -o out.npy
+prints "^Chose linear, with the tube axis rows$" "$tubal" complete frames --missing 255 --method linear --tube-axis rows -o out.npy
+
+# One picture in gives one picture out, as a file or as an array.
+"$tubal" complete frames/3.ppm --missing 255 -o fixed.png
+cmp fixed.png filled/frame-00000.png
+refuses "can hold one picture, but there are 8 frames" "$tubal" denoise frames -o fixed.png
+"$tubal" denoise frames --method robust-pca -o robust
+cmp robust/frame-00004.png fixed.png
+prints "noise of deviation 3$" "$tubal" denoise fixed.png --sigma 3 -o smooth.png
+cmp smooth.png fixed.png
+refuses "do not apply to --method patches" "$tubal" denoise frames --method patches --lambda 1 -o out.npy
+{ printf '\x93NUMPY\1\0\166\0%-117s\n' "{'descr': '|u1', 'fortran_order': False, 'shape': (5, 6, 3), }" && head -c 90 /dev/zero; } >photo.npy
+prints "1 frame of 5 x 6, in colour" "$tubal" denoise photo.npy -o out.npy
+prints "^array: 5 x 6 x 3 float64" "$tubal" info out.npy
 
 "$tubal" compress still --energy 1 -o colour.npz
 "$tubal" expand colour.npz -o again

@@ -23,6 +23,7 @@ public:
         }
     }
 
+    const Shape& shape() const { return shape_; }
     Index rows() const { return shape_.rows; }
     Index cols() const { return shape_.cols; }
     Index depth() const { return shape_.depth; }

@@ -11,12 +11,12 @@ namespace tubal::inline TUBAL_BUILD {
 
 /// The tensor of least nuclear norm that has A's known entries. NaN marks a missing one. The
 /// norm is that under rows of M that have one length. Refuses gaps that low rank cannot fill, and a
-/// wild value.
+/// wild value. For pictures, inpaint() is far better.
 template <class Scalar, OrthogonalTransform Transform>
 Tensor<Scalar, Transform> complete(const Tensor<Scalar, Transform>& a,
                                    const RestoreOptions& options = {}) {
     using namespace detail;
-    if (!check_gaps(a.view())) {
+    if (!check_gaps(a.view(), "complete")) {
         return a;
     }
     refuse_wild_values(a, "complete");

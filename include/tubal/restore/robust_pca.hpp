@@ -3,6 +3,7 @@
 #include <tubal/core/random.hpp>
 #include <tubal/learn/screening.hpp>
 #include <tubal/restore/detail/admm.hpp>
+#include <tubal/restore/detail/gaps.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -55,10 +56,12 @@ std::optional<RobustPca<Scalar, Transform>> split_when_cut_off(const Tensor<Scal
     RobustPca<Scalar, Transform> parts = split(cut);
     for (Index i = 0; i < a.size(); ++i) {
         const Scalar excess = a.data()[i] - cut.data()[i];
-        if (excess != 0 && parts.sparse.data()[i] / cut.data()[i] < 0.5) {
-            return std::nullopt;
+        if (std::abs(excess) > 0) {
+            if (parts.sparse.data()[i] / cut.data()[i] < 0.5) {
+                return std::nullopt;
+            }
+            parts.sparse.data()[i] += excess;
         }
-        parts.sparse.data()[i] += excess;
     }
     return parts;
 }
@@ -66,8 +69,9 @@ std::optional<RobustPca<Scalar, Transform>> split_when_cut_off(const Tensor<Scal
 } // namespace detail
 
 /// Splits A into the L + E of least nuclear(L) + lambda |E|_1 (Lu et al., 2019), where the nuclear
-/// norm is that under rows of M that all have the mean weight. Refuses a wild value that is too
-/// regular to go into E.
+/// norm is that under rows of M that all have the mean weight. NaN marks a missing entry, at which
+/// L is filled in and E is 0. Refuses gaps as complete() does, and a wild value that is too regular
+/// to go into E.
 template <class Scalar, OrthogonalTransform Transform>
 RobustPca<Scalar, Transform> robust_pca(const Tensor<Scalar, Transform>& a,
                                         const RobustPcaOptions& options = {}) {
@@ -75,7 +79,7 @@ RobustPca<Scalar, Transform> robust_pca(const Tensor<Scalar, Transform>& a,
     constexpr std::string_view caller = "robust_pca";
     const MatrixView<const Scalar> values{a.data(), a.size(), 1};
     if (!all_finite(values)) {
-        require_finite(caller, "the tensor", a.view());
+        check_gaps(a.view(), caller);
     }
     const double lambda =
         options.lambda.value_or(std::sqrt(mean_weight(Layout(a.transform(), a.depth())) /

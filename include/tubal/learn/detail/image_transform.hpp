@@ -8,6 +8,16 @@
 
 namespace tubal::inline TUBAL_BUILD::detail {
 
+/// The values of one pixel or frame: all of a tube's axes but the last.
+template <class Policy>
+Index channels_of(const Policy& policy, [[maybe_unused]] Index length) {
+    if constexpr (requires { policy.shape().back(); }) {
+        return policy.shape().empty() ? 1 : length / policy.shape().back();
+    } else {
+        return 1;
+    }
+}
+
 /// A copy of a policy of any type, for images of one width. Learning is written against this, and
 /// so is compiled once.
 class ImageTransform {
@@ -15,11 +25,7 @@ public:
     template <OrthogonalTransform Policy>
     ImageTransform(const Policy& policy, Index width)
         : layout_(policy, width), policy_(std::make_shared<const Policy>(policy)),
-          run_(this->policy<Policy>()) {
-        if constexpr (requires { policy.shape().back(); }) {
-            channels_ = policy.shape().empty() ? 1 : width / policy.shape().back();
-        }
-    }
+          run_(this->policy<Policy>()), channels_(channels_of(policy, width)) {}
 
     /// Of the type that it was made from.
     template <class Policy>
@@ -33,14 +39,13 @@ public:
     const Layout& layout() const { return layout_; }
     TileTransform<double> tiles() const { return run_; }
 
-    /// The values of one pixel: all of a tube's axes but the last, which is the width of an image.
     Index channels() const { return channels_; }
 
 private:
     Layout layout_;
     std::shared_ptr<const void> policy_;
     TileTransform<double> run_;
-    Index channels_ = 1;
+    Index channels_;
 };
 
 /// A policy for tubes of the length asked for, or else of the images' own width.

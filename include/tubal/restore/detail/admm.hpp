@@ -31,8 +31,7 @@ inline double mean_weight(const Layout& layout) {
     return mean;
 }
 
-/// With a lambda, g is that times the 1-norm. Without, E is free where A is NaN, and zero
-/// elsewhere.
+/// With a lambda, g is that times the 1-norm, and without, E is zero. It is free where A is NaN.
 template <Real Scalar>
 struct Restoration {
     View<Scalar> a; ///< of a whole tensor
@@ -117,8 +116,8 @@ public:
     /// E, for a problem with a lambda.
     Buffer<Scalar> take_rest() {
         const double bound = problem_->lambda.value_or(0) / mu_before_;
-        for (double& z : std::span(z_.data(), z_.size())) {
-            z -= std::clamp(z, -bound, bound);
+        for (Index i = 0; double& z : std::span(z_.data(), z_.size())) {
+            z = std::isnan(a_.data[i++]) ? 0 : z - std::clamp(z, -bound, bound);
         }
         return unscaled(std::move(z_));
     }

@@ -2,17 +2,16 @@ inline Pack<double> or_zero(Pack<double> x) {
     return x == x ? x : Pack<double>{}; // NOLINT(*-redundant-expression): false for NaN
 }
 
-/// U from Z. With a bound on |U|, g is a multiple of the 1-norm. Otherwise E is free where A is
-/// missing, and zero elsewhere.
+/// U from Z. With a bound on |U|, g is a multiple of the 1-norm, and otherwise E is zero. Either
+/// way it is free where A is missing.
 template <bool HasBound>
 Pack<double> multiplier_of(Pack<double> z, Pack<double> a, double bound) {
     if constexpr (HasBound) {
         const Pack<double> most = broadcast(bound);
         z = z < most ? z : most;
-        return z > -most ? z : -most;
-    } else {
-        return a == a ? z : Pack<double>{}; // NOLINT(*-redundant-expression): false for NaN
+        z = z > -most ? z : -most;
     }
+    return a == a ? z : Pack<double>{}; // NOLINT(*-redundant-expression): false for NaN
 }
 
 /// out = scale * a, with zeros for NaN.

@@ -12,10 +12,22 @@
 
 namespace tubal::inline TUBAL_BUILD::detail {
 
-/// Refuses infinity, a horizontal or lateral slice with no known entry, and several, and more than
+/// The known entries of each horizontal, lateral and frontal slice.
+struct KnownCounts {
+    std::vector<Index> in_row;
+    std::vector<Index> in_col;
+    std::vector<Index> in_frontal;
+    Index total = 0;
+};
+
+/// Refuses infinity, and a tensor with no known entry.
+template <Real Scalar>
+KnownCounts count_known(const View<Scalar>& a, std::string_view caller);
+
+/// Refuses those, a horizontal or lateral slice with no known entry, and several, and more than
 /// a tenth, of the frontal slices with none. Returns whether anything is missing.
 template <Real Scalar>
-bool check_gaps(const View<Scalar>& a);
+bool check_gaps(const View<Scalar>& a, std::string_view caller);
 
 /// Gaps in a regular pattern, such as a chequerboard, can change sign together and leave the
 /// nuclear norm as it is, so its minimum has zeros in them. A gap across most of a picture sinks
@@ -34,7 +46,7 @@ void put_back_known(const View<Scalar>& a, Scalar* filled);
 namespace tubal::inline TUBAL_BUILD::detail {
 
 template <Real Scalar>
-bool check_gaps(const View<Scalar>& a) {
+KnownCounts count_known(const View<Scalar>& a, std::string_view caller) {
     std::vector<Index> in_row(a.rows());
     std::vector<Index> in_col(a.cols());
     std::vector<Index> in_frontal(a.depth());
@@ -44,8 +56,8 @@ bool check_gaps(const View<Scalar>& a) {
         const Index before = known;
         for (Index i = 0; i < std::ssize(in_row); ++i) {
             if (std::isinf(values[i])) {
-                refuse("complete", "the tensor holds infinity at (", i, ", ", column % a.cols(),
-                       ", ", column / a.cols(),
+                refuse(caller, "the tensor holds infinity at (", i, ", ", column % a.cols(), ", ",
+                       column / a.cols(),
                        "), but every value must be finite, or NaN if it is missing");
             }
             const Index is_known = std::isnan(values[i]) ? 0 : 1;
@@ -56,18 +68,25 @@ bool check_gaps(const View<Scalar>& a) {
         in_frontal[column / a.cols()] += known - before;
     }
     if (known == 0) {
-        refuse("complete", "every entry is missing, but some must be known");
+        refuse(caller, "every entry is missing, but some must be known");
     }
+    return {std::move(in_row), std::move(in_col), std::move(in_frontal), known};
+}
+TUBAL_INSTANTIATE(count_known);
+
+template <Real Scalar>
+bool check_gaps(const View<Scalar>& a, std::string_view caller) {
+    const auto [in_row, in_col, in_frontal, known] = count_known(a, caller);
     for (const auto& [counts, kind] :
          {std::pair(&in_row, "horizontal"), std::pair(&in_col, "lateral")}) {
         if (const auto empty = std::ranges::find(*counts, 0); empty != counts->end()) {
-            refuse("complete", kind, " slice ", empty - counts->begin(),
+            refuse(caller, kind, " slice ", empty - counts->begin(),
                    " has no known entry, so low rank alone cannot recover it");
         }
     }
     if (const Index lost = std::ranges::count(in_frontal, 0);
         10 * lost > a.depth() && (lost > 1 || a.depth() < 3)) {
-        refuse("complete", lost, " of the ", a.depth(),
+        refuse(caller, lost, " of the ", a.depth(),
                " frontal slices (frames) have no known entry, the first being ",
                std::ranges::find(in_frontal, 0) - in_frontal.begin(),
                ", so low rank alone cannot recover them");
