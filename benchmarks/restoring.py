@@ -113,7 +113,9 @@ def denoise_all(tubal: Command, photos: list[np.ndarray], jasper: np.ndarray) ->
     rows = []
     for photo in photos:
         found, run = restored(tubal, "denoise", photo + random.normal(0, 25 / 255, photo.shape))
-        salted = np.where(random.random(photo.shape) < 0.1, random.integers(0, 2, photo.shape), photo)
+        salted = np.where(
+            random.random(photo.shape) < 0.1, random.integers(0, 2, photo.shape), photo
+        )
         over_median = psnr(restored(tubal, "denoise", salted)[0], photo) - psnr(
             median_filter(salted, (3, 3, 1)), photo
         )

@@ -117,9 +117,8 @@ inline Planes denoise_tile(Planes x, std::span<const double> levels, bool estima
     Planes spectrum(x.height, x.width, kept);
     multiply(x.values.view(), vectors.view().columns(0, kept), spectrum.values.view());
     for (Index f = 0; estimates_slices && f < kept; ++f) {
-        if (const double level =
-                std::clamp(noise_in_patches(spectrum[f]), 0.2, std::sqrt(x.depth()));
-            std::abs(level - 1) > 0.25) {
+        const double level = std::min(noise_in_smooth_parts(spectrum[f]), std::sqrt(x.depth()));
+        if (level > 1.25) {
             copy(spectrum[f], spectrum[f], 1 / level);
             copy(vectors.view().columns(f, 1), vectors.view().columns(f, 1), level);
         }

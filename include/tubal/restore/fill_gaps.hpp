@@ -160,7 +160,7 @@ inline double error_of(const FillChoice& choice, const Cube& box, const std::vec
 }
 
 /// The candidates that can fill `box`, with their errors on entries that were hidden, the best
-/// first. A test is rough, so inpainting must beat the plainer methods by a margin: a wide one for
+/// first. A test is rough, so a method must beat the plainer ones by a margin: a wide one for
 /// whole frames or bands, each of which is unlike the next.
 inline std::vector<FillChoice> tested_on(const Cube& box, const std::vector<FillChoice>& candidates,
                                          Index channels, const ProgressCallback& progress,
@@ -186,10 +186,11 @@ inline std::vector<FillChoice> tested_on(const Cube& box, const std::vector<Fill
         tested += static_cast<double>(hidden.size());
     }
     stage.finish();
-    const double margin = hider.hides_planes() ? 1.6 : 1.06;
-    const auto handicapped = [=](const FillChoice& choice) {
+    const std::array margins =
+        hider.hides_planes() ? std::array{1.6, 1.2, 1.0} : std::array{1.06, 1.0, 1.0};
+    const auto handicapped = [&](const FillChoice& choice) {
         return choice.expected_error.value_or(0) *
-               (choice.method == FillMethod::inpaint ? margin : 1);
+               margins.at(static_cast<std::size_t>(choice.method));
     };
     std::vector<FillChoice> ranked;
     for (std::size_t c = 0; tested > 0 && c < candidates.size(); ++c) {

@@ -73,7 +73,7 @@ public:
     /// Large gaps make few independent tests in one set, so they need several.
     int sets_needed() const { return cell_[0] * cell_[1] * cell_[2] > 16 ? 4 : 1; }
 
-    bool hides_planes() const { return cell_[0] >= a_->sizes[0] && cell_[1] >= a_->sizes[1]; }
+    bool hides_planes() const { return spans(0) && spans(1); }
 
     /// Entries that no earlier set had. It is empty if there are none, or if too few would be left.
     std::vector<Index> next_set() {
@@ -105,13 +105,15 @@ public:
     }
 
 private:
-    /// Either way, as a step forward around the axis. Gaps that span much of it stay.
+    bool spans(std::size_t axis) const { return cell_.at(axis) > 2 * a_->sizes.at(axis); }
+
+    /// Either way, as a step forward around the axis. Gaps that span it stay.
     Index shift_along(std::size_t axis) {
         const Index size = a_->sizes.at(axis);
-        const Index step = (cell_.at(axis) + 1 + random_.below(4)) % size;
-        if (cell_.at(axis) > std::max<Index>(4, size / 2)) {
+        if (spans(axis)) {
             return 0;
         }
+        const Index step = (std::min(cell_.at(axis), size / 2) + 1 + random_.below(4)) % size;
         return random_.below(2) == 0 ? step : size - step;
     }
 

@@ -65,6 +65,46 @@ inline double noise_in_patches(Input<float> plane) {
     return std::sqrt(std::max(variance, 0.0));
 }
 
+/// The same in the smoothest twelfth of the plane's squares, where little texture can pass for
+/// noise. Clipping thins noise out, so squares that often reach an end of the range are passed
+/// over.
+inline double noise_in_smooth_parts(Input<float> plane) {
+    constexpr Index side = 24;
+    const Index down = plane.rows / side;
+    const auto [darkest, brightest] =
+        std::minmax_element(plane.data, plane.data + (plane.rows * plane.cols));
+    const auto square = [&](Index n) {
+        return plane.block(n % down * side, n / down * side, side, side);
+    };
+    std::vector<double> roughness(down * (plane.cols / side));
+    std::vector<Index> usable;
+    for (Index n = 0; n < std::ssize(roughness); ++n) {
+        const MatrixView<const float> x = square(n);
+        Index clipped = 0;
+        for (Index j = 1; j < side; ++j) {
+            for (Index i = 1; i < side; ++i) {
+                roughness[n] += std::abs(x(i, j) - x(i - 1, j)) + std::abs(x(i, j) - x(i, j - 1));
+                clipped += x(i, j) == *darkest || x(i, j) == *brightest ? 1 : 0;
+            }
+        }
+        if (clipped < side / 2 && roughness[n] > 0) {
+            usable.push_back(n);
+        }
+    }
+    const Index count = std::max<Index>(8, std::ssize(usable) / 12);
+    if (std::ssize(usable) < 2 * count) {
+        return noise_in_patches(plane);
+    }
+    sort_places(usable, [&](Index a, Index b) {
+        return std::pair(roughness[a], a) < std::pair(roughness[b], b);
+    });
+    Dense<float> strip(side, side * count);
+    for (Index n = 0; n < count; ++n) {
+        copy(square(usable[n]), strip.view().columns(n * side, side));
+    }
+    return 1.03 * noise_in_patches(strip.view()); // the smoothest are so by chance, in part
+}
+
 /// What is left of each plane after regression on the others (Roger, 1996).
 inline std::vector<double> noise_across_planes(Input<float> tubes) {
     const Index step = divide_up(tubes.rows, 40'000) | 1;
@@ -92,8 +132,11 @@ inline std::vector<double> noise_across_planes(Input<float> tubes) {
 /// median are taken to be that.
 inline std::vector<double> noise_levels(const Planes& noisy) {
     std::vector<double> levels(noisy.depth());
-    parallel_for(noisy.depth(), Work::pass(64 * noisy.pixels()),
-                 [&](Index k) { levels[k] = noise_in_patches(noisy[k]); });
+    parallel_for(noisy.depth(), Work::pass(64 * noisy.pixels()), [&](Index k) {
+        const double whole = noise_in_patches(noisy[k]);
+        const double smooth = noise_in_smooth_parts(noisy[k]);
+        levels[k] = smooth < 0.92 * whole ? smooth : whole;
+    });
     const Index step = divide_up(noisy.depth(), divide_up(noisy.depth(), 256));
     for (Index first = 0; noisy.depth() > 8 && noisy.pixels() > 4 * step && first < noisy.depth();
          first += step) {
