@@ -38,7 +38,7 @@ void write_groups(const Arguments& arguments, const tubal::io::SampleSource& dat
 }
 
 std::string proposal_text(const tubal::Proposal& proposal) {
-    const char* const unclear = proposal.clarity > 0.2 ? "a likely choice" : "a doubtful choice";
+    const char* const unclear = proposal.clarity > 0.35 ? "a likely choice" : "a doubtful choice";
     return join("Proposed ", counted(proposal.clusters, "cluster"), ": ",
                 proposal.clarity > 0.5 ? "a clear choice" : unclear, " (clarity ",
                 examples::fixed(proposal.clarity, 2), " of 1",

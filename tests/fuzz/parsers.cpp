@@ -63,7 +63,9 @@ void use_model(std::string_view bytes) {
     std::vector<double> pixels(10 * file.height() * file.width());
     std::iota(pixels.begin(), pixels.end(), 0);
     const auto test = images(pixels.data(), 10, file.height(), file.width());
-    if (file.kind() == "local") {
+    if (file.kind() == "classifier") {
+        file.load<Classifier<double, Any>>().predict(test);
+    } else if (file.kind() == "local") {
         file.load<LocalClassifier<double, Any>>().predict(test);
     } else if (file.kind() == "nearest") {
         file.load<NearestClassifier<double, Any>>().predict(test);

@@ -107,3 +107,11 @@ TEST_CASE("images beyond what the graph holds join their nearest") {
     const Blobs set = blobs(1, 4, {40'000, 30'000, 5'000}, 0.05, 1);
     CHECK(cluster(set.images, {.clusters = 3}) == set.labels);
 }
+
+TEST_CASE("faint differences on a strong common picture still make groups") {
+    Blobs set = blobs(8, 8, {12, 12, 12}, 0.1, 1);
+    for (Index j = 0; j < set.images.cols(); ++j) {
+        set.images.lateral(j).topRows(4).array() += 1e4;
+    }
+    CHECK(cluster(set.images, {.clusters = 3}) == set.labels);
+}

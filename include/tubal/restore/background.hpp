@@ -61,8 +61,8 @@ TUBAL_INLINE void background_values(const View<double>& video, Index channels, d
         const MatrixView<const double> given =
             MatrixView<const double>{video.data(), pixels, video.depth()}.columns(c, frames,
                                                                                   channels);
-        const MatrixView<double> result =
-            MatrixView<double>{out, pixels, video.depth()}.columns(c, frames, channels);
+        double* const first = out + (c * pixels);
+        const MatrixView<double> result{first, pixels, frames, 1, pixels * channels};
         std::vector<Lighting::Light> lights(frames);
         std::vector<double> still;
         for (Index round = 0; round <= rounds; ++round) {

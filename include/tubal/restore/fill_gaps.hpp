@@ -97,8 +97,8 @@ inline void fill_by(FillMethod method, const View<double>& a, Index channels, do
     if (method == FillMethod::inpaint) {
         return inpaint_values(a, channels, out, options.progress);
     }
-    if (method ==
-        FillMethod::linear) { // a tube with nothing known is then filled across the others
+    if (method == FillMethod::linear) {
+        // A tube with nothing known is then filled across the others.
         std::copy_n(a.data(), pixels * a.depth(), out);
         for (const auto& [size, stride] :
              {std::pair(a.depth() / channels, pixels * channels), std::pair(a.cols(), a.rows()),
@@ -197,11 +197,11 @@ inline std::vector<FillChoice> tested_on(const Cube& box, const std::vector<Fill
         if (const FillChoice choice{candidates[c].method, candidates[c].tube_axis,
                                     errors[c] / std::sqrt(tested)};
             errors[c] < HUGE_VAL) {
-            ranked.insert(std::find_if(ranked.begin(), ranked.end(),
-                                       [&](const FillChoice& other) {
-                                           return handicapped(choice) < handicapped(other);
-                                       }),
-                          choice);
+            auto place = ranked.begin();
+            while (place != ranked.end() && handicapped(*place) <= handicapped(choice)) {
+                ++place;
+            }
+            ranked.insert(place, choice);
         }
     }
     return ranked;

@@ -45,8 +45,8 @@ struct FeatureBasis {
     Feature feature;
     std::vector<double> scales; ///< of each value, if it is standardised
     Subspace subspace;
-    std::vector<double>
-        weights; ///< give the training images' coordinates a mean squared length of 1
+    /// They give the training images' coordinates a mean squared length of 1.
+    std::vector<double> weights;
 };
 
 /// The tensor that one image's feature is written into, row after row, and the transform of its
@@ -111,6 +111,10 @@ std::vector<FeatureMap> fit_feature_maps(const ImageTraits& form, Input<double> 
 
 namespace tubal::inline TUBAL_BUILD::detail {
 
+inline bool is_of_pictures(Feature feature) {
+    return feature == Feature::contrast || feature == Feature::edges || feature == Feature::tones;
+}
+
 /// Makes features of a few thumbnails. Holds scratch space, so keep one for each thread.
 class FeatureWriter {
 public:
@@ -124,8 +128,7 @@ public:
 
     /// A column for each, padded with zeros.
     void write(Feature feature, std::span<const double> scales, const MatrixView<double>& out) {
-        if (feature == Feature::contrast || feature == Feature::edges ||
-            feature == Feature::tones) {
+        if (is_of_pictures(feature)) {
             write_padded(picture_feature(feature).transposed(), out);
         } else {
             write_padded(thumbnails_, out);
@@ -241,7 +244,7 @@ inline FeatureBasis fit_feature(const ImageTraits& form, Input<double> thumbnail
         }
     }
     // The pictures' features are of size 1, and in float: less than this is their rounding.
-    const bool is_blank = recipe.feature != Feature::pixels && subspace.centre().spread < 1e-3;
+    const bool is_blank = is_of_pictures(recipe.feature) && subspace.centre().spread < 1e-3;
     for (double& weight : weights) {
         weight *= is_blank ? 0 : std::sqrt(static_cast<double>(tensors.cols()) / energy);
     }

@@ -23,8 +23,8 @@ inline constexpr Index most_proposed = 150;
 struct GraphCut {
     std::vector<int> groups;
     double share = 0; ///< of the edges that it cuts
-    double gap =
-        1; ///< the Laplacian's first eigenvalue that it leaves out, over the last that it uses
+    /// The Laplacian's first eigenvalue that it leaves out, over the last that it uses.
+    double gap = 1;
     std::optional<Proposal> proposal = std::nullopt;
 
     /// The share that groups of these sizes would cut if they were drawn at random.
@@ -40,7 +40,7 @@ struct GraphCut {
 };
 
 /// The number after which the Laplacian's ascending eigenvalues rise most steeply. They crowd near
-/// 0 and spread out above, so a rise is set alinkagest a power of the value that it reaches. That
+/// 0 and spread out above, so a rise is set against a power of the value that it reaches. That
 /// after the graph's connected pieces counts double.
 inline Proposal steepest_rise(const std::vector<double>& values, Index pieces) {
     Proposal proposal{.clusters = 2, .runner_up = 2};

@@ -14,7 +14,7 @@ struct ThumbnailSize {
     ThumbnailSize(Index rows, Index values, Index bands)
         : height(rows), width(values / bands), channels(bands) {
         while (this->values() > 16384 && height * width > 1) {
-            ++block;
+            block += 1 + (block / 64);
             height = divide_up(rows, block);
             width = divide_up(values / channels, block);
         }

@@ -17,9 +17,8 @@ inline void put_back_and_lead(const float* known, float* x, float* ahead, float 
                               Index size) {
     for (Index i = 0; i < size; i += lanes<float>) {
         const Pack<float> given = load(known + i);
-        const Pack<float> now =
-            given == given ? given
-                           : load(ahead + i); // NOLINT(*-redundant-expression): false for NaN
+        // NOLINTNEXTLINE(*-redundant-expression): false for NaN
+        const Pack<float> now = given == given ? given : load(ahead + i);
         store(ahead + i, now + (momentum * (now - load(x + i))));
         store(x + i, now);
     }

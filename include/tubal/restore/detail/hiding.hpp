@@ -51,9 +51,9 @@ inline Index reach_of_gaps(const Cube& a, Index axis, double missing_share) {
                 ? 1
                 : 0;
     }
-    const double persistence = 2 * missing_share * (1 - missing_share) *
-                               static_cast<double>(a.size() - (a.size() / a.sizes.at(axis))) /
-                               changes;
+    const Index pairs = a.size() - (a.size() / a.sizes.at(axis));
+    const double persistence =
+        2 * missing_share * (1 - missing_share) * static_cast<double>(pairs) / changes;
     return std::lround(
         std::clamp((3 * persistence) - 2, 1.0, 3 * static_cast<double>(a.sizes.at(axis))));
 }
@@ -87,8 +87,9 @@ public:
              round < 24 && static_cast<double>(hidden.size()) < std::min(300.0, 0.04 * known);
              ++round) {
             const Place shift{shift_along(0), shift_along(1), shift_along(2)};
-            std::generate(is_taken.begin(), is_taken.end(),
-                          [&] { return random_.uniform() * missing_ < 0.1; });
+            for (auto&& is_chosen : is_taken) {
+                is_chosen = random_.uniform() * missing_ < 0.1;
+            }
             for (Index entry = 0; entry < a.size(); ++entry) {
                 const auto [i, j, k] = a.place_of(entry);
                 if (!was_hidden_[entry] && !std::isnan(a.values[entry]) &&

@@ -125,7 +125,9 @@ private:
 
     /// The size that this share of the values do not exceed.
     static double size_at(std::vector<double> values, double share) {
-        std::for_each(values.begin(), values.end(), [](double& x) { x = std::abs(x); });
+        for (double& value : values) {
+            value = std::abs(value);
+        }
         const auto place =
             values.begin() + static_cast<Index>(share * static_cast<double>(values.size()));
         std::nth_element(values.begin(), place, values.end()); // NOLINT(*-use-ranges)

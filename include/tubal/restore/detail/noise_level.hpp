@@ -119,8 +119,8 @@ inline std::vector<double> noise_across_planes(Input<float> tubes) {
     set_identity(covariance.view());
     cholesky.solve(covariance.view());
     std::vector<double> levels;
-    for (Index k = 0; k < tubes.cols;
-         ++k) { // the regression takes up a degree of freedom for each plane
+    // the regression takes up a degree of freedom for each plane
+    for (Index k = 0; k < tubes.cols; ++k) {
         levels.push_back(1 /
                          std::sqrt(covariance(k, k) * (1 - (static_cast<double>(tubes.cols * step) /
                                                             static_cast<double>(tubes.rows)))));
