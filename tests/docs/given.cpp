@@ -32,6 +32,9 @@ io::SampleSet with_files(io::SampleSet set) {
     for (const char* const name : {"in.mat", "video.mat", "ORL_64x64.mat"}) {
         io::write_mat(name, {{"A", io::Array(bytes_of(set), {28, 28, 200}, true)}});
     }
+    for (const char* const name : {"scratched.png", "scratches.png", "noisy.png"}) {
+        io::write_png(name, io::Array(bytes_of(set), {28, 28}));
+    }
     return set;
 }
 
