@@ -246,12 +246,13 @@ TUBAL_INLINE FillChoice fill_values(const View<double>& a, double* out, const Fi
     const Cube box = box_about_gaps(a, a.depth() <= 4 ? a.depth() << 14 : Index{1} << 18, channels);
     std::vector<FillChoice> ranked =
         tested_on(box, candidates, channels, options.progress, transforms);
-    double scaling = roughness_of(a.data(), size) / roughness_of(box.values.data(), box.size());
+    const double roughness = roughness_of(a.data(), size);
+    double scaling = roughness / roughness_of(box.values.data(), box.size());
     const double deviation = PlaneScale(a).step() / 5;
     // Data that is not smooth, and is filled badly, may have a rank that is too high for the box
     // alone.
     if (box.size() < size && !ranked.empty() && ranked.front().expected_error > 0.2 * deviation &&
-        roughness_of(a.data(), size) > deviation) {
+        roughness > deviation) {
         ranked = tested_on(Cube(a), candidates, channels, options.progress, transforms);
         scaling = 1;
     }

@@ -99,8 +99,9 @@ void write_in_double(const MatrixView<T>& matrix, Dense<double>& room, Write wri
 }
 
 /// These columns of a real matrix.
-inline Dense<double> gathered(Input<double> from, std::span<const Index> places) {
-    Dense<double> result(from.rows, std::ssize(places));
+template <Real T = double>
+Dense<T> gathered(Input<T> from, std::span<const Index> places) {
+    Dense<T> result(from.rows, std::ssize(places));
     for (Index j = 0; j < result.cols(); ++j) {
         copy(from.columns(places[j], 1), result.view().columns(j, 1));
     }

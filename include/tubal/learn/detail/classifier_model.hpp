@@ -141,7 +141,7 @@ TUBAL_INLINE void ClassifierModel::extend(const Batches& samples, const LabelSpa
     all_labels.insert(all_labels.end(), added.begin(), added.end());
 
     // The present images come first, so that it is the new ones that count as copies.
-    const Index each = before.choice.mirror ? 2 : 1;
+    const Index each = before.points_per_image();
     const Dense<double> unmirrored = copy_of(all.view().columns(0, std::ssize(all_labels), each));
     CopyFinder finder(unmirrored.view(), all_labels);
     finder.merge_near_copies(most_copies(all_labels));
@@ -154,7 +154,7 @@ TUBAL_INLINE void ClassifierModel::extend(const Batches& samples, const LabelSpa
     const std::vector<int> own = labels_at(all_labels, finder.originals().kept);
     Labels known = added.with(group_by_label(own).labels);
     fitted = std::make_shared<const RidgeRule>(
-        fit_ridge(columns_at(all.view(), columns), targets_of(own), before.choice, progress));
+        fit_ridge(gathered<float>(all.view(), columns), targets_of(own), before.choice, progress));
     labels = std::move(known);
     map.form.range = range;
 }

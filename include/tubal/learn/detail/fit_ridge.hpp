@@ -77,8 +77,8 @@ public:
                             [&, scratch = Dense<float>()](Index first, Index some) mutable {
                                 const MatrixView<float> own = z.view().columns(first, some);
                                 copy(regressors(rule,
-                                                columns_at(rule.points.view(),
-                                                           places.subspan(start + first, some))
+                                                gathered<float>(rule.points.view(),
+                                                                places.subspan(start + first, some))
                                                     .view(),
                                                 scratch),
                                      own);
@@ -88,8 +88,7 @@ public:
             multiply(z.view().columns(0, count), y.view().row_range(0, count), products_.view(),
                      Update::add, Region::upper);
             for (Index j = 0; j < count; ++j) {
-                const int c =
-                    rule.targets.classes[places[start + j] / (rule.choice.mirror ? 2 : 1)];
+                const int c = rule.class_of(places[start + j]);
                 copy(z.view().columns(j, 1), view_of(column));
                 add_multiple(right.view().column(1), column.data(), size());
                 add_multiple(column.data(), right.view().column(0), size());
@@ -140,7 +139,7 @@ inline Dense<float> residuals_under(const RidgeRule& rule, Input<float> weights)
     parallel_ranges(result.cols(), 192, Work::product(weights.cols, rule.points.rows(), 1),
                     [&, room = Dense<float>()](Index first, Index count) mutable {
                         for (Index j = first; j < first + count; ++j) {
-                            const int c = rule.targets.classes[j / (rule.choice.mirror ? 2 : 1)];
+                            const int c = rule.class_of(j);
                             for (Index i = c; i < result.rows(); i += rule.targets.class_count()) {
                                 result(i, j) = static_cast<float>(rule.targets.heights[c]);
                             }
@@ -155,12 +154,12 @@ inline Dense<float> residuals_under(const RidgeRule& rule, Input<float> weights)
 /// The probes are training images that the global part has not seen.
 inline Calibration test_on(const RidgeRule& rule, std::span<const Index> probes) {
     const MatrixView<const float> unmirrored =
-        rule.points.view().columns(0, rule.targets.images(), rule.choice.mirror ? 2 : 1);
+        rule.points.view().columns(0, rule.targets.images(), rule.points_per_image());
     Dense<double> scores(rule.targets.class_count(), std::ssize(probes));
     parallel_ranges(scores.cols(), 128, Work::product(rule.points.rows(), rule.points.cols(), 1),
                     [&, scorer = RidgeScorer(rule)](Index first, Index count) mutable {
                         const auto some = probes.subspan(first, count);
-                        copy(scorer.score(columns_at(unmirrored, some).view(), some),
+                        copy(scorer.score(gathered<float>(unmirrored, some).view(), some),
                              scores.view().columns(first, count));
                     });
     return calibrate(scores.view(), probes, rule.targets);
@@ -233,12 +232,12 @@ inline RidgeRule fit_ridge(Dense<float> points, Targets targets, const Choice& c
     }
     const std::vector<Index> probes =
         balanced_sample(rule.targets.classes, std::min<Index>(images / 10, 1500), 1, 0.5);
-    const ProbeSplit points_of = split_by_probes(count, count / images, probes);
+    const ProbeSplit points_of = split_by_probes(count, rule.points_per_image(), probes);
     if (choice.rule == Rule::kernel_ridge) {
         // At a landmark that has no target the fit is erratic, so a probe is never one.
         std::vector<int> classes;
         for (const Index j : points_of[0]) {
-            classes.push_back(rule.targets.classes[j / (count / images)]);
+            classes.push_back(rule.class_of(j));
         }
         for (const Index place : balanced_sample(
                  classes, std::clamp<Index>((Index{1} << 26) / count, 1024, most_landmarks))) {

@@ -18,6 +18,8 @@ struct RidgeRule {
     /// Makes what a saved model leaves out.
     void prepare();
 
+    Index points_per_image() const { return choice.mirror ? 2 : 1; }
+    int class_of(Index point) const { return targets.classes[point / points_per_image()]; }
     bool has_local_part() const { return choice.rule == Rule::local || residuals.cols() > 0; }
 
     /// Calls take(first, scores) for tiles of the queries, with a row for each class, on all
@@ -57,14 +59,6 @@ inline constexpr Index most_landmarks = 4096;
 inline Index local_points(const RidgeRule& rule) {
     const Index points = rule.points.cols();
     return std::min(points, std::clamp<Index>(4 * points / rule.targets.class_count(), 24, 64) - 1);
-}
-
-inline Dense<float> columns_at(Input<float> points, std::span<const Index> places) {
-    Dense<float> result(points.rows, std::ssize(places));
-    for (Index j = 0; j < result.cols(); ++j) {
-        std::copy_n(points.column(places[j]), points.rows, result.view().column(j));
-    }
-    return result;
 }
 
 inline Dense<double> rows_at(Input<float> points, const std::vector<Index>& rows) {
@@ -115,14 +109,14 @@ public:
         if (!rule.index) {
             return scores;
         }
-        const Index each = rule.choice.mirror ? 2 : 1;
+
         const Index count = local_points(rule);
         const std::vector<Neighbour> found =
             rule.index->search(rows_at(queries, rule.search_rows).view(), count);
         for (Index j = 0; j < queries.cols; ++j) {
             near_.clear();
             for (const Neighbour& neighbour : std::span(found).subspan(j * count, count)) {
-                if (own.empty() || neighbour.index / each != own[j]) {
+                if (own.empty() || neighbour.index / rule.points_per_image() != own[j]) {
                     near_.push_back(neighbour.index);
                 }
             }
@@ -167,7 +161,7 @@ private:
             overflow<float>("Classifier");
         }
         for (Index i = 0; i < count; ++i) {
-            const int own = rule.targets.classes[near_[i] / (rule.choice.mirror ? 2 : 1)];
+            const int own = rule.class_of(near_[i]);
             scores[own] += rule.residuals.cols() == 0 ? shares_[i] * rule.targets.heights[own] : 0;
             for (Index c = 0; c < rule.residuals.rows(); ++c) {
                 scores[c] += shares_[i] * rule.residuals(c, near_[i]);
@@ -188,7 +182,7 @@ private:
 };
 
 TUBAL_INLINE void RidgeRule::prepare() {
-    landmarks = columns_at(points.view(), landmark_places);
+    landmarks = gathered<float>(points.view(), landmark_places);
     landmark_squares = squared_lengths(landmarks.view());
     if (!has_local_part()) {
         return;
