@@ -1,4 +1,5 @@
-add_library(jobs OBJECT case.cpp algebra_jobs.cpp learning_jobs.cpp machine_jobs.cpp)
+add_library(jobs OBJECT case.cpp algebra_jobs.cpp learning_jobs.cpp machine_jobs.cpp
+            toolkit_jobs.cpp)
 target_link_libraries(jobs PUBLIC ${tubal_library} tubal::io)
 target_include_directories(jobs PRIVATE .)
 

@@ -16,13 +16,6 @@
 namespace benchmarks {
 namespace {
 
-template <class Factors>
-void keep_vectors(const Factors& factors) {
-    const auto u = factors.u();
-    keep(u);
-    keep(factors.v());
-}
-
 /// The tasks that need one tensor and nothing else.
 template <class T>
 Job unary_job(const Case& c) {
@@ -59,9 +52,7 @@ Job round_trip(const T& a, const Transform& transform) {
 template <class T>
 Job prepared_job(const Case& c) {
     if (c.task == "product") {
-        T a = c.tensor<T>();
-        T b = Case::seeded<T>(a.cols(), c.sizes().size() > 3 ? c.sizes()[3] : a.rows(), a.depth());
-        return [a = std::move(a), b = std::move(b)] { keep(a * b); };
+        return [a = c.tensor<T>(), b = c.right_factor<T>()] { keep(a * b); };
     }
     if (c.task == "inverse" || c.task == "solve") { // moved away from singular
         T a = c.tensor<T>();
@@ -92,16 +83,14 @@ Job prepared_job(const Case& c) {
     }
     if (c.task == "shrink") { // by the median singular value
         T a = c.tensor<T>();
-        auto sigma = singular_values(a);
-        std::nth_element(sigma.data(), sigma.data() + (sigma.size() / 2),
-                         sigma.data() + sigma.size());
-        return [a = std::move(a), by = sigma(sigma.size() / 2)] { keep(shrink(a, by)); };
+        const double by = median_singular_value(a);
+        return [a = std::move(a), by] { keep(shrink(a, by)); };
     }
     if (c.task == "append") { // the last hundredth
         const T a = c.tensor<T>();
         const Index first = a.cols() - (a.cols() / 101);
-        return [before = svd(T(a.view().laterals(0, first)), {.rank = c.number}),
-                more = T(a.view().laterals(first, a.cols() - first))] {
+        return [before = svd(a.laterals(0, first), {.rank = c.number}),
+                more = T(a.laterals(first, a.cols() - first))] {
             auto factors = before;
             factors.append(more);
             keep(factors);

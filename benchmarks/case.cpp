@@ -7,7 +7,7 @@ namespace benchmarks {
 tubal::io::Array Case::images() const { return tubal::io::load_samples(data / input).array(); }
 
 Job Case::job() const {
-    for (const auto find : {machine_job, algebra_job, learning_job}) {
+    for (const auto find : {machine_job, algebra_job, learning_job, toolkit_job}) {
         if (Job found = find(*this)) {
             return found;
         }

@@ -67,10 +67,14 @@ struct Case {
 
     template <class Tensor>
     static Tensor seeded(Index rows, Index cols, Index depth) {
-        Tensor result(rows, cols, depth);
-        tubal::Random random(rows + cols + depth);
-        std::generate_n(result.data(), result.size(), [&] { return random.symmetric(); });
-        return result;
+        return Tensor::random(rows, cols, depth, rows + cols + depth);
+    }
+
+    /// For a product. A fourth size gives its columns.
+    template <class Tensor>
+    Tensor right_factor() const {
+        const std::vector<Index> n = sizes();
+        return seeded<Tensor>(n.at(1), n.size() > 3 ? n[3] : n[0], n.at(2));
     }
 
     /// make.operator()<Scalar, Transform>() for this case's algebra.
@@ -92,9 +96,24 @@ struct Case {
     }
 };
 
+template <class Factors>
+void keep_vectors(const Factors& factors) {
+    const auto u = factors.u();
+    keep(u);
+    keep(factors.v());
+}
+
+template <class Tensor>
+double median_singular_value(const Tensor& a) {
+    auto sigma = singular_values(a);
+    std::nth_element(sigma.data(), sigma.data() + (sigma.size() / 2), sigma.data() + sigma.size());
+    return sigma(sigma.size() / 2);
+}
+
 // Each gives no job for a task that is not its own.
 Job algebra_job(const Case& c);
 Job learning_job(const Case& c);
 Job machine_job(const Case& c);
+Job toolkit_job(const Case& c);
 
 } // namespace benchmarks

@@ -4,8 +4,9 @@ import string
 from dataclasses import dataclass
 
 import numpy as np
-from baselines import algebra, classifiers, clustering, factorizations, files, restoration
+from baselines import algebra, classifiers, clustering, factorizations, files, restoration, toolkit
 from baselines.common import Job
+from baselines.deblur import deblur
 from datasets import REPEATS, SHAPES, DataFolder, shape_of
 
 KINDS = ("dct", "fft")
@@ -45,6 +46,7 @@ OTHERS = [
     *(f"two-sided16/{kind}/{name}" for kind in KINDS for name in ("yale", "coil100")),
     *(f"kmeans{SHAPES[name][3]}/dct/{name}" for name in ("orl", "pie", "coil100", "mnist")),
     *(f"cluster{SHAPES[name][3]}/dct/{name}" for name in ("orl", "pie", "yale", "coil100")),
+    "deblur/any/128",
     "local/dct/mnist",
     "nmf40/any/orl",
     "hosvd40/any/pie",
@@ -57,6 +59,12 @@ OTHERS = [
 # Cases that are measured against another of ours. After @ comes a number of threads or of ranks.
 PAIRS = [
     ("randomized10/dct/1000x1000x8", "rank10/dct/1000x1000x8"),
+    *((f"view-{name}", name) for name in CORE if name.startswith(("product", "svd"))),
+    *(
+        (f"weighted/{kind}/{shape}", f"shrink/{kind}/{shape}")
+        for kind in KINDS
+        for shape in ("16x16x16", "256x256x32")
+    ),
     ("reload/dct/mnist", "fit/dct/mnist"),
     ("stream7/dct/mnist", "projection7/dct/mnist"),
     ("append7/dct/mnist", "decompose7/dct/mnist"),
@@ -93,6 +101,10 @@ MANY_CORES = [
 ]
 
 CORE_TASKS = ("product", "svd", "rank")
+TOOLKIT_TASKS = (
+    *("random", "constant", "permute", "concatenate", "unfold", "cast", "dot", "equal", "tube"),
+    *("slices", "weighted", "exp", "cholesky", "sqrt", "complex-product", "complex-svd"),
+)
 LEARNING_TASKS = (
     "projection5",
     "rebuild5",
@@ -143,11 +155,13 @@ def fresh(seed: int) -> list[str]:
         "approximate",
         "matrix",
         "axes",
+        *TOOLKIT_TASKS,
     ):
         for rows, cols, depth in families:
             short = min(rows, cols)
             sizes = {
                 "product": [rows, cols, depth, short],
+                "complex-product": [rows, cols, depth, short],
                 "gram": [max(rows, cols), short, depth],
                 "lstsq": [max(rows, cols, 3 * short // 2), short, depth],
                 "axes": [rows, cols, 3 * -(-depth // 3)],
@@ -155,7 +169,7 @@ def fresh(seed: int) -> list[str]:
             }.get(
                 task,
                 [short, short, depth]
-                if task in ("inverse", "solve", "eigen")
+                if task in ("inverse", "solve", "eigen", "exp", "cholesky", "sqrt")
                 else [rows, cols, depth],
             )
             rank = max(1, short // 8)
@@ -199,6 +213,10 @@ class Case:
             return self.seeded(*self.sizes[:3])
         return np.ascontiguousarray(self.data.images(self.input).transpose(2, 0, 1), self.dtype)
 
+    def right_factor(self) -> np.ndarray:
+        _, inner, depth, cols = [*self.sizes, self.sizes[0]][:4]
+        return self.seeded(inner, cols, depth)
+
     def train_and_test(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         data, name = self.data, self.input
         return data.images(name), data.labels(name), data.images(name, "t10k")
@@ -228,9 +246,13 @@ class Case:
                     self.data.images(self.input), self.required()
                 )
             case "product":
-                _, inner, depth, cols = [*self.sizes, self.sizes[0]][:4]
-                right = self.seeded(inner, cols, depth)
-                return algebra.product_jobs(self.kind, self.tensor(), right)
+                return algebra.product_jobs(self.kind, self.tensor(), self.right_factor())
+            case "complex-product" | "complex-svd":
+                task = self.task.removeprefix("complex-")
+                parts = [self.tensor(), *([self.right_factor()] if task == "product" else [])]
+                return toolkit.complex_jobs(task, self.kind, *(x + 1j * np.flip(x) for x in parts))
+            case "deblur":
+                return [deblur]
             case "svd" | "rank":
                 return algebra.svd_jobs(self.kind, self.tensor(), self.number)
             case "energy" | "approximate" | "randomized":
@@ -262,4 +284,4 @@ class Case:
                 return files.load_jobs(self.data.folder(self.input))
             case "kmeans":
                 return clustering.kmeans_jobs(self.data.images(self.input), 4, self.required())
-        return factorizations.algebra_jobs(self.task, self.kind, self.tensor())
+        return toolkit.toolkit_jobs(self.task, self.kind, self.tensor())

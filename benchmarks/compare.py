@@ -48,6 +48,9 @@ def time_tubal(build: Path, case: Case) -> tuple[float, float]:
     if case.is_set:
         case.data.folder(case.input)
     time.sleep(0.3)  # OpenBLAS's threads spin for a while after their last job
+    if case.task == "deblur":  # the whole process
+        example = [build.parent / "examples/deblur"]
+        return best_seconds(lambda: subprocess.check_output(example)), np.nan
     if case.task == "ranks":
         np.save(images := case.data.path / "images.npy", case.data.images(case.input))
         script = f'source "$0"; on_ranks {int(case.workers)} "$@"'

@@ -37,7 +37,11 @@ def least_work(case: Case) -> tuple[int, int] | None:
         "solve": (8 * cube // 3, 3 * size),
         "eigen": (10 * cube // 3, 3 * size),
         "gram": (gram, size + short**2),
-        "norm": (0, size),
+        **dict.fromkeys(("norm", "random", "constant"), (0, size)),
+        **dict.fromkeys(("permute", "unfold", "dot", "equal", "tube", "slices"), (0, 2 * size)),
+        "concatenate": (0, 4 * size),
+        "cast": (0, 3 * size if case.dtype == np.float32 else 3 * size // 2),
+        "cholesky": (cube // 3, 2 * size),
         **dict.fromkeys(("spectrum", "axes", "transpose", "add"), (0, 2 * size)),
         **dict.fromkeys(("projection", "stream", "residual"), (rows * size, size // 8)),
         **dict.fromkeys(

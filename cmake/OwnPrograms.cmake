@@ -42,8 +42,8 @@ function(tubal_unity_build target batch_size)
   set_source_files_properties(${ARGN} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 endfunction()
 
-if("tests" IN_LIST TUBAL_PARTS AND NOT TUBAL_CORE_ONLY)
-  list(APPEND TUBAL_PARTS examples) # the tests run them
+if(("tests" IN_LIST TUBAL_PARTS AND NOT TUBAL_CORE_ONLY) OR "benchmarks" IN_LIST TUBAL_PARTS)
+  list(APPEND TUBAL_PARTS examples) # both run them
 endif()
 if("examples" IN_LIST TUBAL_PARTS OR "command" IN_LIST TUBAL_PARTS)
   add_subdirectory(cli)

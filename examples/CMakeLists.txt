@@ -1,7 +1,9 @@
 find_package(CLI11 REQUIRED)
 
-add_executable(first first.cpp)
-target_link_libraries(first PRIVATE ${tubal_library})
+foreach(name first deblur cur multiview)
+  add_executable(${name} ${name}.cpp)
+  target_link_libraries(${name} PRIVATE ${tubal_library})
+endforeach()
 
 foreach(name mnist cbcl clustering complete background)
   add_executable(${name} ${name}.cpp)

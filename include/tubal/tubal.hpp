@@ -2,19 +2,28 @@
 
 // The whole core. File formats are opt-in: see io/.
 
+#include <tubal/algebra/arithmetic.hpp>
+#include <tubal/algebra/as_tensor.hpp>
+#include <tubal/algebra/cholesky.hpp>
 #include <tubal/algebra/inverse.hpp>
 #include <tubal/algebra/least_squares.hpp>
+#include <tubal/algebra/map_slices.hpp>
+#include <tubal/algebra/matrix_functions.hpp>
 #include <tubal/algebra/norms.hpp>
 #include <tubal/algebra/pinv.hpp>
+#include <tubal/algebra/print.hpp>
 #include <tubal/algebra/product.hpp>
 #include <tubal/algebra/qr.hpp>
 #include <tubal/algebra/randomized_svd.hpp>
 #include <tubal/algebra/rank.hpp>
+#include <tubal/algebra/rearrange.hpp>
+#include <tubal/algebra/reductions.hpp>
 #include <tubal/algebra/shrink.hpp>
 #include <tubal/algebra/spectrum.hpp>
 #include <tubal/algebra/svd.hpp>
 #include <tubal/algebra/symmetric_eigen.hpp>
 #include <tubal/algebra/tensor.hpp>
+#include <tubal/algebra/tensor_view.hpp>
 #include <tubal/algebra/transpose.hpp>
 #include <tubal/core/instruction_set.hpp>
 #include <tubal/core/progress.hpp>

@@ -10,11 +10,86 @@ using namespace testing;
 using tubal::Spectrum;
 using tubal::Tensor;
 
+using ComplexFloat = std::complex<float>;
+
 namespace {
 
-void check_close(const tubal::Samples& a, const tubal::Samples& b, double bound, const char* law) {
+void check_close(const Faces& a, const Faces& b, double bound, const char* law) {
     CAPTURE(law);
-    CHECK(relative_error(faces_of(a), faces_of(b)) < bound);
+    CHECK(relative_error(a, b) < bound);
+}
+
+template <tubal::TensorLike A, tubal::TensorLike B>
+void check_close(const A& a, const B& b, double bound, const char* law) {
+    check_close(faces_of(a), faces_of(b), bound, law);
+}
+
+template <class T>
+void check_functions_of_slices(const T& a, const T& square, double bound) {
+    using tubal::Frequency;
+    const Faces slices = spectrum_of(a);
+    const auto [gram, outer] =
+        map_slices(a, a, [](const auto& x, const auto& y, const Frequency& at) {
+            if (at.is_real() != tubal::Real<typename std::decay_t<decltype(x)>::Scalar>) {
+                throw std::logic_error("a slice has the wrong field");
+            }
+            return std::pair(x.adjoint().lazyProduct(y).eval(), x.lazyProduct(y.adjoint()).eval());
+        });
+    check_close(spectrum_of(gram), times(adjoints(slices), slices), bound, "first mapped");
+    check_close(spectrum_of(outer), times(slices, adjoints(slices)), bound, "second mapped");
+
+    const auto weighted = [](double sigma, Index i) {
+        return sigma / static_cast<double>(1 + (i * i));
+    };
+    check_close(
+        spectrum_of(map_singular_values(a, weighted)),
+        each_of(slices, [&](const MatrixXcd& x) { return with_mapped_values(x, weighted); }), bound,
+        "weighted singular values");
+
+    const Faces squares = spectrum_of(square);
+    const Faces l = spectrum_of(cholesky(square));
+    check_close(times(l, adjoints(l)), squares, bound, "L L^T");
+    check_close(
+        each_of(l,
+                [](const MatrixXcd& x) -> MatrixXcd { return x.triangularView<Eigen::Lower>(); }),
+        l, bound, "L is lower triangular");
+    const Faces root = spectrum_of(matrix_sqrt(square));
+    check_close(times(root, adjoints(root)), squares, bound, "square root");
+    check_close(root, adjoints(root), bound, "the root is symmetric");
+    check_close(times(spectrum_of(matrix_power(square, -1.5)), times(squares, squares)), root,
+                bound, "power");
+    const T general = T::random(a.cols(), a.cols(), a.depth(), 5, a.transform()) / a.depth();
+    check_close(spectrum_of(matrix_exp(general)), each_of(spectrum_of(general), exponential_of),
+                bound, "exponential");
+    check_close(
+        spectrum_of(trace(general)),
+        each_of(spectrum_of(general),
+                [](const MatrixXcd& x) { return MatrixXcd::Constant(1, 1, x.trace()).eval(); }),
+        bound, "trace");
+}
+
+/// With a copy of `a` in the order of C, and `b` at scattered places of a larger tensor.
+template <class T>
+void check_views(const T& a, const T& b, double bound) {
+    const T by_rows = permute(a, {2, 1, 0});
+    const tubal::TensorView x(by_rows.data(), a.rows(), a.cols(), a.depth(),
+                              {a.cols() * a.depth(), a.depth(), 1}, a.transform());
+    T larger(b.rows() + 2, 5, b.depth(), b.transform());
+    larger.horizontals(1, b.rows()).laterals({4, 0, 2}) = b;
+    const auto y = std::as_const(larger).horizontals(1, b.rows()).laterals({4, 0, 2});
+    CHECK((x == a && y == b && x * y == a * b && transpose(x) == transpose(a)));
+    CHECK((svd(x).u() == svd(a).u() && x + x == a + a));
+
+    std::complex<double> sum = 0;
+    const T c = T::random(a.rows(), a.cols(), a.depth(), 6, a.transform());
+    for (Index n = 0; n < a.size(); ++n) {
+        sum += std::conj(std::complex<double>(a.data()[n])) * std::complex<double>(c.data()[n]);
+    }
+    CHECK(std::abs(std::complex<double>(dot(x, c)) - sum) < bound * norm(x));
+    if constexpr (tubal::OrthogonalTransform<typename T::transform_type>) {
+        CHECK(std::abs(std::complex<double>(dot(Spectrum(x), Spectrum(c))) - sum) <
+              bound * norm(x));
+    }
 }
 
 template <class Scalar, class Transform>
@@ -40,6 +115,7 @@ void check_factorizations(const Tensor<Scalar, Transform>& a, const Tensor<Scala
     check_close(square * solve(square, b), b, bound, "solve");
     check_close(least_squares(square, b), solve(square, b), bound, "least squares");
     check_close(shrink(square, 0.5), square - (0.5 * identity), bound, "shrink");
+    check_functions_of_slices(a, square, bound);
 }
 
 template <class Scalar, class Transform>
@@ -47,10 +123,10 @@ void check_laws(Index rows, Index cols, Index depth, const Transform& transform)
     using T = Tensor<Scalar, Transform>;
     CAPTURE(rows, cols, depth);
     const double bound = 10 * tolerance<Scalar>;
-    const T a(random_tensor(rows, cols, depth, 1).view(), transform);
-    const T b(random_tensor(cols, 3, depth, 2).view(), transform);
-    const T c(random_tensor(cols, 3, depth, 3).view(), transform);
-    const T d(random_tensor(3, 2, depth, 4).view(), transform);
+    const T a = T::random(rows, cols, depth, 1, transform);
+    const T b = T::random(cols, 3, depth, 2, transform);
+    const T c = T::random(cols, 3, depth, 3, transform);
+    const T d = T::random(3, 2, depth, 4, transform);
 
     CHECK(relative_error(spectrum_of(a * b), times(spectrum_of(a), spectrum_of(b))) < bound);
     CHECK(relative_error(spectrum_of(transpose(a)), adjoints(spectrum_of(a))) < bound);
@@ -69,7 +145,16 @@ void check_laws(Index rows, Index cols, Index depth, const Transform& transform)
     }
 
     check_close(transpose_times(b, c), transpose(b) * c, bound, "A^T B");
+    const T tube = T::random(1, 1, depth, 7, transform);
+    Faces scaled = spectrum_of(a);
+    for (Index k = 0; const MatrixXcd& factor : spectrum_of(tube)) {
+        scaled[k++] *= factor(0, 0);
+    }
+    check_close(spectrum_of(tube * a), scaled, bound, "a tube times a tensor");
+    check_close(spectrum_of(a * tube), scaled, bound, "a tensor times a tube");
+
     check_factorizations(a, b, bound);
+    check_views(a, b, bound);
 }
 
 template <class Scalar, class Transform>
@@ -85,13 +170,16 @@ TEMPLATE_PRODUCT_TEST_CASE("the laws of the algebra hold", "", Tensor,
                            ((double, tubal::Dct), (double, tubal::Fft), (double, tubal::OrthoDct),
                             (double, SkewFft), (double, Blur), (float, tubal::Dct),
                             (float, tubal::Fft), (float, tubal::OrthoDct), (float, SkewFft),
-                            (float, Blur))) {
+                            (float, Blur), (Complex, tubal::Dct), (Complex, tubal::Fft),
+                            (Complex, SkewFft), (Complex, Blur), (ComplexFloat, tubal::OrthoDct),
+                            (ComplexFloat, tubal::Fft))) {
     for (const Index depth : {1, 2, 5, 6}) {
         check_laws<typename TestType::scalar_type>(depth, typename TestType::transform_type());
     }
 }
 
-TEMPLATE_TEST_CASE("the laws hold under a matrix and over several axes", "", double, float) {
+TEMPLATE_TEST_CASE("the laws hold under a matrix and over several axes", "", double, float,
+                   Complex) {
     Random random(1);
     const MatrixXd m = random_matrix(5, 5, random) + (3 * MatrixXd::Identity(5, 5));
     check_laws<TestType>(5, tubal::MatrixTransform(m));
@@ -110,8 +198,8 @@ TEST_CASE("AnyTransform keeps the laws of the policy that it stands for, and its
         const auto values = random_tensor(3, 3, 6);
         const Tensor<double, std::decay_t<decltype(policy)>> a(values.view(), policy);
         const Tensor<double, tubal::AnyTransform> b(values.view(), any);
-        CHECK(same_bits(Tensor<>(transpose(a).view()), Tensor<>(transpose(b).view())));
-        CHECK(same_bits(Tensor<>((a * a).view()), Tensor<>((b * b).view())));
+        CHECK(same_bits(Tensor<>(transpose(a)), Tensor<>(transpose(b))));
+        CHECK(same_bits(Tensor<>(a * a), Tensor<>(b * b)));
         check_close(svd(b).u(), svd(a).u(), 1e-15, "U");
         check_close(transpose(b * b), transpose(b) * transpose(b), 1e-14, "transposed product");
     };

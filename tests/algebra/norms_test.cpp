@@ -1,6 +1,7 @@
 #include "support/catch.hpp"
 #include "support/inputs.hpp"
 
+#include <tubal/kernel/factorisations/map_values.hpp>
 #include <tubal/kernel/factorisations/singular_values.hpp>
 
 using namespace testing;

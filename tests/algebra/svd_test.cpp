@@ -140,7 +140,8 @@ TEMPLATE_TEST_CASE("a small rank of very wide slices is the same without a spect
     auto a = random_tensor<TestType>(10, 70001, 6);
     const auto check = [&](bool is_in_tiles) {
         CHECK(tubal::detail::decompose_in_tiles<typename TestType::scalar_type>(
-                  a.view(), a.transform(), {a.transform(), a.depth()}, {.rank = 3}, nullptr)
+                  tubal::detail::tubes_of(a), a.shape(), a.transform(), {a.transform(), a.depth()},
+                  {.rank = 3}, nullptr)
                   .has_value() == is_in_tiles);
         const auto found = svd(a, {.rank = 3});
         const auto expected = svd(tubal::Spectrum(a), {.rank = 3});

@@ -118,7 +118,7 @@ TEST_CASE("NaN and infinity are refused with their position, and overflow is tol
 TEST_CASE("a long norm in float is right to its last digit, at any scale") {
     const auto wide = random_tensor<Tensor<>>(301, 70, 3);
     for (const double scale : {1e-30, 1e-21, 1e-14, 1.0, 1e16, 1e30}) {
-        const Tensor<float> narrow((scale * wide).view());
+        const Tensor<float> narrow((scale * wide));
         CHECK(std::abs((norm(narrow) / norm(Tensor<>(narrow.view()))) - 1) < 0x1p-23);
     }
 }

@@ -64,7 +64,7 @@ TEST_CASE("images views the caller's pixels, row after row") {
     CHECK_REFUSED("images: the shape is 0 x 3 x 4", tubal::images(pixels.data(), 0, 3, 4));
     CHECK_REFUSED("overflows", tubal::images(pixels.data(), Index{1} << 40, 1 << 20, 1 << 20));
     CHECK_REFUSED("null", tubal::images<float>(nullptr, 1, 1, 1));
-    CHECK_REFUSED("count is 2, but must be from 1 to 1", view.laterals(1, 2));
+    CHECK_REFUSED("the column count is 2, but must be from 1 to 1", view.laterals(1, 2));
     CHECK_REFUSED("the row is 3", view(3, 0, 0));
 }
 

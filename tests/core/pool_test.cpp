@@ -113,7 +113,7 @@ TEST_CASE("the number of threads can be set, and has limits") {
 
 TEST_CASE("results have the same bits for any number of threads") {
     const auto a = random_tensor(400, 420, 2, 1); // large enough to share a tridiagonal sweep
-    const tubal::Tensor<double, tubal::Fft> b(random_tensor(270, 270, 3, 2).view());
+    const tubal::Tensor<double, tubal::Fft> b(random_tensor(270, 270, 3, 2));
     const auto job = [&] {
         return std::tuple(svd(a).u(), a * transpose(a), svd(b).v(), inverse(b));
     };

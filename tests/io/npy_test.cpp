@@ -53,7 +53,7 @@ TEST_CASE("a bad .npy file gets a message with its name and the cause") {
     }
     CHECK_FAILS(FileError, "is not a .npy file", read("PK\3\4 an archive"));
     CHECK_FAILS(FileError, "version 4", read(npy("'<i2'", "False", "(2,)", "1234", 4)));
-    CHECK_FAILS(FileError, "type 'c16'", read(npy("'<c16'", "False", "(2,)", "")));
+    CHECK_FAILS(FileError, "type 'c32'", read(npy("'<c32'", "False", "(2,)", "")));
     CHECK_FAILS(FileError, "type 'O'", read(npy("'|O'", "False", "(2,)", "")));
     CHECK_FAILS(FileError, "records", read(npy("[('x', '<i2')]", "False", "(2,)", "1234")));
     CHECK_FAILS(FileError, "malformed", read(npy("'<i2'", "Maybe", "(2,)", "1234")));

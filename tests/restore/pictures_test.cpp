@@ -96,9 +96,9 @@ TEST_CASE("a lost frame in colour lies between its neighbours, colour by colour"
     const Tensor<> truth = drawn(5, 4, 9, [](double y, double x, double k) {
         return y + x + (50 * std::fmod(k, 3)) + std::floor(k / 3);
     });
-    const Tensor gapped(with_gaps(truth, [](Index, Index, Index k) { return k / 3 == 1; }).view(),
+    const Tensor gapped(with_gaps(truth, [](Index, Index, Index k) { return k / 3 == 1; }),
                         tubal::MultiAxis<>({3, 3}));
-    CHECK(same_bits(Tensor<>(tubal::inpaint(gapped).view()), truth));
+    CHECK(same_bits(Tensor<>(tubal::inpaint(gapped)), truth));
 }
 
 TEST_CASE(
@@ -138,8 +138,7 @@ TEST_CASE("denoise finds each band's level of noise, and takes most of it out") 
 TEST_CASE("denoise takes a given level, float, gaps, and colours that share their noise") {
     const Tensor<> truth = scenery(70, 80, 1);
     const Tensor<> noisy = with_noise(truth, {20});
-    CHECK(rms(Tensor<>(tubal::denoise(Tensor<float>(noisy.view()), {.sigma = 20}).view()), truth) <
-          6);
+    CHECK(rms(Tensor<>(tubal::denoise(Tensor<float>(noisy.view()), {.sigma = 20})), truth) < 6);
     CHECK(same_bits(tubal::denoise(noisy, {.sigma = 0}), noisy));
     CHECK(rms(tubal::denoise(with_gaps(noisy, at_random(0.2))), truth) < 8);
     const auto thrice = [](const Tensor<>& a) {

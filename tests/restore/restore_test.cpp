@@ -105,8 +105,8 @@ TEST_CASE("restoration does not depend on the lengths of the transform's rows") 
     a = a + (5 * low_rank_tensor<Tensor<>>(20, 24, 16));
     using Ortho = Tensor<double, tubal::OrthoDct>;
     const Tensor<> holed = with_holes(a, 0.4);
-    CHECK(norm(complete(holed) - Tensor<>(complete(Ortho(holed.view())).view())) < 1e-6 * norm(a));
-    CHECK(norm(robust_pca(a).low_rank - Tensor<>(robust_pca(Ortho(a.view())).low_rank.view())) <
+    CHECK(norm(complete(holed) - Tensor<>(complete(Ortho(holed.view())))) < 1e-6 * norm(a));
+    CHECK(norm(robust_pca(a).low_rank - Tensor<>(robust_pca(Ortho(a.view())).low_rank)) <
           1e-6 * norm(a));
 }
 
@@ -127,7 +127,7 @@ TEST_CASE("fill values leave robust PCA unharmed, or are refused with their plac
 
 TEST_CASE("gaps that low rank would fill with zeros are refused") {
     using T = Tensor<double, tubal::Fft>;
-    const T video(rescaled(random_tensor(12, 14, 12), 1, 100).view());
+    const T video(rescaled(random_tensor(12, 14, 12), 1, 100));
     const auto without = [&](auto is_missing) {
         T a = video;
         for (Index i = 0; i < a.size(); ++i) {

@@ -240,4 +240,35 @@ Faces faces_of(const tubal::Samples& a) {
     return faces;
 }
 
+Faces each_of(const Faces& a, const std::function<MatrixXcd(const MatrixXcd&)>& function) {
+    Faces result(a.size());
+    std::ranges::transform(a, result.begin(), function);
+    return result;
+}
+
+MatrixXcd exponential_of(const MatrixXcd& a) {
+    using Wide = tubal::Matrix<std::complex<long double>>;
+    const int squarings = std::max(0, std::ilogb(a.norm() + 1) + 1);
+    const Wide small = (a * std::ldexp(1.0, -squarings)).cast<Wide::Scalar>();
+    Wide sum = Wide::Identity(a.rows(), a.cols());
+    Wide term = sum;
+    for (int k = 1; k < 30; ++k) {
+        term = (term.lazyProduct(small) / static_cast<long double>(k)).eval();
+        sum += term;
+    }
+    for (int k = 0; k < squarings; ++k) {
+        sum = sum.lazyProduct(sum).eval();
+    }
+    return sum.cast<std::complex<double>>();
+}
+
+MatrixXcd with_mapped_values(const MatrixXcd& a,
+                             const std::function<double(double, Index)>& function) {
+    auto [u, sigma, v] = jacobi_svd(a);
+    for (Index i = 0; i < sigma.size(); ++i) {
+        u.col(i) *= function(sigma[i], i);
+    }
+    return times(u, v.adjoint());
+}
+
 } // namespace testing

@@ -4,6 +4,7 @@
 
 #include <tubal/tubal.hpp>
 
+#include <functional>
 #include <vector>
 
 namespace testing {
@@ -12,6 +13,7 @@ using Eigen::MatrixXcd;
 using Eigen::MatrixXd;
 using Eigen::VectorXd;
 using tubal::Index;
+using tubal::detail::Complex;
 
 /// The frontal slices of a tensor, or all the slices of a spectrum.
 using Faces = std::vector<MatrixXcd>;
@@ -82,6 +84,29 @@ MatrixXd flattened(const Faces& a);
 
 Faces faces_of(const tubal::Samples& a);
 
+template <tubal::TensorLike A>
+    requires(!tubal::RealTensorLike<A>)
+Faces faces_of(const A& a) {
+    Faces faces(a.depth(), MatrixXcd(a.rows(), a.cols()));
+    for (Index n = 0; n < a.size(); ++n) {
+        const Index i = n % a.rows();
+        const Index j = n / a.rows() % a.cols();
+        const Index k = n / a.rows() / a.cols();
+        faces[k](i, j) = a(i, j, k);
+    }
+    return faces;
+}
+
+/// function(slice) for each.
+Faces each_of(const Faces& a, const std::function<MatrixXcd(const MatrixXcd&)>& function);
+
+/// By the series, in long double.
+MatrixXcd exponential_of(const MatrixXcd& a);
+
+/// U diag(function(sigma, place)) V^H, by jacobi_svd().
+MatrixXcd with_mapped_values(const MatrixXcd& a,
+                             const std::function<double(double, Index)>& function);
+
 template <class Tensor>
 Faces spectrum_of(const Tensor& a) {
     return along_tubes(transform_matrix(a.transform(), a.depth()), faces_of(a));
@@ -93,7 +118,7 @@ double relative_error(const Tensor& a, const Tensor& b) {
 }
 
 template <class Scalar>
-constexpr double tolerance = std::same_as<Scalar, float> ? 1e-5 : 1e-12;
+constexpr double tolerance = std::same_as<tubal::RealOf<Scalar>, float> ? 1e-5 : 1e-12;
 
 template <class Scalar>
 constexpr double orthogonality_tolerance = std::same_as<Scalar, float> ? 1e-4 : 1e-10;

@@ -44,8 +44,8 @@ TEST_CASE("a matrix that cannot serve is refused") {
 TEST_CASE("an FFT over two even axes has four real slices, and convolves over both") {
     const MultiAxis<tubal::Fft> transform({4, 6});
     CHECK(std::ranges::count_if(transform.frequencies(24), &tubal::Frequency::is_real) == 4);
-    const Tensor a(random_tensor(1, 1, 24).view(), transform);
-    const Tensor b(random_tensor(1, 1, 24, 2).view(), transform);
+    const Tensor a(random_tensor(1, 1, 24), transform);
+    const Tensor b(random_tensor(1, 1, 24, 2), transform);
     Tensor expected(1, 1, 24, transform);
     for (Index p = 0; p < 24; ++p) {
         for (Index q = 0; q < 24; ++q) {
@@ -80,8 +80,8 @@ TEST_CASE("learning and restoration take several axes unchanged") {
     CHECK(tubal::LocalClassifier(train.images, train.labels, {}, transform).predict(test.images) ==
           test.labels);
 
-    const Tensor truth = Tensor(random_tensor(20, 1, 24).view(), transform) *
-                         Tensor(random_tensor(1, 20, 24, 2).view(), transform);
+    const Tensor truth = Tensor(random_tensor(20, 1, 24), transform) *
+                         Tensor(random_tensor(1, 20, 24, 2), transform);
     Tensor holed = truth;
     for (Index i = 0; i < holed.size(); i += 7) {
         holed.data()[i] = NAN;

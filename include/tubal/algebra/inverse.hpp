@@ -22,7 +22,7 @@ void solve_slices(const Slices<Scalar>& left, Slices<Scalar>& right);
 
 /// The X with A * X = X * A = I. Throws, naming the slice, if there is none.
 template <Operand A>
-A inverse(const A& a) {
+ResultOf<A> inverse(const A& a) {
     using namespace detail;
     require_square("inverse", a.shape(), ". Try pinv");
     auto slices = to_slices(a, "inverse");
@@ -31,8 +31,8 @@ A inverse(const A& a) {
 }
 
 /// The X with A * X = B, for a square A. Throws, naming the slice, if A is singular.
-template <Operand A>
-A solve(const A& a, const A& b) {
+template <Operand A, SameKindAs<A> B>
+ResultOf<A> solve(const A& a, const B& b) {
     using namespace detail;
     require_square("solve", a.shape(), ". Try least_squares");
     require_same_rows("solve", a, b);

@@ -19,12 +19,12 @@ std::optional<Slices<Scalar>> full_rank_solution(const Slices<Scalar>& a, const 
 } // namespace detail
 
 /// pinv(a) * b: in each slice, the shortest X that brings A X nearest to B.
-template <Operand A>
-A least_squares(const A& a, const A& b, const RankOptions& options = {}) {
+template <Operand A, SameKindAs<A> B>
+ResultOf<A> least_squares(const A& a, const B& b, const RankOptions& options = {}) {
     using namespace detail;
     constexpr std::string_view caller = "least_squares";
     require_same_rows(caller, a, b);
-    using Scalar = typename A::scalar_type;
+    using Scalar = detail::PartOf<A>;
     const double tolerance = checked_tolerance<Scalar>(caller, options);
     auto&& left = to_slices(a, caller, "the left tensor");
     const auto& right = to_slices(b, caller, "the right tensor");

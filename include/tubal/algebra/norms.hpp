@@ -8,9 +8,9 @@ namespace tubal::inline TUBAL_BUILD {
 
 /// The largest singular value of any slice.
 template <Operand A>
-typename A::scalar_type spectral_norm(const A& a) {
+RealOf<ScalarOf<A>> spectral_norm(const A& a) {
     constexpr std::string_view caller = "spectral_norm";
-    return detail::narrowed_result<typename A::scalar_type>(
+    return detail::narrowed_result<RealOf<ScalarOf<A>>>(
         detail::largest_magnitude(
             detail::singular_values_of(detail::to_slices(a, caller), caller, 0.5).view()),
         caller);
@@ -18,7 +18,7 @@ typename A::scalar_type spectral_norm(const A& a) {
 
 /// The sum over the slices of w_f times their singular values, where w_f = 1 / |row f of M|^2.
 template <Operand A>
-typename A::scalar_type nuclear_norm(const A& a) {
+RealOf<ScalarOf<A>> nuclear_norm(const A& a) {
     constexpr std::string_view caller = "nuclear_norm";
     const auto& slices = detail::to_slices(a, caller);
     const detail::Dense<double> sigma = detail::singular_values_of(slices, caller);
@@ -28,7 +28,7 @@ typename A::scalar_type nuclear_norm(const A& a) {
             sum += frequency.energy_weight() * sigma(i, frequency.index);
         }
     }
-    return detail::narrowed_result<typename A::scalar_type>(sum, caller);
+    return detail::narrowed_result<RealOf<ScalarOf<A>>>(sum, caller);
 }
 
 } // namespace tubal::inline TUBAL_BUILD

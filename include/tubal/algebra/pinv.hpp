@@ -21,8 +21,8 @@ std::pair<Slices<Scalar>, Slices<Scalar>> pseudo_factors(Slices<Scalar> a, doubl
 
 /// The Moore-Penrose pseudo-inverse.
 template <Operand A>
-A pinv(const A& a, const RankOptions& options = {}) {
-    using Scalar = typename A::scalar_type;
+ResultOf<A> pinv(const A& a, const RankOptions& options = {}) {
+    using Scalar = detail::PartOf<A>;
     const double tolerance = detail::checked_tolerance<Scalar>("pinv", options);
     const auto [u, v] =
         detail::pseudo_factors<Scalar>(detail::to_slices(a, "pinv"), tolerance, "pinv");

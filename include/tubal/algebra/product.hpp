@@ -1,6 +1,6 @@
 #pragma once
 
-#include <tubal/algebra/operand.hpp>
+#include <tubal/algebra/arithmetic.hpp>
 #include <tubal/core/detail/lifetime.hpp>
 
 #include <utility>
@@ -8,8 +8,11 @@
 namespace tubal::inline TUBAL_BUILD {
 namespace detail {
 
+inline bool is_tube(const Shape& shape) { return shape.rows == 1 && shape.cols == 1; }
+
 inline void require_conforming(const Shape& left, const Shape& right) {
-    if (left.cols != right.rows || left.depth != right.depth) {
+    if ((left.cols != right.rows && !is_tube(left) && !is_tube(right)) ||
+        left.depth != right.depth) {
         refuse("operator*", "the shapes are ", left, " and ", right,
                ", but the right one must have ", left.cols, " rows and depth ", left.depth);
     }
@@ -18,7 +21,7 @@ inline void require_conforming(const Shape& left, const Shape& right) {
 
 enum class Left : bool { plain, adjoint };
 
-/// The product of each pair of slices. It may overflow.
+/// The product of each pair of slices, either of which may be a tube's. It may overflow.
 template <class Scalar>
 Slices<Scalar> multiply_slices(const Slices<Scalar>& a, const Slices<Scalar>& b,
                                Left left = Left::plain);
@@ -30,11 +33,13 @@ Slices<Scalar> multiply_in_place(Slices<Scalar> a, Slices<Scalar> b);
 
 } // namespace detail
 
-/// The c-product under Dct, the t-product under Fft.
-template <Operand A>
-A operator*(const A& a, const A& b) {
+/// The c-product under Dct, the t-product under Fft. A tube, which is 1 x 1 x depth, multiplies
+/// every tube of the other operand. Throws std::invalid_argument for other shapes that do not
+/// conform, and for NaN and infinity; and std::overflow_error.
+template <Operand A, SameKindAs<A> B>
+ResultOf<A> operator*(const A& a, const B& b) {
     detail::require_conforming(a.shape(), b.shape());
-    detail::require_same_transform("operator*", a.transform(), b.transform());
+    detail::require_same_transform("operator*", detail::policy_of(a), detail::policy_of(b));
     const detail::LoopScope sharing_plans;
     auto&& left = detail::to_slices(a, "operator*", "the left tensor");
     auto&& right = detail::to_slices(b, "operator*", "the right tensor");
@@ -47,8 +52,8 @@ A operator*(const A& a, const A& b) {
 }
 
 /// A^T * B, without forming the transpose.
-template <Operand A>
-A transpose_times(const A& a, const A& b) {
+template <Operand A, SameKindAs<A> B>
+ResultOf<A> transpose_times(const A& a, const B& b) {
     constexpr std::string_view caller = "transpose_times";
     detail::require_same_rows(caller, a, b);
     const auto& left = detail::to_slices(a, caller, "the left tensor");
@@ -56,7 +61,9 @@ A transpose_times(const A& a, const A& b) {
         return detail::same_kind_as(a, detail::multiply_slices(left, right, detail::Left::adjoint),
                                     caller);
     };
-    return &a == &b ? product(left) : product(detail::to_slices(b, caller, "the right tensor"));
+    return static_cast<const void*>(&a) == &b
+               ? product(left)
+               : product(detail::to_slices(b, caller, "the right tensor"));
 }
 
 } // namespace tubal::inline TUBAL_BUILD
@@ -69,7 +76,27 @@ A transpose_times(const A& a, const A& b) {
 namespace tubal::inline TUBAL_BUILD::detail {
 
 template <class Scalar>
+Slices<Scalar> multiply_by_tube(const Slices<Scalar>& a, const Slices<Scalar>& tube) {
+    Slices<Scalar> c(a.layout(), a.rows(), a.cols());
+    const Index face = a.rows() * a.cols();
+    parallel_for(c.count(), Work::pass(face), [&](Index f) {
+        if (c[f].is_complex()) {
+            const Scalar real = *tube[f].data;
+            const Scalar imag = *tube[f].imag;
+            combine<Scalar>(a[f].data, real, a[f].imag, -imag, c[f].data, face);
+            combine<Scalar>(a[f].data, imag, a[f].imag, real, c[f].imag, face);
+        } else {
+            copy(a[f], c[f], *tube[f].data);
+        }
+    });
+    return c;
+}
+
+template <class Scalar>
 Slices<Scalar> multiply_slices(const Slices<Scalar>& a, const Slices<Scalar>& b, Left left) {
+    if (left == Left::plain && a.cols() != b.rows()) {
+        return is_tube(a.shape()) ? multiply_by_tube(b, a) : multiply_by_tube(a, b);
+    }
     Slices<Scalar> c(a.layout(), left == Left::plain ? a.rows() : a.cols(), b.cols());
     const bool goes_by_half =
         left == Left::adjoint && &a == &b && c.rows() > 8 * lane_count<Scalar>();
@@ -87,7 +114,7 @@ TUBAL_INSTANTIATE(multiply_slices);
 template <class Scalar>
 Slices<Scalar> multiply_in_place(Slices<Scalar> a, Slices<Scalar> b) {
     const bool over_left = b.rows() == b.cols();
-    if ((!over_left && a.rows() != a.cols()) || a.count() < 8 ||
+    if (a.cols() != b.rows() || (!over_left && a.rows() != a.cols()) || a.count() < 8 ||
         (over_left ? a : b).values().size() < (1 << 18)) {
         return multiply_slices(a, b);
     }

@@ -22,9 +22,9 @@ struct Qr {
 };
 
 template <Operand A>
-Qr<A> qr(const A& a) {
+Qr<ResultOf<A>> qr(const A& a) {
     using namespace detail;
-    using Scalar = typename A::scalar_type;
+    using Scalar = detail::PartOf<A>;
     auto [q, r] = qr_of_slices<Scalar>(to_slices(a, "qr"));
     return {same_kind_as(a, std::move(q), "qr"), same_kind_as(a, std::move(r), "qr")};
 }

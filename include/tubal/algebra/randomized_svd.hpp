@@ -29,10 +29,10 @@ SvdOf<A> randomized_svd(const A& a, const RandomizedSvdOptions& options) {
     require_range(caller, "the oversampling", options.oversampling, 0, 1'000'000'000);
     require_range(caller, "the number of power iterations", options.power_iterations, 0, 1000);
     return Access::make<SvdOf<A>>(
-        decompose_randomly<typename A::scalar_type>(
+        decompose_randomly<RealOf<ScalarOf<A>>>(
             to_slices(a, caller), rank,
             {options.oversampling, options.power_iterations, options.seed}, options.progress),
-        a.transform());
+        detail::policy_of(a));
 }
 
 } // namespace tubal::inline TUBAL_BUILD

@@ -39,18 +39,18 @@ Dense<double> singular_values_of(const Slices<Scalar>& a, std::string_view calle
 
 /// As svd(a).singular_values(), but faster: a column for each of the `depth` slices.
 template <Operand A>
-Matrix<typename A::scalar_type> singular_values(const A& a) {
+Matrix<RealOf<ScalarOf<A>>> singular_values(const A& a) {
     constexpr std::string_view caller = "singular_values";
     const detail::Dense<double> sigma =
         detail::singular_values_of(detail::to_slices(a, caller), caller);
-    return detail::to_matrix<typename A::scalar_type>(sigma.view(), 1, caller);
+    return detail::to_matrix<RealOf<ScalarOf<A>>>(sigma.view(), 1, caller);
 }
 
 /// The rank of each of the `depth` slices of the spectrum.
 template <Operand A>
 std::vector<Index> multi_rank(const A& a, const RankOptions& options = {}) {
     constexpr std::string_view caller = "multi_rank";
-    const double tolerance = detail::checked_tolerance<typename A::scalar_type>(caller, options);
+    const double tolerance = detail::checked_tolerance<RealOf<ScalarOf<A>>>(caller, options);
     const auto& slices = detail::to_slices(a, caller);
     const detail::Layout& layout = slices.layout();
     const detail::Dense<double> sigma = detail::singular_values_of(slices, caller, tolerance / 2);
@@ -59,7 +59,8 @@ std::vector<Index> multi_rank(const A& a, const RankOptions& options = {}) {
                          });
     std::vector<Index> ranks(layout.depth());
     for (Index f = 0; f < layout.slices(); ++f) {
-        ranks[layout[f].index] = ranks[layout[f].conjugate] =
+        const auto [place, mirror] = layout.places_of(f);
+        ranks[place] = ranks[mirror] =
             std::count_if(&sigma(0, layout[f].index), &sigma(0, layout[f].index) + sigma.rows(),
                           [&](double value) { return layout.row_scale(f) * value > floor; });
     }
@@ -89,8 +90,9 @@ Dense<double> singular_values_of(const Slices<Scalar>& a, std::string_view calle
             const MatrixView<const double> x = in_double(a[f], room);
             const RightFactor factor(
                 tall_side(x), {.floor = least_share > 0 ? least_share * largest_magnitude(x) : 0});
-            std::ranges::copy(factor.sigma(), &sigma(0, a.layout()[f].index));
-            std::ranges::copy(factor.sigma(), &sigma(0, a.layout()[f].conjugate));
+            for (const Index k : a.layout().places_of(f)) {
+                std::ranges::copy(factor.sigma(), &sigma(0, k));
+            }
         });
     if (!all_finite(sigma.view())) {
         overflow<double>(caller);

@@ -1,21 +1,29 @@
 #pragma once
 
-#include <tubal/algebra/operand.hpp>
+#include <tubal/algebra/arithmetic.hpp>
 
 #include <cmath>
+#include <functional>
 #include <utility>
 
 namespace tubal::inline TUBAL_BUILD {
+
 namespace detail {
+
+/// Takes a singular value, its place from the largest, and its stored slice.
+using SingularValueMap = std::function<double(double, Index, Index)>;
 
 template <Real Scalar>
 void shrink_slices(Slices<Scalar>& slices, double threshold);
+
+template <Real Scalar>
+void map_slice_values(Slices<Scalar>& slices, const SingularValueMap& map);
 
 } // namespace detail
 
 /// Takes `threshold` off every singular value, down to zero: the proximal map of the nuclear norm.
 template <Operand A>
-A shrink(const A& a, double threshold) {
+ResultOf<A> shrink(const A& a, double threshold) {
     using namespace detail;
     if (!std::isfinite(threshold) || threshold < 0) {
         refuse("shrink", "the threshold is ", threshold, ", but must be finite and at least 0");
@@ -25,24 +33,61 @@ A shrink(const A& a, double threshold) {
     return same_kind_as(a, std::move(slices), "shrink");
 }
 
+/// U diag(function(sigma)) V^H in every slice of the spectrum. The function takes (double sigma),
+/// (sigma, Index place) or (sigma, place, const Frequency&), where place 0 is the slice's largest.
+///
+/// Many threads call it at once, and more than once for a value: where it is zero throughout a
+/// value's rounding error, the vectors are never computed. What it throws reaches the caller, and a
+/// result that is not finite throws std::invalid_argument.
+template <Operand A, class Function>
+ResultOf<A> map_singular_values(const A& a, const Function& function) {
+    using namespace detail;
+    constexpr std::string_view caller = "map_singular_values";
+    auto slices = to_slices(a, caller);
+    map_slice_values(slices, [&, layout = slices.layout()](double sigma, Index place, Index f) {
+        double result = 0;
+        if constexpr (std::invocable<const Function&, double, Index, const Frequency&>) {
+            result = function(sigma, place, layout[f]);
+        } else if constexpr (std::invocable<const Function&, double, Index>) {
+            result = function(sigma, place);
+        } else {
+            static_assert(std::invocable<const Function&, double>,
+                          "tubal: the function must take (double sigma), (sigma, Index place) or "
+                          "(sigma, place, const Frequency&)");
+            result = function(sigma);
+        }
+        return result;
+    });
+    return same_kind_as(a, std::move(slices), caller);
+}
+
 } // namespace tubal::inline TUBAL_BUILD
 
 #ifdef TUBAL_DEFINITIONS
 
-#include <tubal/kernel/factorisations/singular_values.hpp>
+#include <tubal/kernel/factorisations/map_values.hpp>
 
 namespace tubal::inline TUBAL_BUILD::detail {
 
 template <Real Scalar>
 void shrink_slices(Slices<Scalar>& slices, double threshold) {
-    parallel_for(slices.count(), factoring_work(slices.shape()),
-                 [&, room = Dense<double>()](Index f) mutable {
-                     write_in_double(slices[f], room, [&](const MatrixView<double>& /*result*/) {
-                         shrink_matrix(in_double(slices[f], room), threshold);
-                     });
-                 });
+    rewrite_slices(slices,
+                   [=](Index /*f*/, const MatrixView<double>& a) { shrink_matrix(a, threshold); });
 }
 TUBAL_INSTANTIATE(shrink_slices);
+
+template <Real Scalar>
+void map_slice_values(Slices<Scalar>& slices, const SingularValueMap& map) {
+    rewrite_slices(slices, [&](Index f, const MatrixView<double>& a) {
+        map_matrix_values(
+            a, [&](double sigma, Index i) { return map(sigma, i, f); },
+            [&](double sigma) {
+                refuse("map_singular_values", "the function gives NaN or infinity for ", sigma,
+                       " in slice ", f, ", but must give a finite number");
+            });
+    });
+}
+TUBAL_INSTANTIATE(map_slice_values);
 
 } // namespace tubal::inline TUBAL_BUILD::detail
 

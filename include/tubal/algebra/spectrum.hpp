@@ -1,7 +1,7 @@
 #pragma once
 
+#include <tubal/algebra/detail/eigen_slices.hpp>
 #include <tubal/algebra/detail/transform_tubes.hpp>
-#include <tubal/kernel/vectors/elements.hpp>
 
 #include <complex>
 #include <utility>
@@ -11,19 +11,50 @@ namespace tubal::inline TUBAL_BUILD {
 
 /// A tensor after its transform. Operations on spectra work slice by slice, so a chain of them
 /// pays for one transform at each end. Every value is finite.
-template <Real Scalar = double, TransformPolicy Transform = Dct>
+template <RealOrComplex Scalar = double, TransformPolicy Transform = Dct>
 class Spectrum {
+    using Part = RealOf<Scalar>;
+
 public:
     using scalar_type = Scalar;
     using transform_type = Transform;
 
-    explicit Spectrum(const Tensor<Scalar, Transform>& a)
-        : Spectrum({}, detail::to_slices(a, "Spectrum"), a.transform()) {}
+    /// Holds nothing, as such a Tensor does.
+    Spectrum()
+        requires std::default_initializable<Transform>
+    = default;
 
-    Index rows() const { return state_.rows(); }
-    Index cols() const { return state_.cols(); }
-    Index depth() const { return state_.layout().depth(); }
+    /// Of a tensor or a view. Throws std::invalid_argument for NaN and infinity.
+    template <TensorLike A>
+        requires std::same_as<TensorOf<A>, Tensor<Scalar, Transform>>
+    explicit Spectrum(const A& a)
+        : Spectrum({}, detail::to_slices(a, "Spectrum"), detail::policy_of(a)) {}
+
+    /// All zeros.
+    Spectrum(Index rows, Index cols, Index depth, Transform transform = {})
+        : transform_(std::move(transform)) {
+        detail::checked_size("Spectrum", {rows, cols, depth});
+        state_ = {detail::layout_for<Scalar>(transform_, depth), rows, cols, detail::Fill::zeros};
+    }
+
+    /// From one Eigen matrix for each stored slice. Throws as set_slice() does, and if their number
+    /// is not that of frequencies().
+    template <detail::EigenDense Slice>
+    Spectrum(const std::vector<Slice>& slices, Index depth, Transform transform = {})
+        : Spectrum(slices.empty() ? 1 : slices[0].rows(), slices.empty() ? 1 : slices[0].cols(),
+                   depth, std::move(transform)) {
+        detail::require_range("Spectrum", "the number of slices", std::ssize(slices),
+                              state_.count(), state_.count());
+        for (Index f = 0; f < state_.count(); ++f) {
+            set_slice(f, slices[f]);
+        }
+    }
+
+    Index rows() const { return shape().rows; }
+    Index cols() const { return shape().cols; }
+    Index depth() const { return shape().depth; }
     Shape shape() const { return state_.shape(); }
+    bool empty() const { return state_.values().size() == 0; }
     const Transform& transform() const { return transform_; }
 
     /// One entry for each stored slice.
@@ -31,78 +62,46 @@ public:
 
     /// A copy of stored slice f. It is const, so that writing to it does not compile.
     // NOLINTNEXTLINE(*-const-return-type)
-    const Matrix<std::complex<Scalar>> slice(Index f) const {
+    const Matrix<std::complex<Part>> slice(Index f) const {
         detail::require_range("Spectrum::slice", "the slice", f, 0, state_.count() - 1);
-        Matrix<std::complex<Scalar>> result = detail::as_eigen(state_[f]);
-        if (state_[f].is_complex()) {
-            result.imag() = detail::as_eigen(state_[f].stored_imag());
-        }
+        Matrix<std::complex<Part>> result;
+        detail::read_slice(state_[f], result);
         return result;
+    }
+
+    /// Writes a real or complex Eigen matrix to stored slice f, and so to its conjugate too. Throws
+    /// std::invalid_argument, and writes nothing, for another shape, for NaN and infinity, and for
+    /// an imaginary part beyond rounding in a slice that must be real.
+    template <class Derived>
+    void set_slice(Index f, const Eigen::DenseBase<Derived>& values) {
+        constexpr std::string_view caller = "Spectrum::set_slice";
+        detail::require_range(caller, "the slice", f, 0, state_.count() - 1);
+        detail::Dense<Part> checked(rows(), cols(), state_[f].is_complex());
+        detail::write_slice(caller, f, values.derived().eval(), checked.view());
+        detail::copy(checked.view(), state_[f]);
     }
 
     /// Transforms back; a temporary does so in its own memory.
     Tensor<Scalar, Transform> tensor() const& {
-        return detail::to_tensor(state_, transform_, "Spectrum::tensor");
+        return detail::to_tensor<Scalar>(state_, transform_, "Spectrum::tensor");
     }
 
     Tensor<Scalar, Transform> tensor() && {
-        detail::Slices<Scalar> taken = std::move(state_);
-        return detail::to_tensor(std::move(taken), transform_, "Spectrum::tensor");
+        detail::Slices<Part> taken = std::move(state_);
+        return detail::to_tensor<Scalar>(std::move(taken), transform_, "Spectrum::tensor");
     }
-
-    friend Spectrum operator+(const Spectrum& a, const Spectrum& b) {
-        return a.combined("operator+", detail::Operation::add, &b);
-    }
-
-    friend Spectrum operator-(const Spectrum& a, const Spectrum& b) {
-        return a.combined("operator-", detail::Operation::subtract, &b);
-    }
-
-    friend Spectrum operator-(const Spectrum& a) { return -1.0 * a; }
-
-    friend Spectrum operator*(double factor, const Spectrum& a) {
-        const auto times = detail::checked_factor<Scalar>("operator*", factor);
-        return a.combined("operator*", detail::Operation::multiply, nullptr, times);
-    }
-
-    friend Spectrum operator*(const Spectrum& a, double factor) { return factor * a; }
 
 private:
     friend struct detail::Access;
 
-    Spectrum(detail::Access /*key*/, detail::Slices<Scalar> slices, Transform transform)
+    Spectrum(detail::Access /*key*/, detail::Slices<Part> slices, Transform transform)
         : state_(std::move(slices)), transform_(std::move(transform)) {}
 
-    /// With another spectrum, or else with the factor.
-    Spectrum combined(std::string_view caller, detail::Operation operation, const Spectrum* other,
-                      Scalar factor = 1) const {
-        const Spectrum& right = other != nullptr ? *other : *this;
-        detail::require_same_shape(caller, shape(), right.shape());
-        detail::require_same_transform(caller, transform_, right.transform_);
-        detail::Slices<Scalar> result(state_.layout(), rows(), cols());
-        if (!detail::map_elements(operation, state_.values().data(), right.state_.values().data(),
-                                  factor, result.values().data(), result.values().size())) {
-            detail::overflow<Scalar>(caller);
-        }
-        return {{}, std::move(result), transform_};
-    }
-
-    detail::Slices<Scalar> state_;
-    [[no_unique_address]] Transform transform_;
+    detail::Slices<Part> state_;
+    [[no_unique_address]] Transform transform_{};
 };
 
-/// The Frobenius norm of the tensor, without transforming back.
-template <class Scalar, OrthogonalTransform Transform>
-Scalar norm(const Spectrum<Scalar, Transform>& a) {
-    const detail::Slices<Scalar>& slices = detail::Access::state(a);
-    const Index face = a.rows() * a.cols();
-    std::vector<double> planes(a.depth());
-    detail::parallel_for(a.depth(), detail::Work::pass(face), [&](Index plane) {
-        const Frequency& frequency = slices.layout()[slices.layout().slice_of_plane(plane)];
-        planes[plane] = std::sqrt(frequency.energy_weight()) *
-                        detail::norm_of(slices.values().data() + (plane * face), face);
-    });
-    return detail::narrowed_result<Scalar>(detail::norm_of(planes.data(), a.depth()), "norm");
-}
+template <TensorLike A>
+Spectrum(const A&) -> Spectrum<ScalarOf<A>, TransformOf<A>>;
 
 } // namespace tubal::inline TUBAL_BUILD

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <tubal/algebra/arithmetic.hpp>
 #include <tubal/algebra/detail/decomposition.hpp>
+#include <tubal/algebra/rearrange.hpp>
 
 #include <algorithm>
 #include <optional>
@@ -34,43 +36,39 @@ using SvdOptionsFor =
 /// descend, and the largest entry of each left singular vector is real and positive.
 ///
 /// u(), s(), v() and reconstruct() each transform back when called: keep what they return.
-template <Real Scalar = double, TransformPolicy Transform = Dct>
+template <RealOrComplex Scalar = double, TransformPolicy Transform = Dct>
 class Svd {
+    using Part = RealOf<Scalar>;
+
 public:
     Index rows() const { return state_.u.rows(); }
     Index cols() const { return state_.v.rows(); }
     Index depth() const { return state_.u.layout().depth(); }
     const Transform& transform() const { return transform_; }
     Tensor<Scalar, Transform> u() const {
-        return detail::to_tensor(state_.u, transform_, "Svd::u");
+        return detail::to_tensor<Scalar>(state_.u, transform_, "Svd::u");
     }
     Tensor<Scalar, Transform> v() const {
-        return detail::to_tensor(*state_.v.whole(), transform_, "Svd::v");
+        return detail::to_tensor<Scalar>(*state_.v.whole(), transform_, "Svd::v");
     }
 
     Tensor<Scalar, Transform> s() const {
-        detail::Slices<Scalar> diagonal(state_.u.layout(), state_.u.cols(), 1);
-        detail::set_zero(diagonal.tubes());
+        detail::Slices<Part> diagonal(state_.u.layout(), state_.u.cols(), 1, detail::Fill::zeros);
         detail::copy(state_.sigma.view(), diagonal.tubes().columns(0, state_.u.count()));
-        const auto tubes = detail::to_tensor(std::move(diagonal), transform_, "Svd::s");
-        Tensor<Scalar, Transform> result(state_.u.cols(), state_.u.cols(), tubes.depth(),
-                                         transform_);
-        detail::copy(detail::MatrixView<const Scalar>{tubes.data(), tubes.rows(), depth()},
-                     detail::MatrixView<Scalar>{result.data(), tubes.rows(), depth(),
-                                                tubes.rows() + 1, tubes.rows() * tubes.rows()});
-        return result;
+        return as_diagonal(detail::to_tensor<Scalar>(std::move(diagonal), transform_, "Svd::s"));
     }
 
     /// U * S * V^T.
     Tensor<Scalar, Transform> reconstruct() const {
-        return detail::to_tensor(detail::multiplied_out(state_), transform_, "Svd::reconstruct");
+        return detail::to_tensor<Scalar>(detail::multiplied_out(state_), transform_,
+                                         "Svd::reconstruct");
     }
 
     /// A column for each of the `depth` slices of the full spectrum.
-    Matrix<Scalar> singular_values() const {
-        Matrix<Scalar> result(state_.sigma.rows(), state_.u.layout().depth());
+    Matrix<Part> singular_values() const {
+        Matrix<Part> result(state_.sigma.rows(), state_.u.layout().depth());
         for (Index f = 0; f < state_.u.count(); ++f) {
-            for (const Index k : {state_.u.layout()[f].index, state_.u.layout()[f].conjugate}) {
+            for (const Index k : state_.u.layout().places_of(f)) {
                 std::copy_n(&state_.sigma(0, f), result.rows(), &result(0, k));
             }
         }
@@ -95,11 +93,11 @@ public:
 
     /// The numbers in the tensor over the numbers that U, S and V store, taken as at least one.
     double compression_ratio() const {
-        Index stored = (rows() + cols()) * state_.u.first_col(depth());
+        Index stored = (rows() + cols()) * state_.u.first_col(state_.u.layout().planes());
         for (const Index rank : state_.u.widths()) {
             stored += rank;
         }
-        return static_cast<double>(state_.u.rows() * state_.v.rows() * state_.u.layout().depth()) /
+        return static_cast<double>(state_.u.rows() * state_.v.rows() * state_.u.layout().planes()) /
                static_cast<double>(std::max<Index>(stored, 1));
     }
 
@@ -114,15 +112,15 @@ public:
     /// not grow with how many it has. A thin SVD stays exact. A truncated one keeps its rank or its
     /// energy, unless the options give another, and what it discards is gone for good. Changes
     /// nothing if it throws.
-    void append(const Tensor<Scalar, Transform>& laterals,
-                const SvdOptionsFor<Transform>& options = {}) {
+    template <SameKindAs<Tensor<Scalar, Transform>> B>
+    void append(const B& laterals, const SvdOptionsFor<Transform>& options = {}) {
         using namespace detail;
         constexpr std::string_view caller = "Svd::append";
         require_same_shape(caller, laterals.shape(), {rows(), laterals.cols(), depth()});
-        require_same_transform(caller, transform_, laterals.transform());
+        require_same_transform(caller, transform_, policy_of(laterals));
         const Index most = std::min(rows(), cols() + laterals.cols());
         const Truncation rule = options.rank || options.energy
-                                    ? svd_rule<Scalar>(options.rank, options.energy)
+                                    ? svd_rule<Part>(options.rank, options.energy)
                                     : state_.rule;
         rule.check(caller, most, depth());
         extend(state_, to_slices(laterals, caller), rule, options.progress);
@@ -131,33 +129,34 @@ public:
 private:
     friend struct detail::Access;
 
-    Svd(detail::Access /*key*/, detail::Decomposition<Scalar> state, Transform transform)
+    Svd(detail::Access /*key*/, detail::Decomposition<Part> state, Transform transform)
         : state_(std::move(state)), transform_(std::move(transform)) {}
 
-    detail::Decomposition<Scalar> state_;
+    detail::Decomposition<Part> state_;
     [[no_unique_address]] Transform transform_;
 };
 
 /// The Svd of a tensor or a spectrum of type A.
 template <Operand A>
-using SvdOf = Svd<typename A::scalar_type, typename A::transform_type>;
+using SvdOf = Svd<ScalarOf<A>, TransformOf<A>>;
 
 /// The tc-SVD under Dct, the t-SVD under Fft.
 template <Operand A>
-SvdOf<A> svd(const A& a, const SvdOptionsFor<typename A::transform_type>& options = {}) {
+SvdOf<A> svd(const A& a, const SvdOptionsFor<TransformOf<A>>& options = {}) {
     using namespace detail;
-    using Scalar = typename A::scalar_type;
+    using Scalar = detail::PartOf<A>;
     const Index most = std::min(a.rows(), a.cols());
     const Truncation rule = svd_rule<Scalar>(options.rank, options.energy);
     rule.check("svd", most, a.depth());
-    if constexpr (requires { a.view(); }) {
-        if (auto found = decompose_in_tiles<Scalar>(
-                a.view(), a.transform(), {a.transform(), a.depth()}, rule, options.progress)) {
-            return Access::make<SvdOf<A>>(std::move(*found), a.transform());
+    if constexpr (RealTensorLike<A>) {
+        if (auto found =
+                decompose_in_tiles<Scalar>(tubes_of(a), a.shape(), policy_of(a),
+                                           {policy_of(a), a.depth()}, rule, options.progress)) {
+            return Access::make<SvdOf<A>>(std::move(*found), detail::policy_of(a));
         }
     }
     return Access::make<SvdOf<A>>(decompose<Scalar>(to_slices(a, "svd"), rule, options.progress),
-                                  a.transform());
+                                  detail::policy_of(a));
 }
 
 } // namespace tubal::inline TUBAL_BUILD

@@ -24,9 +24,9 @@ struct SymmetricEigen {
 
 /// Refuses a tensor that differs from its transpose by more than rounding.
 template <Operand A>
-SymmetricEigen<A> symmetric_eigen(const A& a) {
+SymmetricEigen<ResultOf<A>> symmetric_eigen(const A& a) {
     using namespace detail;
-    using Scalar = typename A::scalar_type;
+    using Scalar = detail::PartOf<A>;
     constexpr std::string_view caller = "symmetric_eigen";
     require_square(caller, a.shape());
     Slices<Scalar> vectors = to_slices(a, caller);
@@ -39,6 +39,7 @@ SymmetricEigen<A> symmetric_eigen(const A& a) {
 
 #ifdef TUBAL_DEFINITIONS
 
+#include <tubal/algebra/detail/hermitian_slices.hpp>
 #include <tubal/kernel/factorisations/hermitian_eigen.hpp>
 #include <tubal/kernel/vectors/columns.hpp>
 
@@ -47,28 +48,17 @@ namespace tubal::inline TUBAL_BUILD::detail {
 template <Real Scalar>
 Slices<Scalar> diagonalise_slices(Slices<Scalar>& vectors, std::string_view caller) {
     Slices<Scalar> values(vectors.layout(), vectors.rows(), vectors.rows(), Fill::zeros);
-    const double allowed =
-        (std::same_as<Scalar, float> ? 1e-4 : 1e-10) *
-        largest_weighted(vectors.layout(), [&](Index f) { return largest_magnitude(vectors[f]); });
-    const auto decompose = [&, mean = Dense<double>(), gap = Dense<double>()](Index f) mutable {
-        const MatrixView<Scalar> slice = vectors[f];
-        copy(slice, mean.reshape(vectors.rows(), vectors.rows(), slice.is_complex()));
-        copy(slice.adjoint(), gap.reshape(vectors.rows(), vectors.rows(), slice.is_complex()));
-        add_to(gap.view(), mean.view(), -1);
-        if (!(vectors.layout().row_scale(f) * largest_magnitude(gap.view()) <= allowed)) {
-            refuse(caller, "slice ", vectors.layout()[f].index,
-                   " of the spectrum is not Hermitian, but the tensor must equal its transpose");
-        }
-        add_to(mean.view(), gap.view(), 0.5);
-        const HermitianEigen eigen(mean.view());
-        Dense<double> found = eigen.vectors(vectors.rows());
-        for (Index j = 0; j < vectors.rows(); ++j) {
+    rewrite_slices(vectors, [&, test = SymmetryTest(vectors, caller)](
+                                Index f, const MatrixView<double>& slice) mutable {
+        test.symmetrise(f, slice);
+        const HermitianEigen eigen(slice);
+        Dense<double> found = eigen.vectors(slice.rows);
+        for (Index j = 0; j < slice.rows; ++j) {
             fix_phase(found.view(), j);
             values[f](j, j) = narrowed_result<Scalar>(eigen.value(j), caller);
         }
         copy(found.view(), slice);
-    };
-    parallel_for(vectors.count(), factoring_work(vectors.shape()), decompose);
+    });
     return values;
 }
 TUBAL_INSTANTIATE(diagonalise_slices);

@@ -1,33 +1,72 @@
 #pragma once
 
-#include <tubal/algebra/detail/elementwise.hpp>
-#include <tubal/core/view.hpp>
-#include <tubal/kernel/vectors/copy.hpp>
-#include <tubal/transform/dct.hpp>
-#include <tubal/transform/detail/layout.hpp>
+#include <tubal/algebra/as_tensor.hpp>
+#include <tubal/algebra/detail/fill.hpp>
+#include <tubal/algebra/tensor_view.hpp>
 
+#include <cstdint>
 #include <utility>
+
+#define TUBAL_NOT_OF_A_TEMPORARY(...)                                                              \
+    TUBAL_REFUSED("a view of a temporary would dangle: give the tensor a name", __VA_ARGS__ const&&)
+
+// A member of TensorView as one of Tensor: writable, read-only, or refused.
+// NOLINTBEGIN(*-macro-parentheses)
+#define TUBAL_PART(name, parameters, arguments)                                                    \
+    TUBAL_PER_BUILD TensorView<Scalar, Transform> name parameters& {                               \
+        return whole(data()).name arguments;                                                       \
+    }                                                                                              \
+    TUBAL_PER_BUILD TensorView<const Scalar, Transform> name parameters const& {                   \
+        return view().name arguments;                                                              \
+    }                                                                                              \
+    TUBAL_NOT_OF_A_TEMPORARY(name parameters)
+// NOLINTEND(*-macro-parentheses)
 
 namespace tubal {
 
 /// A dense rows x cols x depth array, and the transform that defines its product.
-/// Element (i, j, k) is data()[i + rows * (j + cols * k)]. No size is zero.
-template <Real Scalar = double, TransformPolicy Transform = Dct>
+/// Element (i, j, k) is data()[i + rows * (j + cols * k)]. No size is zero. A shape or a position
+/// that is out of range throws std::invalid_argument.
+template <RealOrComplex Scalar = double, TransformPolicy Transform = Dct>
 class Tensor {
 public:
+    using value_type = Scalar;
     using scalar_type = Scalar;
     using transform_type = Transform;
 
+    /// Holds nothing, like one that has been moved from. It can be assigned to, copied, compared
+    /// and printed; other uses throw.
+    TUBAL_PER_BUILD Tensor()
+        requires std::default_initializable<Transform>
+    = default;
+
     /// All zeros.
     TUBAL_PER_BUILD Tensor(Index rows, Index cols, Index depth, Transform transform = {})
-        : Tensor({rows, cols, depth}, detail::Fill::zeros, std::move(transform)) {}
+        : Tensor({}, {rows, cols, depth}, detail::Fill::zeros, std::move(transform)) {}
 
-    /// A copy of the viewed values.
-    template <class T>
-    TUBAL_PER_BUILD explicit Tensor(const View<T>& source, Transform transform = {})
-        : Tensor({source.rows(), source.cols(), source.depth()}, detail::Fill::none,
-                 std::move(transform)) {
-        copy_from(source);
+    /// A copy of a view, of a tensor of another type, of what as_tensor() takes, or of an Eigen
+    /// expression.
+    template <detail::Copyable Source>
+    TUBAL_PER_BUILD Tensor(const Source& source, Transform transform)
+        : transform_(std::move(transform)) {
+        detail::with_view_of(source, [&](const auto& values) { copy_from(values); });
+    }
+
+    /// The same under the source's transform, if that is of this type. Only a view of a tensor of
+    /// this very type converts implicitly.
+    template <detail::Copyable Source>
+        requires(!std::same_as<Source, Tensor>)
+    TUBAL_PER_BUILD explicit(!std::convertible_to<Source, TensorView<const Scalar, Transform>>)
+        Tensor(const Source& source) // NOLINT(*-explicit-*)
+        : Tensor(source, detail::transform_or_default<Transform>(source)) {}
+
+    /// From an Eigen expression with as many elements, such as `a.array().abs()`, by columns.
+    template <class Derived>
+    TUBAL_PER_BUILD Tensor(const Shape& shape, const Eigen::DenseBase<Derived>& values,
+                           Transform transform = {})
+        : Tensor({}, shape, detail::Fill::none, std::move(transform)) {
+        detail::require_range("Tensor", "the number of values", values.size(), size(), size());
+        detail::evaluate(values.derived(), data());
     }
 
     TUBAL_PER_BUILD Tensor(const Tensor&) = default;
@@ -41,10 +80,28 @@ public:
         Tensor result(size, size, depth, std::move(transform));
         const detail::Dense<double> unit =
             detail::unit_tube(result.transform_, detail::Layout(result.transform_, depth));
-        for (Index i = 0; i < size; ++i) {
-            detail::copy(unit.view(),
-                         detail::MatrixView<Scalar>{&result(i, i, 0), 1, depth, 1, size * size});
+        for (Index k = 0; k < depth; ++k) {
+            for (Index i = 0; i < size && unit(0, k) != 0; ++i) {
+                result(i, i, k) = static_cast<RealOf<Scalar>>(unit(0, k));
+            }
         }
+        return result;
+    }
+
+    /// Every element is `value`.
+    TUBAL_PER_BUILD static Tensor constant(Index rows, Index cols, Index depth, Scalar value,
+                                           Transform transform = {}) {
+        Tensor result({}, {rows, cols, depth}, detail::Fill::none, std::move(transform));
+        detail::fill_constant(result.data(), result.size(), value);
+        return result;
+    }
+
+    /// Uniform on [-1, 1), as are both parts of a complex number. A seed gives the same values on
+    /// every machine.
+    TUBAL_PER_BUILD static Tensor random(Index rows, Index cols, Index depth, std::uint64_t seed,
+                                         Transform transform = {}) {
+        Tensor result({}, {rows, cols, depth}, detail::Fill::none, std::move(transform));
+        detail::fill_random(result.values_.data(), result.values_.size(), seed);
         return result;
     }
 
@@ -52,22 +109,33 @@ public:
     Index cols() const { return shape().cols; }
     Index depth() const { return shape().depth; }
 
-    /// 0 if it has been moved from. Any other use but assignment then throws.
-    Index size() const { return values_.size(); }
+    /// 0 if it holds nothing.
+    Index size() const { return values_.size() / detail::parts_of<Scalar>; }
+    bool empty() const { return size() == 0; }
 
     const Shape& shape() const {
-        if (size() == 0) {
+        if (empty()) {
             detail::refuse_moved_from();
         }
         return shape_;
     }
 
     const Transform& transform() const { return transform_; }
-    Scalar* data() { return values_.data(); }
-    const Scalar* data() const { return values_.data(); }
+    Scalar* data() { return detail::as_numbers<Scalar>(values_.data()); }
+    const Scalar* data() const { return detail::as_numbers<const Scalar>(values_.data()); }
+    Scalar* begin() { return data(); }
+    Scalar* end() { return data() + size(); }
+    const Scalar* begin() const { return data(); }
+    const Scalar* end() const { return data() + size(); }
 
     Scalar& operator()(Index i, Index j, Index k) { return data()[offset(i, j, k)]; }
     const Scalar& operator()(Index i, Index j, Index k) const { return data()[offset(i, j, k)]; }
+
+    /// All the elements as one column, for Eigen's element-wise operations.
+    auto array() { return Eigen::Map<Eigen::Array<Scalar, Eigen::Dynamic, 1>>(data(), size()); }
+    auto array() const {
+        return Eigen::Map<const Eigen::Array<Scalar, Eigen::Dynamic, 1>>(data(), size());
+    }
 
     /// A(:, :, k), rows x cols.
     Eigen::Map<Matrix<Scalar>> frontal(Index k) { return {&(*this)(0, 0, k), rows(), cols()}; }
@@ -83,62 +151,54 @@ public:
     auto tube(Index i, Index j) { return tube_at<Vector<Scalar>>(&(*this)(i, j, 0)); }
     auto tube(Index i, Index j) const { return tube_at<const Vector<Scalar>>(&(*this)(i, j, 0)); }
 
-    TUBAL_PER_BUILD View<Scalar> view() const {
-        return {data(), rows(), cols(), depth(), {1, rows(), face()}};
+    /// The whole, read-only.
+    TUBAL_PER_BUILD TensorView<const Scalar, Transform> view() const& { return whole(data()); }
+    TUBAL_NOT_OF_A_TEMPORARY(view());
+
+    // Views of its parts, as those of a View.
+    TUBAL_PART(horizontals, (Index first, Index count), (first, count));
+    TUBAL_PART(laterals, (Index first, Index count), (first, count));
+    TUBAL_PART(frontals, (Index first, Index count), (first, count));
+    TUBAL_PART(horizontals, (const Indices& list), (list));
+    TUBAL_PART(laterals, (const Indices& list), (list));
+    TUBAL_PART(frontals, (const Indices& list), (list));
+    TUBAL_PART(block, (const std::array<Index, 3>& corner, const Shape& part), (corner, part));
+    TUBAL_PART(diagonal, (), ());
+
+    /// A copy with another scalar type.
+    template <RealOrComplex To>
+    TUBAL_PER_BUILD Tensor<To, Transform> cast() const {
+        return Tensor<To, Transform>(*this);
     }
-
-    TUBAL_PER_BUILD friend Tensor operator+(const Tensor& a, const Tensor& b) {
-        return a.combined("operator+", detail::Operation::add, &b);
-    }
-
-    TUBAL_PER_BUILD friend Tensor operator-(const Tensor& a, const Tensor& b) {
-        return a.combined("operator-", detail::Operation::subtract, &b);
-    }
-
-    TUBAL_PER_BUILD friend Tensor operator-(const Tensor& a) {
-        return a.combined("operator-", detail::Operation::multiply, nullptr, -1);
-    }
-
-    TUBAL_PER_BUILD friend Tensor operator*(double factor, const Tensor& a) {
-        const auto times = detail::checked_factor<Scalar>("operator*", factor);
-        return a.combined("operator*", detail::Operation::multiply, nullptr, times);
-    }
-
-    TUBAL_PER_BUILD friend Tensor operator*(const Tensor& a, double factor) { return factor * a; }
-
-    TUBAL_PER_BUILD friend Tensor operator/(const Tensor& a, double divisor) {
-        const auto by = detail::checked_factor<Scalar>("operator/", divisor);
-        if (by == 0) {
-            detail::refuse("operator/", "the divisor is 0, but must not be");
-        }
-        return a.combined("operator/", detail::Operation::divide, nullptr, by);
-    }
-
-    // These leave the tensor as it was if they throw, and views of it stay valid.
-    TUBAL_PER_BUILD Tensor& operator+=(const Tensor& other) { return overwrite(*this + other); }
-    TUBAL_PER_BUILD Tensor& operator-=(const Tensor& other) { return overwrite(*this - other); }
-    TUBAL_PER_BUILD Tensor& operator*=(double factor) { return overwrite(*this * factor); }
-    TUBAL_PER_BUILD Tensor& operator/=(double divisor) { return overwrite(*this / divisor); }
 
 private:
     friend struct detail::Access;
 
     /// Takes over `values`, which holds the elements in order.
-    TUBAL_PER_BUILD Tensor(detail::Access /*key*/, Shape shape, detail::Buffer<Scalar> values,
-                           Transform transform)
+    TUBAL_PER_BUILD Tensor(detail::Access /*key*/, Shape shape,
+                           detail::Buffer<RealOf<Scalar>> values, Transform transform)
         : shape_(shape), values_(std::move(values)), transform_(std::move(transform)) {}
 
-    TUBAL_PER_BUILD Tensor(Shape shape, detail::Fill fill, Transform transform)
-        : Tensor({}, shape, detail::Buffer<Scalar>(detail::checked_size("Tensor", shape), fill),
-                 std::move(transform)) {}
+    TUBAL_PER_BUILD Tensor(detail::Access /*key*/, Shape shape, detail::Fill fill,
+                           Transform transform)
+        : shape_(shape), values_(room_for(shape, fill)), transform_(std::move(transform)) {}
+
+    TUBAL_PER_BUILD static detail::Buffer<RealOf<Scalar>> room_for(const Shape& shape,
+                                                                   detail::Fill fill) {
+        return detail::Buffer<RealOf<Scalar>>(
+            detail::parts_of<Scalar> * detail::checked_size("Tensor", shape), fill);
+    }
 
     Index face() const { return rows() * cols(); }
 
     TUBAL_PER_BUILD Index offset(Index i, Index j, Index k) const {
-        detail::require_range("Tensor", "the row", i, 0, rows() - 1);
-        detail::require_range("Tensor", "the column", j, 0, cols() - 1);
-        detail::require_range("Tensor", "the frontal slice", k, 0, depth() - 1);
+        detail::require_inside("Tensor", shape(), i, j, k);
         return i + (rows() * (j + (cols() * k)));
+    }
+
+    template <class T>
+    TUBAL_PER_BUILD TensorView<T, Transform> whole(T* start) const {
+        return {start, rows(), cols(), depth(), {1, rows(), face()}, transform_};
     }
 
     template <class T>
@@ -153,59 +213,21 @@ private:
 
     template <class T>
     TUBAL_PER_BUILD void copy_from(const View<T>& source) {
-        const std::array<Index, 3>& strides = source.strides();
-        // By the slices that hold the source's shortest stride, so that its lines are read once.
-        const bool by_laterals =
-            cols() == 1 || (depth() > 1 && std::abs(strides[2]) < std::abs(strides[1]));
-        const Index width = by_laterals ? depth() : cols();
-        const auto copy_slice = [&](Index j) {
-            const T* const from = source.data() + (j * strides[by_laterals ? 1 : 2]);
-            detail::copy(detail::MatrixView<const T>{from, rows(), width, strides[0],
-                                                     strides[by_laterals ? 2 : 1]},
-                         detail::MatrixView<Scalar>{data() + (j * (by_laterals ? rows() : face())),
-                                                    rows(), width, 1,
-                                                    by_laterals ? face() : rows()});
-        };
-        detail::parallel_for(by_laterals ? cols() : depth(), detail::Work::pass(rows() * width),
-                             copy_slice);
+        shape_ = source.shape();
+        values_ = room_for(shape_, detail::Fill::none);
+        detail::copy_window(detail::Access::state(source), detail::Window<Scalar>{data(), shape_});
     }
 
-    /// With another tensor, or else with the factor.
-    TUBAL_PER_BUILD Tensor combined(std::string_view caller, detail::Operation operation,
-                                    const Tensor* other, Scalar factor = 1) const {
-        const Tensor& right = other != nullptr ? *other : *this;
-        detail::require_same_shape(caller, shape(), right.shape());
-        detail::require_same_transform(caller, transform_, right.transform_);
-        Tensor result(shape(), detail::Fill::none, transform_);
-        if (!detail::map_elements(operation, data(), right.data(), factor, result.data(), size())) {
-            detail::require_finite(caller, other != nullptr ? "the left tensor" : "the tensor",
-                                   view());
-            detail::require_finite(caller, "the right tensor", right.view());
-            detail::overflow<Scalar>(caller);
-        }
-        return result;
-    }
-
-    TUBAL_PER_BUILD Tensor& overwrite(const Tensor& other) {
-        detail::map_elements<Scalar>(detail::Operation::multiply, other.data(), other.data(), 1,
-                                     data(), size());
-        return *this;
-    }
-
-    Shape shape_;
-    detail::Buffer<Scalar> values_;
-    [[no_unique_address]] Transform transform_;
+    Shape shape_{};
+    detail::Buffer<RealOf<Scalar>> values_;
+    [[no_unique_address]] Transform transform_{};
 };
 
-/// The Frobenius norm.
-template <class Scalar, class Transform>
-TUBAL_PER_BUILD Scalar norm(const Tensor<Scalar, Transform>& a) {
-    const double result = detail::norm_of(a.data(), a.rows() * a.cols() * a.depth());
-    if (!detail::fits_in<Scalar>(result)) {
-        detail::require_finite("norm", "the tensor", a.view());
-        detail::overflow<Scalar>("norm");
-    }
-    return static_cast<Scalar>(result);
-}
+template <class T, class Transform>
+Tensor(const TensorView<T, Transform>&)
+    -> Tensor<typename TensorView<T, Transform>::scalar_type, Transform>;
 
 } // namespace tubal
+
+#undef TUBAL_PART
+#undef TUBAL_NOT_OF_A_TEMPORARY

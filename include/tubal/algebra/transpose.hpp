@@ -1,6 +1,6 @@
 #pragma once
 
-#include <tubal/algebra/spectrum.hpp>
+#include <tubal/algebra/arithmetic.hpp>
 
 #include <atomic>
 #include <functional>
@@ -18,14 +18,38 @@ template <Real Scalar>
 bool transpose_values(const Scalar* values, const Shape& shape,
                       const std::function<Index(Index)>& target, Scalar* out);
 
-template <class Scalar, class Transform, class Target>
-Tensor<Scalar, Transform> transpose_frontals(const Tensor<Scalar, Transform>& a, Target target) {
-    Buffer<Scalar> values(a.size());
-    if (!transpose_values(a.data(), a.shape(), target, values.data())) {
-        require_finite("transpose", "the tensor", a.view());
+/// The conjugate transpose of frontal slice k goes to place target(k), which undoes itself.
+template <TensorLike A, class Target>
+TensorOf<A> transpose_frontals(const A& a, Target target) {
+    TensorOf<A> result = unfilled_like(a, {a.cols(), a.rows(), a.depth()});
+    bool is_finite = true;
+    if constexpr (is_tensor<A> && Real<ScalarOf<A>>) {
+        is_finite = transpose_values(a.data(), a.shape(), target, result.data());
+    } else {
+        Window<ScalarOf<A>> out{result.data(), result.shape()};
+        copy_window(window_of(a).permuted({1, 0, 2}), out);
+        const Index face = a.rows() * a.cols();
+        std::atomic<Index> faults = 0;
+        parallel_for(a.depth(), Work::pass(face), [&](Index k) {
+            ScalarOf<A>* const own = &out(0, 0, k);
+            ScalarOf<A>* const other = &out(0, 0, target(k));
+            for (Index i = 0; own <= other && i < face && (own < other || !Real<ScalarOf<A>>);
+                 ++i) {
+                const ScalarOf<A> taken = other[i];
+                other[i] = Eigen::numext::conj(own[i]);
+                own[i] = Eigen::numext::conj(taken);
+            }
+            for (auto* const done : {own, other}) {
+                const MatrixView<PartOf<A>> parts{as_reals(done), parts_of<ScalarOf<A>> * face, 1};
+                faults += own > other || all_finite(parts) ? 0 : 1;
+            }
+        });
+        is_finite = faults == 0;
     }
-    return Access::make<Tensor<Scalar, Transform>>(Shape{a.cols(), a.rows(), a.depth()},
-                                                   std::move(values), a.transform());
+    if (!is_finite) {
+        refuse_result("transpose", a, a);
+    }
+    return result;
 }
 
 } // namespace detail
@@ -39,20 +63,21 @@ Spectrum<Scalar, Transform> transpose(const Spectrum<Scalar, Transform>& a) {
 
 /// The tensor whose spectrum is the conjugate transpose of a's. It is exact, and needs no
 /// transform, where the spectrum is real or the policy has `reflected(k, depth)`.
-template <class Scalar, class Transform>
-Tensor<Scalar, Transform> transpose(const Tensor<Scalar, Transform>& a) {
-    if constexpr (requires(Index k) { a.transform().reflected(k, k); }) {
-        if constexpr (!detail::is_own_policy<Transform>) {
-            const detail::Layout checked(a.transform(), a.depth());
+template <TensorLike A>
+TensorOf<A> transpose(const A& a) {
+    const TransformOf<A>& transform = detail::policy_of(a);
+    if constexpr (requires(Index k) { transform.reflected(k, k); }) {
+        if constexpr (!detail::is_own_policy<TransformOf<A>>) {
+            const detail::Layout checked(transform, a.depth());
         }
         return detail::transpose_frontals(
-            a, [&](Index k) { return a.transform().reflected(k, a.depth()); });
+            a, [&](Index k) { return transform.reflected(k, a.depth()); });
     } else {
-        if (detail::Layout(a.transform(), a.depth()).is_real()) {
+        if (detail::Layout(transform, a.depth()).is_real()) {
             return detail::transpose_frontals(a, [](Index k) { return k; });
         }
-        return detail::to_tensor(detail::adjoint_slices(detail::to_slices(a, "transpose")),
-                                 a.transform(), "transpose");
+        return detail::same_kind_as(a, detail::adjoint_slices(detail::to_slices(a, "transpose")),
+                                    "transpose");
     }
 }
 

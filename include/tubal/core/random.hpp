@@ -2,7 +2,9 @@
 
 #include <tubal/core/types.hpp>
 
+#include <cmath>
 #include <cstdint>
+#include <numbers>
 #include <random>
 #include <utility>
 
@@ -19,6 +21,13 @@ public:
 
     /// Uniform on [-1, 1).
     double symmetric() { return (2 * uniform()) - 1; }
+
+    /// Gaussian with mean 0 and deviation 1, by the method of Box and Muller. Its last bit depends
+    /// on the system's logarithm and cosine.
+    double normal() {
+        const double radius = std::sqrt(-2 * std::log(1 - uniform()));
+        return radius * std::cos(2 * std::numbers::pi * uniform());
+    }
 
     /// Uniform on 0, ..., count - 1.
     Index below(Index count) {

@@ -4,6 +4,7 @@
 
 #include <Eigen/Core>
 
+#include <complex>
 #include <concepts>
 #include <ostream>
 
@@ -17,9 +18,18 @@ namespace tubal {
 using Index = Eigen::Index;
 static_assert(sizeof(Index) == 8, "tubal needs Eigen's indices to have 64 bits");
 
-/// The element types of a tensor.
+/// The element types of a real tensor.
 template <class T>
 concept Real = std::same_as<T, float> || std::same_as<T, double>;
+
+/// The element types of any tensor.
+template <class T>
+concept RealOrComplex =
+    Real<T> || std::same_as<T, std::complex<float>> || std::same_as<T, std::complex<double>>;
+
+/// float for std::complex<float>, and so on; a real type itself.
+template <class T>
+using RealOf = typename Eigen::NumTraits<T>::Real;
 
 /// Column-major, whatever Eigen's default is.
 template <class Scalar>
@@ -46,6 +56,27 @@ namespace detail {
 
 template <class T>
 inline constexpr Index bytes_of = sizeof(T);
+
+/// 2 for a complex type, and else 1.
+template <class T>
+inline constexpr Index parts_of = Eigen::NumTraits<T>::IsComplex ? 2 : 1;
+
+/// Complex numbers as their parts, side by side.
+template <RealOrComplex T>
+RealOf<T>* as_reals(T* values) {
+    return reinterpret_cast<RealOf<T>*>(values); // NOLINT(*-reinterpret-cast)
+}
+
+template <RealOrComplex T>
+const RealOf<T>* as_reals(const T* values) {
+    return reinterpret_cast<const RealOf<T>*>(values); // NOLINT(*-reinterpret-cast)
+}
+
+/// The reverse.
+template <class T, class Part>
+T* as_numbers(Part* parts) {
+    return reinterpret_cast<T*>(parts); // NOLINT(*-reinterpret-cast)
+}
 
 constexpr Index divide_up(Index count, Index step) { return (count + step - 1) / step; }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <tubal/core/detail/error.hpp>
+#include <tubal/core/detail/slicing.hpp>
 
 #include <array>
 #include <cmath>
@@ -8,46 +8,66 @@
 
 namespace tubal {
 
-/// A read-only rows x cols x depth window on memory that the caller owns.
+/// A read-only rows x cols x depth window on memory that the caller owns. The algebra takes it as a
+/// tensor under Dct, of double if its elements are integers. TensorView gives it another transform.
 template <class T>
-    requires std::is_arithmetic_v<T>
-class View {
+    requires std::is_arithmetic_v<T> || RealOrComplex<T>
+class View : public detail::Slicing<View<T>, detail::NoBase> {
 public:
+    using value_type = T;
+    using scalar_type = std::conditional_t<RealOrComplex<T>, T, double>;
+
     /// Element (i, j, k) is data[i * strides[0] + j * strides[1] + k * strides[2]].
     TUBAL_PER_BUILD View(const T* data, Index rows, Index cols, Index depth,
                          std::array<Index, 3> strides)
-        : data_(data), shape_{rows, cols, depth}, strides_(strides) {
-        detail::checked_size("View", shape_);
+        : state_{data, {rows, cols, depth}, strides} {
+        detail::checked_size("View", shape());
         if (data == nullptr) {
             detail::refuse("View", "the data pointer is null");
         }
     }
 
-    const Shape& shape() const { return shape_; }
-    Index rows() const { return shape_.rows; }
-    Index cols() const { return shape_.cols; }
-    Index depth() const { return shape_.depth; }
-    const T* data() const { return data_; }
-    const std::array<Index, 3>& strides() const { return strides_; }
+    TUBAL_PER_BUILD View(const View&) = default;
+    TUBAL_PER_BUILD View(View&&) noexcept = default;
+    // Only a named view can be assigned to: `view.laterals(0, 1) = other` would write nothing.
+    TUBAL_PER_BUILD View& operator=(const View&) & = default;
+    TUBAL_PER_BUILD View& operator=(View&&) & noexcept = default;
+    TUBAL_PER_BUILD ~View() = default;
 
-    TUBAL_PER_BUILD T operator()(Index i, Index j, Index k) const {
-        detail::require_range("View", "the row", i, 0, rows() - 1);
-        detail::require_range("View", "the column", j, 0, cols() - 1);
-        detail::require_range("View", "the frontal slice", k, 0, depth() - 1);
-        return data_[(i * strides_[0]) + (j * strides_[1]) + (k * strides_[2])];
+    const Shape& shape() const { return state_.shape; }
+    Index rows() const { return shape().rows; }
+    Index cols() const { return shape().cols; }
+    Index depth() const { return shape().depth; }
+    Index size() const { return state_.size(); }
+
+    /// Itself, as Tensor::view() gives a tensor's.
+    TUBAL_PER_BUILD View view() const { return *this; }
+
+    /// These two throw std::invalid_argument for a view from a list of indices.
+    TUBAL_PER_BUILD const T* data() const { return strided().data; }
+    TUBAL_PER_BUILD const std::array<Index, 3>& strides() const { return strided().strides; }
+
+    TUBAL_PER_BUILD const T& operator()(Index i, Index j, Index k) const {
+        detail::require_inside("View", shape(), i, j, k);
+        return state_(i, j, k);
     }
 
-    /// `count` lateral slices from `first` on: a batch of the images.
-    TUBAL_PER_BUILD View laterals(Index first, Index count) const {
-        detail::require_range("View::laterals", "first", first, 0, cols() - 1);
-        detail::require_range("View::laterals", "count", count, 1, cols() - first);
-        return {data_ + (first * strides_[1]), rows(), count, depth(), strides_};
-    }
+    /// The elements in the order of a Tensor.
+    TUBAL_PER_BUILD detail::WindowIterator<const T> begin() const { return {state_, 0}; }
+    TUBAL_PER_BUILD detail::WindowIterator<const T> end() const { return {state_, depth()}; }
 
 private:
-    const T* data_;
-    Shape shape_;
-    std::array<Index, 3> strides_;
+    friend struct detail::Access;
+
+    TUBAL_PER_BUILD const detail::Window<const T>& strided() const {
+        if (state_.has_lists()) {
+            detail::refuse("View", "a view from a list of indices has no strides. Copy it into a "
+                                   "Tensor first");
+        }
+        return state_;
+    }
+
+    detail::Window<const T> state_;
 };
 
 /// Pixels stored image after image, row after row, seen as a height x count x width tensor.
@@ -65,16 +85,17 @@ namespace detail {
 
 /// Names the first element that is NaN or infinite, if there is one. This is slow: callers run it
 /// to explain a result that they have found not to be finite.
-template <Real Scalar>
+template <class T>
 [[gnu::cold]] void require_finite(std::string_view caller, std::string_view name,
-                                  const View<Scalar>& view) {
-    for (Index k = 0; k < view.depth(); ++k) {
-        for (Index j = 0; j < view.cols(); ++j) {
-            for (Index i = 0; i < view.rows(); ++i) {
-                if (const Scalar value = view(i, j, k); !std::isfinite(value)) {
-                    refuse(caller, name, " holds ", number_text(value), " at (", i, ", ", j, ", ",
-                           k, "), but every value must be finite");
-                }
+                                  const Window<const T>& values) {
+    const Shape& shape = values.shape;
+    for (Index n = 0; n < values.size(); ++n) {
+        const Triple at{n % shape.rows, n / shape.rows % shape.cols, n / shape.rows / shape.cols};
+        const T value = values(at[0], at[1], at[2]);
+        for (const auto part : {std::real(value), std::imag(value)}) {
+            if (!std::isfinite(part)) {
+                refuse(caller, name, " holds ", number_text(static_cast<double>(part)), " at (",
+                       at[0], ", ", at[1], ", ", at[2], "), but every value must be finite");
             }
         }
     }

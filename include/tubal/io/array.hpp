@@ -45,10 +45,23 @@ public:
         : header_{T{}, std::move(shape), std::endian::native, first_axis_fastest},
           strides_(dense_strides(header_)), values_(std::shared_ptr<void>(), values) {}
 
-    /// A view of a tensor, as rows x cols x depth.
-    template <class Scalar, class Transform>
-    explicit Array(const Tensor<Scalar, Transform>& a)
-        : Array(a.data(), {a.rows(), a.cols(), a.depth()}, true) {}
+    /// A view of a tensor or of a view, real or complex, as rows x cols x depth. One from lists of
+    /// indices is copied.
+    template <TensorLike A>
+    explicit Array(const A& a) {
+        using T = typename A::value_type;
+        const auto& window = detail::window_of(a);
+        header_ = {RealOf<T>{}, {a.rows(), a.cols(), a.depth()}, std::endian::native, true};
+        header_.encoding =
+            detail::parts_of<T> == 2 ? ArrayHeader::Encoding::complex : header_.encoding;
+        strides_.assign(window.strides.begin(), window.strides.end());
+        values_ = {std::shared_ptr<void>(), window.data};
+        if (window.has_lists()) {
+            const auto copy = std::make_shared<const Tensor<ScalarOf<A>>>(a, Dct());
+            *this = Array(*copy);
+            values_ = {copy, copy->data()};
+        }
+    }
 
     /// A new array of T, in the order of C, that fill(T*) sets.
     template <Element T, class Fill>
@@ -73,9 +86,13 @@ public:
         return {static_cast<const char*>(data()), static_cast<std::size_t>(header_.bytes(source_))};
     }
 
-    /// Calls action(pointer) with a pointer to the values in their own type.
+    /// Calls action(pointer) with a pointer to the values in their own type. Refuses complex ones.
     template <class Action>
     auto visit(Action action) const {
+        if (header_.is_complex()) {
+            throw FileError(source_,
+                            "holds complex numbers, but only a complex tensor takes those");
+        }
         return std::visit(
             [&]<class T>(T /*zero*/) { return action(static_cast<const T*>(data())); },
             header_.type);
@@ -87,7 +104,7 @@ public:
         result.header_.shape = std::move(shape);
         result.strides_ = std::move(strides);
         result.values_ = {values_, static_cast<const std::byte*>(data()) +
-                                       (offset * bytes_of(header_.type))};
+                                       (offset * header_.element_bytes())};
         return result;
     }
 
@@ -125,7 +142,7 @@ public:
     Samples images() const&& = delete;
 
     /// A rows x cols x depth array as a tensor. Further axes join the third, which runs fastest.
-    template <Real Scalar = double, TransformPolicy Transform = Dct>
+    template <RealOrComplex Scalar = double, TransformPolicy Transform = Dct>
     Tensor<Scalar, Transform> tensor(const Transform& transform = {}) const {
         if (shape().size() > 3 && size() > 0) {
             const Index face = shape()[0] * shape()[1];
@@ -134,14 +151,29 @@ public:
                 .tensor<Scalar>(transform);
         }
         require_three_axes("a tensor (rows x cols x depth)");
-        return visit([&](const auto* values) {
+        const auto copy = [&](const auto* values) {
             const View view(values, shape()[0], shape()[1], shape()[2],
                             {strides_[0], strides_[1], strides_[2]});
             return Tensor<Scalar, Transform>(view, transform);
-        });
+        };
+        if constexpr (Real<Scalar>) {
+            return visit(copy);
+        } else {
+            return visit_any(copy);
+        }
     }
 
 private:
+    template <class Action>
+    auto visit_any(Action action) const {
+        if (!header_.is_complex()) {
+            return visit(action);
+        }
+        return std::holds_alternative<float>(header_.type)
+                   ? action(static_cast<const std::complex<float>*>(data()))
+                   : action(static_cast<const std::complex<double>*>(data()));
+    }
+
     static std::vector<Index> dense_strides(const ArrayHeader& header) {
         // In either order, the characters of a text lie side by side.
         const Index axes = std::ssize(header.shape) - (header.is_text() ? 1 : 0);
@@ -177,7 +209,7 @@ private:
                     target += rest % length * steps[axis];
                     rest /= length;
                 }
-                visit([&]<class T>(const T* values) {
+                visit_any([&]<class T>(const T* values) {
                     copy_values<T>({values + source, rows, cols, strides_[down], strides_[across]},
                                    {bytes.as<T>() + target, rows, cols, 1, steps[across]});
                 });
@@ -200,7 +232,7 @@ private:
 
     /// To this machine's byte order and types.
     void decode(detail::Buffer<std::byte>& bytes) {
-        const Index width = header_.element_bytes();
+        const Index width = header_.element_bytes() / (header_.is_complex() ? 2 : 1);
         if (std::exchange(header_.byte_order, std::endian::native) != std::endian::native &&
             width > 1) {
             for (Index i = 0; i < bytes.size(); i += width) {

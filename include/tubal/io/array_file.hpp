@@ -15,7 +15,7 @@
 
 namespace tubal::inline TUBAL_BUILD::io {
 
-/// IDX and .npy hold one array, whose name is empty.
+/// The real arrays and the text of a file. IDX and .npy hold one array, whose name is empty.
 class ArrayFile {
 public:
     enum class Format : std::uint8_t { unknown, idx, npy, npz, mat };
@@ -97,7 +97,7 @@ public:
     /// Of IDX or .npy, after which `file` stands at the values.
     ArrayHeader read_header(detail::ByteReader& file) const {
         return format_ == Format::idx ? detail::read_idx_header(file)
-                                      : detail::read_npy_header(file);
+                                      : real_only(detail::read_npy_header(file));
     }
 
     /// Such as "fea (400 x 4096), gnd (400 x 1)"; of all the arrays if `names` is empty.
@@ -119,11 +119,19 @@ public:
     }
 
 private:
+    ArrayHeader real_only(ArrayHeader header) const {
+        if (header.is_complex()) {
+            throw detail::NotNumbers(path_, {"complex numbers", detail::length_of(header.shape),
+                                             detail::is_list(header)});
+        }
+        return header;
+    }
+
     template <class File>
     void list(const std::shared_ptr<const File>& file) {
         for (const std::string& name : file->names()) {
             try {
-                headers_.emplace(name, file->header(name));
+                headers_.emplace(name, real_only(file->header(name)));
             } catch (const detail::NotNumbers& error) {
                 unreadable_.emplace(name, error.array);
             }

@@ -37,9 +37,10 @@ inline std::string shape_text(const std::vector<Index>& shape) {
 struct ArrayHeader {
     enum class Encoding : std::uint8_t {
         plain,
-        text,       ///< the last axis holds bytes of UTF-8 or code points, padded with zeros
-        half,       ///< two bytes each, read as float
-        long_double ///< read as double
+        text,        ///< the last axis holds bytes of UTF-8 or code points, padded with zeros
+        half,        ///< two bytes each, read as float
+        long_double, ///< read as double
+        complex      ///< each element is a real and an imaginary part, of float or double
     };
 
     static constexpr Index most_bytes = Index{1} << 46;
@@ -52,11 +53,13 @@ struct ArrayHeader {
 
     bool is_text() const { return encoding == Encoding::text; }
 
+    bool is_complex() const { return encoding == Encoding::complex; }
+
     Index element_bytes() const {
         if (encoding == Encoding::long_double) {
             return detail::bytes_of<long double>;
         }
-        return encoding == Encoding::half ? 2 : bytes_of(type);
+        return encoding == Encoding::half ? 2 : bytes_of(type) * (is_complex() ? 2 : 1);
     }
 
     /// Such as "uint8".
@@ -68,7 +71,8 @@ struct ArrayHeader {
                 return "float";
             }
         };
-        return is_text() ? "text" : std::visit(kind, type) + std::to_string(8 * element_bytes());
+        const std::string name = is_complex() ? "complex" : std::visit(kind, type);
+        return is_text() ? "text" : name + std::to_string(8 * element_bytes());
     }
 
     /// The size of the values. Refuses, for the file at `path`, one past the limit.
@@ -89,7 +93,7 @@ struct ArrayHeader {
 
 /// What is known of an array that tubal does not read.
 struct UnreadableArray {
-    std::string content;         ///< such as "complex numbers"
+    std::string content;         ///< such as "a function"
     std::optional<Index> length; ///< the entries that it has, or that its longest list has
     bool is_list;                ///< whether it is sure to hold no more than lists
 };

@@ -56,7 +56,7 @@ inline Array read_idx(const std::filesystem::path& path) {
 inline void write_idx(const std::filesystem::path& path, const Array& array) {
     const auto* const known = std::ranges::find(detail::idx_types, array.header().type,
                                                 &std::pair<char, ElementType>::second);
-    if (known == detail::idx_types.end() ||
+    if (known == detail::idx_types.end() || array.header().is_complex() ||
         std::ranges::any_of(array.shape(), [](Index n) { return n > 0xFFFFFFFF; })) {
         throw FileError(path, "cannot be written: IDX cannot hold ", shape_text(array.shape()),
                         " of ", array.header().type_name());

@@ -26,9 +26,13 @@ inline bool write_mat_variables(const std::filesystem::path& path, const io::Nam
                std::vector<std::size_t> sizes(array.shape().begin(), array.shape().end());
                sizes.resize(std::max<std::size_t>(sizes.size(), 2), 1);
                const MatType& type = mat_types.at(array.header().type.index());
+               const bool is_complex = array.header().is_complex();
+               std::string parts = is_complex ? separated(array) : "";
+               mat_complex_split_t split{parts.data(), parts.data() + (parts.size() / 2)};
                const MatSession::Variable variable(Mat_VarCreate(
                    named.first.c_str(), type.kind, type.stored, static_cast<int>(sizes.size()),
-                   sizes.data(), std::bit_cast<void*>(array.data()), MAT_F_DONT_COPY_DATA));
+                   sizes.data(), is_complex ? &split : std::bit_cast<void*>(array.data()),
+                   MAT_F_DONT_COPY_DATA | (is_complex ? MAT_F_COMPLEX : 0)));
                return variable &&
                       Mat_VarWrite(session.file(), variable.get(), MAT_COMPRESSION_ZLIB) == 0;
            });
@@ -38,7 +42,7 @@ inline bool write_mat_variables(const std::filesystem::path& path, const io::Nam
 
 namespace io {
 
-/// The real numeric variables of a MAT-file, each in the type of its class, its sparse matrices as
+/// The numeric variables of a MAT-file, each in the type of its class, its sparse matrices as
 /// dense ones, and its lists of text.
 class MatFile {
 public:
@@ -86,7 +90,7 @@ public:
                             ", which tubal does not read");
         }
         if (!headers_.contains(name)) {
-            throw FileError(path_, "has no variable of real numbers or text named ", name);
+            throw FileError(path_, "has no variable of numbers or text named ", name);
         }
         return headers_.at(name);
     }
@@ -108,6 +112,9 @@ public:
                              variable->data != nullptr && session.complaint().empty());
         if (is_sparse) {
             return detail::dense_of(path_, *variable, declared);
+        }
+        if (declared.is_complex()) {
+            return detail::interleaved(path_, *variable, declared);
         }
         if (declared.is_text()) {
             require(session,

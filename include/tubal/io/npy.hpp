@@ -68,6 +68,9 @@ private:
             npy_types, code, &std::pair<std::string_view, io::ElementType>::first);
         if (known != npy_types.end()) {
             header.type = known->second;
+        } else if (code == "c8" || code == "c16") {
+            header.type = code == "c8" ? io::ElementType(float{}) : double{};
+            header.encoding = Encoding::complex;
         } else if (code == "f2") {
             header.type = float{};
             header.encoding = Encoding::half;
@@ -159,7 +162,9 @@ inline std::string npy_header_bytes(const io::ArrayHeader& header) {
     std::span shape(header.shape);
     std::string code = join(std::endian::native == std::endian::big ? '>' : '<',
                             npy_types.at(header.type.index()).first);
-    if (header.is_text()) {
+    if (header.is_complex()) {
+        code = join(code[0], 'c', header.element_bytes());
+    } else if (header.is_text()) {
         code = join(header.element_bytes() == 1 ? "|S" : code.substr(0, 1) + "U", shape.back());
         shape = shape.first(shape.size() - 1);
     }
@@ -180,7 +185,8 @@ inline std::string npy_header_bytes(const io::ArrayHeader& header) {
 
 namespace io {
 
-/// Reads a .npy file of real numbers or of text, in either byte order and either memory order.
+/// Reads a .npy file of real or complex numbers or of text, in either byte order and either memory
+/// order.
 inline Array read_npy(const std::filesystem::path& path) {
     detail::InputFile file(path);
     return file.read_array(detail::read_npy_header(file));

@@ -59,7 +59,7 @@ Dense<double> finite_points(const Eigen::MatrixBase<Derived>& points) {
     as_eigen(own.view()) = points.template cast<double>();
     if (!all_finite(own.view())) {
         require_finite("kmeans", "the matrix of points",
-                       View(own.view().data, own.rows(), own.cols(), 1, {1, own.rows(), 0}));
+                       Window<const double>{own.view().data, {own.rows(), own.cols(), 1}});
     }
     return own;
 }

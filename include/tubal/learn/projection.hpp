@@ -92,7 +92,7 @@ public:
 
     /// U, height x rank x width. Slices with fewer vectors are padded with zeros in the spectrum.
     Tensor<Scalar, Transform> basis() const {
-        return detail::to_tensor(basis_slices(), transform(), "Projection::basis");
+        return detail::to_tensor<Scalar>(basis_slices(), transform(), "Projection::basis");
     }
 
     /// U^T * (images - mean), rank x count x width.
@@ -109,18 +109,19 @@ public:
                                  1 / state_.coordinate_scale(f));
                 }
             });
-        return detail::to_tensor(std::move(slices), transform(), caller);
+        return detail::to_tensor<Scalar>(std::move(slices), transform(), caller);
     }
 
     /// U * coefficients + mean, height x count x width.
-    Tensor<Scalar, Transform> reconstruct(const Tensor<Scalar, Transform>& coefficients) const {
+    template <SameKindAs<Tensor<Scalar, Transform>> A>
+    Tensor<Scalar, Transform> reconstruct(const A& coefficients) const {
         constexpr std::string_view caller = "Projection::reconstruct";
         if (coefficients.rows() != rank() || coefficients.depth() != width()) {
             detail::refuse(caller, "the coefficients are ", coefficients.shape(), ", but must be ",
                            rank(), " x count x ", width());
         }
-        detail::require_same_transform(caller, transform(), coefficients.transform());
-        auto result = detail::to_tensor(
+        detail::require_same_transform(caller, transform(), detail::policy_of(coefficients));
+        auto result = detail::to_tensor<Scalar>(
             detail::multiply_slices(basis_slices(), detail::to_slices(coefficients, caller)),
             transform(), caller);
         const Tensor<Scalar, Transform> centre = mean();
@@ -166,7 +167,7 @@ public:
                 copy(u.real_part(), slice.stored_imag().columns(j++, 1), scale);
             }
         }
-        return to_tensor(std::move(slices), transform(), caller);
+        return to_tensor<Scalar>(std::move(slices), transform(), caller);
     }
 
     /// For each row of coefficients(), its singular value as under an orthonormal transform.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <tubal/algebra/tensor.hpp>
+#include <tubal/algebra/tensor_like.hpp>
 #include <tubal/core/detail/access.hpp>
 #include <tubal/kernel/vectors/extent.hpp>
 
@@ -8,6 +8,7 @@
 #include <array>
 #include <cmath>
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <string>
 #include <utility>
@@ -20,13 +21,13 @@ namespace tubal::inline TUBAL_BUILD {
 class Samples {
 public:
     template <class T>
+        requires std::is_arithmetic_v<T>
     Samples(const View<T>& view) // NOLINT(*-explicit-*)
-        : state_{view.data(), view.cols(), view.rows(), view.depth(), view.strides(), &read_as<T>} {
-    }
+        : Samples(detail::Access::state(view)) {}
 
-    template <class Scalar, class Transform>
+    template <Real Scalar, class Transform>
     Samples(const Tensor<Scalar, Transform>& tensor) // NOLINT(*-explicit-*)
-        : Samples(tensor.view()) {}
+        : Samples(detail::window_of(tensor)) {}
 
     Index count() const { return state_.count; }
     Index height() const { return state_.height; }
@@ -68,6 +69,13 @@ public:
 private:
     friend struct detail::Access;
 
+    template <class T>
+    explicit Samples(const detail::Window<const T>& window)
+        : state_{window.data,        window.shape.cols, window.shape.rows,
+                 window.shape.depth, window.strides,    &read_as<T>} {
+        state_.lists = window.lists;
+    }
+
     /// Where image j stands in the caller's memory.
     Index position(Index j) const {
         return state_.positions != nullptr ? state_.positions[state_.first + j] : state_.first + j;
@@ -91,6 +99,7 @@ private:
         void (*apply_curve)(const void*, double*, Index) = nullptr;
         detail::Extent* extents = nullptr; ///< if set, reading an image notes its extent here
         bool is_unscreened = false;
+        std::array<std::shared_ptr<const Index>, 3> lists{}; ///< of a view from lists of indices
     };
 
     State state_;
@@ -99,8 +108,13 @@ private:
 template <class T>
 void Samples::read_as(const Samples& samples, Index j, double* pixels) {
     const auto [row_step, image_step, col_step] = samples.state_.strides;
+    const auto& [rows, listed, cols] = samples.state_.lists;
+    const Index* const images = listed.get();
+    const bool is_scattered = rows || cols;
     const auto start_of = [&, step = image_step](Index place) {
-        return static_cast<const T*>(samples.state_.data) + (samples.position(place) * step);
+        return static_cast<const T*>(samples.state_.data) +
+               ((images != nullptr ? images[samples.position(place)] : samples.position(place)) *
+                step);
     };
     const T* const image = start_of(j);
     // The processor cannot guess where the next images of a subset lie.
@@ -111,14 +125,21 @@ void Samples::read_as(const Samples& samples, Index j, double* pixels) {
             __builtin_prefetch(start_of(j + 2) + i);
         }
     }
-    detail::copy(detail::MatrixView<const T>{image, samples.state_.width, samples.state_.height,
-                                             col_step, row_step},
-                 detail::MatrixView<double>{pixels, samples.state_.width, samples.state_.height});
+    const Index height = samples.state_.height;
+    const Index width = samples.state_.width;
+    if (is_scattered) {
+        detail::copy_in_order<T, double>(
+            {image, {width, height, 1}, {col_step, row_step, 0}, {cols, rows}},
+            {pixels, {width, height, 1}});
+    } else {
+        detail::copy(detail::MatrixView<const T>{image, width, height, col_step, row_step},
+                     detail::MatrixView<double>{pixels, width, height});
+    }
     if (samples.state_.extents == nullptr || !samples.state_.extents[j].is_empty()) {
         return;
     }
     if constexpr (std::same_as<T, std::uint8_t>) { // eight times as many fit a register
-        if (col_step == 1 && row_step == samples.state_.width) {
+        if (col_step == 1 && row_step == width && !is_scattered) {
             samples.state_.extents[j] = detail::extent_of(image, samples.pixels());
             return;
         }

@@ -21,11 +21,10 @@ void background_values(const View<double>& video, Index channels, double* out,
 /// Each frame of a video of height x width x frames, without what moves: the median over time,
 /// under that frame's light. A tensor under a MultiAxis of {3, frames} is a video in colour. NaN is
 /// passed over. Throws std::invalid_argument as inpaint() does, and for a single frame.
-template <class Scalar, class Transform>
-Tensor<Scalar, Transform> background(const Tensor<Scalar, Transform>& video,
-                                     const BackgroundOptions& options = {}) {
+template <RealTensorLike A>
+TensorOf<A> background(const A& video, const BackgroundOptions& options = {}) {
     return detail::picture_from(video, "background", [&](const View<double>& a, double* out) {
-        detail::background_values(a, detail::channels_of(video.transform(), a.depth()), out,
+        detail::background_values(a, detail::channels_of(detail::policy_of(video), a.depth()), out,
                                   options.progress);
     });
 }

@@ -39,21 +39,20 @@ Noise denoise_values(const View<double>& a, Index channels, double* out,
 /// Takes Gaussian noise, salt and pepper out of a picture of height x width x channels, bands or
 /// frames, by the tubal SVD of groups of similar patches. NaN is filled in as by inpaint(). Throws
 /// std::invalid_argument as that does, and for a sigma that is negative or not finite.
-template <class Scalar, class Transform>
-Denoised<Scalar, Transform> separate_noise(const Tensor<Scalar, Transform>& picture,
-                                           const DenoiseOptions& options = {}) {
+template <RealTensorLike A>
+Denoised<ScalarOf<A>, TransformOf<A>> separate_noise(const A& picture,
+                                                     const DenoiseOptions& options = {}) {
     Noise noise;
     auto clean = detail::picture_from(picture, "denoise", [&](const View<double>& a, double* out) {
-        noise = detail::denoise_values(a, detail::channels_of(picture.transform(), a.depth()), out,
-                                       options);
+        noise = detail::denoise_values(
+            a, detail::channels_of(detail::policy_of(picture), a.depth()), out, options);
     });
     return {std::move(clean), std::move(noise)};
 }
 
 /// Its picture alone.
-template <class Scalar, class Transform>
-Tensor<Scalar, Transform> denoise(const Tensor<Scalar, Transform>& picture,
-                                  const DenoiseOptions& options = {}) {
+template <RealTensorLike A>
+TensorOf<A> denoise(const A& picture, const DenoiseOptions& options = {}) {
     return separate_noise(picture, options).picture;
 }
 

@@ -52,13 +52,13 @@ FillChoice fill_values(const View<double>& a, double* out, const FillOptions& op
 /// Fills the gaps, which are NaN, by the method and along the tube axis that best recover some
 /// known entries, which it hides in a pattern like the gaps'. Throws as inpaint() does, or if the
 /// method is pinned to low rank, as complete() does.
-template <class Scalar, OrthogonalTransform Transform>
-Filled<Scalar, Transform> fill_gaps(const Tensor<Scalar, Transform>& a,
-                                    const FillOptions& options = {}) {
+template <RealTensorLike A>
+    requires OrthogonalTransform<TransformOf<A>>
+Filled<ScalarOf<A>, TransformOf<A>> fill_gaps(const A& a, const FillOptions& options = {}) {
     FillChoice choice;
     auto whole = detail::picture_from(a, "fill_gaps", [&](const View<double>& values, double* out) {
         choice = detail::fill_values(values, out, options,
-                                     detail::transforms_of(a.transform(), a.depth()));
+                                     detail::transforms_of(detail::policy_of(a), a.depth()));
     });
     return {std::move(whole), choice};
 }

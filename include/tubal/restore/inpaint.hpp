@@ -27,12 +27,11 @@ bool check_picture(const View<double>& a, std::string_view caller);
 /// tensor's own tells only, if it is a MultiAxis, the channels of a frame. A frame or band with
 /// nothing known is interpolated. Throws std::invalid_argument for infinity, for a wild value, and
 /// if nothing is known.
-template <class Scalar, class Transform>
-Tensor<Scalar, Transform> inpaint(const Tensor<Scalar, Transform>& picture,
-                                  const InpaintOptions& options = {}) {
+template <RealTensorLike A>
+TensorOf<A> inpaint(const A& picture, const InpaintOptions& options = {}) {
     return detail::picture_from(picture, "inpaint", [&](const View<double>& a, double* out) {
         detail::check_picture(a, "inpaint");
-        detail::inpaint_values(a, detail::channels_of(picture.transform(), a.depth()), out,
+        detail::inpaint_values(a, detail::channels_of(detail::policy_of(picture), a.depth()), out,
                                options.progress);
     });
 }

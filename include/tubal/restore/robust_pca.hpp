@@ -72,11 +72,15 @@ std::optional<RobustPca<Scalar, Transform>> split_when_cut_off(const Tensor<Scal
 /// norm is that under rows of M that all have the mean weight. NaN marks a missing entry, at which
 /// L is filled in and E is 0. Refuses gaps as complete() does, and a wild value that is too regular
 /// to go into E.
-template <class Scalar, OrthogonalTransform Transform>
-RobustPca<Scalar, Transform> robust_pca(const Tensor<Scalar, Transform>& a,
-                                        const RobustPcaOptions& options = {}) {
+template <RealTensorLike A>
+    requires OrthogonalTransform<TransformOf<A>>
+RobustPca<ScalarOf<A>, TransformOf<A>> robust_pca(const A& tensor,
+                                                  const RobustPcaOptions& options = {}) {
     using namespace detail;
+    using Scalar = ScalarOf<A>;
+    using Transform = TransformOf<A>;
     constexpr std::string_view caller = "robust_pca";
+    const TensorOf<A>& a = as_dense(tensor);
     const MatrixView<const Scalar> values{a.data(), a.size(), 1};
     if (!all_finite(values)) {
         check_gaps(a.view(), caller);

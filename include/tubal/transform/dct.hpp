@@ -24,6 +24,7 @@ bool cosine_transform(Direction direction, Input<Scalar> in, const MatrixView<Sc
 class Dct : public detail::ForwardAndInverse<Dct> {
 public:
     static constexpr bool orthogonal_rows = true;
+    static constexpr bool real_spectrum = true;
 
     Dct() = default;
 
@@ -47,6 +48,7 @@ private:
 class OrthoDct : public detail::ForwardAndInverse<OrthoDct> {
 public:
     static constexpr bool orthogonal_rows = true;
+    static constexpr bool real_spectrum = true;
 
     OrthoDct() = default;
 

@@ -13,6 +13,8 @@ namespace tubal::inline TUBAL_BUILD {
 /// Results lose as many digits as the condition has, so that may be at most 1e8, or 1e4 for float.
 class MatrixTransform : public detail::ForwardAndInverse<MatrixTransform> {
 public:
+    static constexpr bool real_spectrum = true;
+
     template <class Derived>
         requires std::is_arithmetic_v<typename Derived::Scalar>
     explicit MatrixTransform(const Eigen::MatrixBase<Derived>& m)

@@ -16,6 +16,7 @@ template <TransformPolicy Axis = Dct>
 class MultiAxis : public detail::ForwardAndInverse<MultiAxis<Axis>> {
 public:
     static constexpr bool orthogonal_rows = OrthogonalTransform<Axis>;
+    static constexpr bool real_spectrum = RealTransform<Axis>;
 
     /// The same transform along every axis.
     explicit MultiAxis(const std::vector<Index>& shape, const Axis& axis = {})

@@ -10,14 +10,16 @@ namespace tubal {
 
 /// One stored slice of a spectrum.
 struct Frequency {
-    Index index;     ///< its place among the `depth` slices of the full spectrum
-    Index conjugate; ///< the place of its complex conjugate, which is not stored; `index` if real
-    double weight;   ///< 1 / |row `index` of M|^2
+    Index index; ///< its place among the `depth` slices of the full spectrum
+    /// The place of its complex conjugate, which is not stored; `index` if it is real. A complex
+    /// tensor stores every slice, and has -1 here.
+    Index conjugate;
+    double weight; ///< 1 / |row `index` of M|^2
 
     bool is_real() const { return conjugate == index; }
 
     /// How many slices of the full spectrum it stands for.
-    Index multiplicity() const { return is_real() ? 1 : 2; }
+    Index multiplicity() const { return is_real() || conjugate < 0 ? 1 : 2; }
 
     /// Where M has orthogonal rows, |A|^2 is the sum of this times |stored slice|^2.
     double energy_weight() const { return weight * static_cast<double>(multiplicity()); }
@@ -51,10 +53,12 @@ concept TransformsTubesOf = requires(const T& transform, ConstTubes<Scalar> in, 
 /// - `inverse(in, out)` undoes that.
 ///
 /// Both take float and double, are called from many threads at once, and get an `in` and an `out`
-/// that do not overlap. A policy that has state needs `==`. Two members are optional:
+/// that do not overlap. A policy that has state needs `==`. Three members are optional:
 ///
 /// - `reflected(k, depth)`: moving entry k of a tube to this place conjugates its spectrum, so
 ///   that `transpose` needs no transform.
+/// - `static constexpr bool real_spectrum = true`: no slice is complex, so that a function for
+///   `map_slices` need take only real matrices.
 /// - `shape()`: the axes of a tube, the fastest first. The last is the width of an image.
 template <class T>
 concept TransformPolicy =
@@ -68,5 +72,9 @@ concept TransformPolicy =
 /// measured in the spectrum and truncation is optimal, which learning relies on.
 template <class T>
 concept OrthogonalTransform = TransformPolicy<T> && T::orthogonal_rows;
+
+/// A transform that declares `static constexpr bool real_spectrum = true`.
+template <class T>
+concept RealTransform = TransformPolicy<T> && T::real_spectrum;
 
 } // namespace tubal

@@ -36,11 +36,12 @@ template <Real Scalar>
 Decomposition<Scalar> decompose(Slices<Scalar> a, const Truncation& rule,
                                 const ProgressCallback& progress);
 
-/// The same for the view of a whole tensor, if it can do without holding the spectrum.
+/// The same for a real tensor, if it can do without holding the spectrum.
 template <Real Scalar>
 std::optional<Decomposition<Scalar>>
-decompose_in_tiles(const View<Scalar>& a, TileTransform<Scalar> transform, const Layout& layout,
-                   const Truncation& rule, const ProgressCallback& progress);
+decompose_in_tiles(const TubeReader<Scalar>& tubes, const Shape& shape,
+                   TileTransform<Scalar> transform, const Layout& layout, const Truncation& rule,
+                   const ProgressCallback& progress);
 
 template <Real Scalar>
 Decomposition<Scalar> decompose_randomly(Slices<Scalar> a, Index rank, const Sampling& sampling,
@@ -89,10 +90,11 @@ TUBAL_INSTANTIATE(decompose);
 
 template <Real Scalar>
 std::optional<Decomposition<Scalar>>
-decompose_in_tiles(const View<Scalar>& a, TileTransform<Scalar> transform, const Layout& layout,
-                   const Truncation& rule, const ProgressCallback& progress) {
-    auto factors = factor_in_tiles(a, transform, layout,
-                                   rule.rank.value_or(std::min(a.rows(), a.cols())), progress);
+decompose_in_tiles(const TubeReader<Scalar>& tubes, const Shape& shape,
+                   TileTransform<Scalar> transform, const Layout& layout, const Truncation& rule,
+                   const ProgressCallback& progress) {
+    auto factors = factor_in_tiles(tubes, shape, transform, layout,
+                                   rule.rank.value_or(std::min(shape.rows, shape.cols)), progress);
     return factors ? std::optional(truncated(std::move(*factors), rule)) : std::nullopt;
 }
 TUBAL_INSTANTIATE(decompose_in_tiles);

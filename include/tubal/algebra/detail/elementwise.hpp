@@ -28,6 +28,14 @@ bool map_elements(Operation operation, const Scalar* a, const Scalar* b, Scalar 
 template <Real Scalar>
 double norm_of(const Scalar* values, Index size);
 
+/// The sum of a[i] * b[i], in double, on the calling thread.
+template <Real Scalar>
+double dot_of(const Scalar* a, const Scalar* b, Index size);
+
+/// Whether a[i] == b[i] throughout, on the calling thread.
+template <Real Scalar>
+bool are_equal(const Scalar* a, const Scalar* b, Index size);
+
 template <Real Scalar>
 bool fits_in(double value) {
     return std::abs(value) <= static_cast<double>(std::numeric_limits<Scalar>::max());
@@ -106,6 +114,18 @@ double norm_of(const Scalar* values, Index size) {
     return norm_of(parts.data(), std::ssize(parts));
 }
 TUBAL_INSTANTIATE(norm_of);
+
+template <Real Scalar>
+double dot_of(const Scalar* a, const Scalar* b, Index size) {
+    return TUBAL_AT_LEVEL(dot_of(a, b, size));
+}
+TUBAL_INSTANTIATE(dot_of);
+
+template <Real Scalar>
+bool are_equal(const Scalar* a, const Scalar* b, Index size) {
+    return TUBAL_AT_LEVEL(are_equal(a, b, size));
+}
+TUBAL_INSTANTIATE(are_equal);
 
 } // namespace tubal::inline TUBAL_BUILD::detail
 

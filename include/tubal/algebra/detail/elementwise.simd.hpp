@@ -43,3 +43,25 @@ inline double quick_squared_norm(const float* values, Index size) {
     return sum_lanes<double>(sum) +
            squared_norm(MatrixView<const float>{values + whole, size - whole, 1});
 }
+
+template <Real Scalar>
+double dot_of(const Scalar* a, const Scalar* b, Index size) {
+    Pack<double> sum{};
+    Pack<double> other{};
+    for_each_pack<Scalar>(size, [&](Index i, Index count) __attribute__((always_inline)) {
+        for_each_wide_pack(load(a + i, count) * load(b + i, count), [&](Pack<double> term) {
+            sum += term;
+            take_turns(sum, other);
+        });
+    });
+    return sum_lanes<double>(sum + other);
+}
+
+template <Real Scalar>
+bool are_equal(const Scalar* a, const Scalar* b, Index size) {
+    Pack<Scalar> differs{};
+    for_each_pack<Scalar>(size, [&](Index i, Index count) __attribute__((always_inline)) {
+        differs = load(a + i, count) == load(b + i, count) ? differs : broadcast<Scalar>(1);
+    });
+    return sum_lanes<Scalar>(differs) == 0;
+}

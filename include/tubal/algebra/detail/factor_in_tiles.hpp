@@ -16,57 +16,58 @@ namespace tubal::inline TUBAL_BUILD::detail {
 
 /// Calls take(first, spectrum) for tiles of `size` lateral slices from `start` on.
 template <class Scalar, class Take>
-void for_each_lateral_tile(const View<Scalar>& a, TileTransform<Scalar> transform,
-                           const Layout& layout, Index start, Index size, Take take) {
-    const Index tile = std::max<Index>(64, 65536 / (a.rows() * a.depth()) / 32 * 32);
-    const MatrixView<const Scalar> tubes{a.data(), a.rows() * a.cols(), a.depth()};
-    Slices<Scalar> x(layout, a.rows(), tile);
+void for_each_lateral_tile(const TubeReader<Scalar>& tubes, const Shape& a,
+                           TileTransform<Scalar> transform, const Layout& layout, Index start,
+                           Index size, Take take) {
+    const Index tile = std::max<Index>(64, 65536 / (a.rows * a.depth) / 32 * 32);
+    Dense<Scalar> room;
+    Slices<Scalar> x(layout, a.rows, tile);
     for (Index first = start; first < start + size; first += tile) {
         if (const Index count = std::min(tile, start + size - first); count != x.cols()) {
-            x = Slices<Scalar>(layout, a.rows(), count);
+            x = Slices<Scalar>(layout, a.rows, count);
         }
-        transform(Direction::forward, tubes.row_range(first * a.rows(), x.cols() * a.rows()),
+        transform(Direction::forward, tubes.read(first * a.rows, x.cols() * a.rows, room),
                   x.tubes());
         take(first, std::as_const(x));
     }
 }
 
-/// `a` is the view of a whole tensor.
 template <class Scalar>
 std::optional<SliceFactors<Scalar>>
-factor_in_tiles(const View<Scalar>& a, TileTransform<Scalar> transform, const Layout& layout,
-                Index rank, const ProgressCallback& progress) {
+factor_in_tiles(const TubeReader<Scalar>& tubes, const Shape& a, TileTransform<Scalar> transform,
+                const Layout& layout, Index rank, const ProgressCallback& progress) {
 
-    const Index rows = a.rows();
-    if (rows * a.cols() * a.depth() < (1 << 22) || a.depth() > 64 || 2 * rank > rows ||
-        a.cols() < 128 * rows) {
+    const Index rows = a.rows;
+    if (rows * a.cols * a.depth < (1 << 22) || a.depth > 64 || 2 * rank > rows ||
+        a.cols < 128 * rows) {
         return std::nullopt;
     }
 
     // Each share has sums of its own, which must stay small beside its columns.
-    const Index shares = std::clamp<Index>(a.cols() / (64 * rows), 16, 128);
-    const Index share = round_up(divide_up(a.cols(), shares), 64);
-    const Work each = Work::pass(4 * rows * a.depth());
-    Stage stage(progress, "factoring tiles", 2 * a.cols());
+    const Index shares = std::clamp<Index>(a.cols / (64 * rows), 16, 128);
+    const Index share = round_up(divide_up(a.cols, shares), 64);
+    const Work each = Work::pass(4 * rows * a.depth);
+    Stage stage(progress, "factoring tiles", 2 * a.cols);
     const auto sum_share = [&, room = Dense<double>()](Index start, Index size) mutable {
         Grams sum;
         for (const Frequency& frequency : layout.frequencies()) {
             sum.emplace_back(rows, rows, !frequency.is_real(), Fill::zeros);
         }
-        for_each_lateral_tile(
-            a, transform, layout, start, size, [&](Index /*first*/, const Slices<Scalar>& x) {
-                for (Index f = 0; f < x.count(); ++f) {
-                    const MatrixView<const double> y = in_double(x[f], room);
-                    multiply(y, y.adjoint(), sum[f].view(), Update::add, Region::upper);
-                }
-            });
+        for_each_lateral_tile(tubes, a, transform, layout, start, size,
+                              [&](Index /*first*/, const Slices<Scalar>& x) {
+                                  for (Index f = 0; f < x.count(); ++f) {
+                                      const MatrixView<const double> y = in_double(x[f], room);
+                                      multiply(y, y.adjoint(), sum[f].view(), Update::add,
+                                               Region::upper);
+                                  }
+                              });
         stage.advance(size);
         return sum;
     };
-    const Grams grams = sum_of_grams(a.cols(), share, each, sum_share);
+    const Grams grams = sum_of_grams(a.cols, share, each, sum_share);
 
     SliceFactors<Scalar> factors{{layout, rows, rank},
-                                 {layout, a.cols(), rank},
+                                 {layout, a.cols, rank},
                                  {rank, layout.slices()},
                                  std::vector<double>(layout.slices())};
     std::vector<Dense<double>> over_sigma(layout.slices());
@@ -94,7 +95,7 @@ factor_in_tiles(const View<Scalar>& a, TileTransform<Scalar> transform, const La
     const auto project_share = [&, room = Dense<double>(),
                                 out = Dense<double>()](Index start, Index size) mutable {
         for_each_lateral_tile(
-            a, transform, layout, start, size, [&](Index first, const Slices<Scalar>& x) {
+            tubes, a, transform, layout, start, size, [&](Index first, const Slices<Scalar>& x) {
                 for (Index f = 0; f < x.count(); ++f) {
                     const MatrixView<double> v = out.reshape(rank, x.cols(), x[f].is_complex());
                     multiply(over_sigma[f].view().adjoint(), in_double(x[f], room), v);
@@ -103,8 +104,8 @@ factor_in_tiles(const View<Scalar>& a, TileTransform<Scalar> transform, const La
             });
         stage.advance(size);
     };
-    factors.v.values().share_out_pages(a.depth() * rank);
-    parallel_ranges(a.cols(), share, each, project_share);
+    factors.v.values().share_out_pages(a.depth * rank);
+    parallel_ranges(a.cols, share, each, project_share);
     stage.finish();
     return factors;
 }

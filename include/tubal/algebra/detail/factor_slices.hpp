@@ -50,7 +50,7 @@ struct SliceFactors {
 /// A factor that is as large as `a` takes over its memory.
 template <class Scalar>
 Slices<Scalar> room_for_factor(Slices<Scalar>& a, Index rows, Index cols) {
-    const Index size = rows * cols * a.layout().depth();
+    const Index size = rows * cols * a.layout().planes();
     Buffer<Scalar> values;
     if (size == a.values().size()) {
         std::swap(values, a.values());

@@ -15,9 +15,11 @@ namespace tubal::inline TUBAL_BUILD::detail {
 template <Real Scalar>
 class Slices {
 public:
+    Slices() = default;
+
     Slices(Layout layout, Index rows, Index cols, Fill fill = Fill::none)
         : layout_(std::move(layout)), rows_(rows), cols_(cols),
-          values_(checked_size("Spectrum", shape()), fill) {}
+          values_(checked_size("Spectrum", {rows, cols, layout_.planes()}), fill) {}
 
     /// Takes over `values`, which has room for them.
     Slices(Layout layout, Index rows, Index cols, Buffer<Scalar> values)
@@ -28,11 +30,11 @@ public:
         : layout_(std::move(layout)), rows_(rows), cols_(std::max<Index>(1, greatest(widths))) {
         if (greatest(widths, [&](Index width) { return width < cols_; })) {
             first_col_.push_back(0);
-            for (Index plane = 0; plane < layout_.depth(); ++plane) {
+            for (Index plane = 0; plane < layout_.planes(); ++plane) {
                 first_col_.push_back(first_col_.back() + widths[layout_.slice_of_plane(plane)]);
             }
         }
-        values_ = Buffer<Scalar>(rows_ * first_col(layout_.depth()));
+        values_ = Buffer<Scalar>(rows_ * first_col(layout_.planes()));
     }
 
     const Layout& layout() const { return layout_; }
@@ -56,7 +58,9 @@ public:
     std::vector<Index> full_widths() const {
         std::vector<Index> result(layout_.depth());
         for (Index f = 0; f < count(); ++f) {
-            result[layout_[f].index] = result[layout_[f].conjugate] = width(f);
+            for (const Index k : layout_.places_of(f)) {
+                result[k] = width(f);
+            }
         }
         return result;
     }
@@ -87,7 +91,7 @@ public:
     }
 
     /// One tube in each row, one plane in each column. Not if ragged.
-    MatrixView<Scalar> tubes() { return {values_.data(), rows_ * cols_, layout_.depth()}; }
+    MatrixView<Scalar> tubes() { return {values_.data(), rows_ * cols_, layout_.planes()}; }
 
 private:
     template <class T>
@@ -98,8 +102,8 @@ private:
     }
 
     Layout layout_;
-    Index rows_;
-    Index cols_;
+    Index rows_ = 0;
+    Index cols_ = 0;
     std::vector<Index> first_col_;
     Buffer<Scalar> values_;
 };

@@ -3,8 +3,8 @@
 // From a tensor to its slices and back, one cache-sized tile of tubes at a time.
 
 #include <tubal/algebra/detail/slices.hpp>
-#include <tubal/algebra/tensor.hpp>
-#include <tubal/kernel/vectors/elements.hpp>
+#include <tubal/algebra/tensor_like.hpp>
+#include <tubal/transform/detail/complex_tubes.hpp>
 
 #include <algorithm>
 #include <atomic>
@@ -12,58 +12,47 @@
 
 namespace tubal::inline TUBAL_BUILD::detail {
 
+/// Writes the spectrum of the tubes to `slices`. Returns whether it is finite.
 template <Real Scalar>
-Index tubes_per_tile(Index depth) {
-    constexpr Index tile_bytes = 128 << 10;
-    constexpr Index grain = 256 / bytes_of<Scalar>;
-    return std::max(grain, tile_bytes / (depth * bytes_of<Scalar>) / (4 * grain) * (4 * grain));
-}
-
-/// Room for tubes, whose planes lie an odd number of cache lines apart and so spread over the
-/// cache.
-template <Real Scalar>
-MatrixView<Scalar> padded_tile(Dense<Scalar>& scratch, Index count, Index depth) {
-    return scratch.reshape(round_up(count, 2 * most_lanes<Scalar>) + most_lanes<Scalar>, depth)
-        .row_range(0, count);
-}
-
-/// Writes the spectrum of a tensor's `values` to `slices`. Returns whether it is finite.
-template <Real Scalar>
-bool transform_forward(const Scalar* values, TileTransform<Scalar> transform,
+bool transform_forward(const TubeReader<Scalar>& tubes, TileTransform<Scalar> transform,
                        Slices<Scalar>& slices);
 
 /// The spectrum of `a`. Refuses NaN and infinity in the name of `caller`.
-template <class Scalar, class Transform>
-Slices<Scalar> to_slices(const Tensor<Scalar, Transform>& a, std::string_view caller,
-                         std::string_view name = "the tensor") {
-    Slices<Scalar> slices(Layout(a.transform(), a.depth()), a.rows(), a.cols());
-    if (!transform_forward<Scalar>(a.data(), a.transform(), slices)) {
-        require_finite(caller, name, a.view());
-        overflow<Scalar>(caller);
+template <TensorLike A>
+Slices<PartOf<A>> to_slices(const A& a, std::string_view caller,
+                            std::string_view name = "the tensor") {
+    Slices<PartOf<A>> slices(layout_for<ScalarOf<A>>(policy_of(a), a.depth()), a.rows(), a.cols());
+    if (!transform_forward<PartOf<A>>(tubes_of(a), policy_for<ScalarOf<A>>(policy_of(a), a.depth()),
+                                      slices)) {
+        require_finite(caller, name, window_of(a));
+        overflow<PartOf<A>>(caller);
     }
     return slices;
 }
 
-/// Writes the tensor of `slices` to `out`, which may be their own memory if they are not ragged.
+/// Writes the tensor of `slices` to `out`, which may be their own memory if they are not ragged and
+/// the tensor is real.
 template <Real Scalar>
 void transform_back(const Slices<Scalar>& slices, TileTransform<Scalar> transform, Scalar* out,
                     std::string_view caller);
 
-template <class Scalar, class Transform>
-Tensor<Scalar, Transform> to_tensor(const Slices<Scalar>& slices, const Transform& transform,
-                                    std::string_view caller) {
-    Buffer<Scalar> values(checked_size(caller, slices.shape()));
-    values.share_out_pages(slices.layout().depth());
-    transform_back<Scalar>(slices, transform, values.data(), caller);
-    return Access::make<Tensor<Scalar, Transform>>(slices.shape(), std::move(values), transform);
+template <RealOrComplex Scalar, class Transform>
+Tensor<Scalar, Transform> to_tensor(const Slices<RealOf<Scalar>>& slices,
+                                    const Transform& transform, std::string_view caller) {
+    const Shape shape = slices.shape();
+    Buffer<RealOf<Scalar>> values(parts_of<Scalar> * checked_size(caller, shape));
+    values.share_out_pages(shape.depth);
+    transform_back<RealOf<Scalar>>(slices, policy_for<Scalar>(transform, shape.depth),
+                                   values.data(), caller);
+    return Access::make<Tensor<Scalar, Transform>>(shape, std::move(values), transform);
 }
 
 /// The same in the slices' own memory.
-template <class Scalar, class Transform>
-Tensor<Scalar, Transform> to_tensor(Slices<Scalar>&& slices, const Transform& transform,
+template <Real Scalar, class Transform>
+Tensor<Scalar, Transform> to_tensor(Slices<RealOf<Scalar>>&& slices, const Transform& transform,
                                     std::string_view caller) {
     if (slices.is_ragged()) {
-        return to_tensor(slices, transform, caller);
+        return to_tensor<Scalar>(slices, transform, caller);
     }
     transform_back<Scalar>(slices, transform, slices.values().data(), caller);
     const Shape shape = slices.shape();
@@ -95,32 +84,36 @@ bool for_each_tile_of_tubes(Index tubes, Index depth, bool streams, Body body) {
 }
 
 template <Real Scalar>
-bool transform_forward(const Scalar* values, TileTransform<Scalar> transform,
+bool transform_forward(const TubeReader<Scalar>& tubes, TileTransform<Scalar> transform,
                        Slices<Scalar>& slices) {
     const MatrixView<Scalar> out = slices.tubes();
-    const MatrixView<const Scalar> in{values, out.rows, out.cols};
+    const Index parts = slices.layout().parts();
     slices.values().share_out_pages(out.cols);
-    const auto forward = [&](Index first, Index count) {
-        return transform(Direction::forward, in.row_range(first, count),
+    const auto forward = [&, room = Dense<Scalar>()](Index first, Index count) mutable {
+        return transform(Direction::forward, tubes.read(parts * first, parts * count, room),
                          out.row_range(first, count));
     };
-    return for_each_tile_of_tubes<Scalar>(in.rows, in.cols, transform.works_in_place(), forward);
+    const bool streams = transform.works_in_place() && tubes.is_in_place() && parts == 1;
+    return for_each_tile_of_tubes<Scalar>(out.rows, out.cols, streams, forward);
 }
 TUBAL_INSTANTIATE(transform_forward);
 
 template <Real Scalar>
 void transform_back(const Slices<Scalar>& slices, TileTransform<Scalar> transform, Scalar* out,
                     std::string_view caller) {
-    const MatrixView<Scalar> tubes{out, slices.rows() * slices.cols(), slices.layout().depth()};
-    const bool streams = transform.works_in_place() && !slices.is_ragged();
+    const Index face = slices.rows() * slices.cols();
+    const Index planes = slices.layout().planes();
+    const Index parts = slices.layout().parts();
+    const MatrixView<Scalar> tubes{out, parts * face, slices.layout().depth()};
+    const bool is_direct = transform.works_in_place() && !slices.is_ragged();
     const auto inverse = [&, scratch = Dense<Scalar>()](Index first, Index count) mutable {
-        if (streams) {
-            const MatrixView<const Scalar> planes{slices.values().data() + first, count, tubes.cols,
-                                                  1, tubes.rows};
-            return transform(Direction::inverse, planes, tubes.row_range(first, count));
+        const MatrixView<Scalar> result = tubes.row_range(parts * first, parts * count);
+        if (is_direct) {
+            return transform(Direction::inverse,
+                             {slices.values().data() + first, count, planes, 1, face}, result);
         }
-        const MatrixView<Scalar> tile = padded_tile(scratch, count, tubes.cols);
-        for (Index plane = 0; plane < tubes.cols; ++plane) {
+        const MatrixView<Scalar> tile = padded_tile(scratch, count, planes);
+        for (Index plane = 0; plane < planes; ++plane) {
             const Index stored =
                 std::clamp<Index>((slices.rows() * slices.width(plane)) - first, 0, count);
             const Scalar* const start =
@@ -131,9 +124,9 @@ void transform_back(const Slices<Scalar>& slices, TileTransform<Scalar> transfor
             }
             std::fill(tile.column(plane) + stored, tile.column(plane) + count, Scalar{0});
         }
-        return transform(Direction::inverse, tile, tubes.row_range(first, count));
+        return transform(Direction::inverse, tile, result);
     };
-    if (!for_each_tile_of_tubes<Scalar>(tubes.rows, tubes.cols, streams, inverse)) {
+    if (!for_each_tile_of_tubes<Scalar>(face, planes, is_direct && parts == 1, inverse)) {
         overflow<Scalar>(caller);
     }
 }

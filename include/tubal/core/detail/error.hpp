@@ -12,7 +12,28 @@
 #include <string>
 #include <string_view>
 
+// Declares a function that cannot be called, so that the compiler's first line gives the reason.
+// GCC prints the return type; its own `unavailable` would pass a requires-expression.
+#ifdef __clang__
+#define TUBAL_REFUSED(reason, ...) __attribute__((unavailable(reason))) void __VA_ARGS__
+#else
+#define TUBAL_REFUSED(reason, ...) detail::Refused<reason> __VA_ARGS__ = delete
+#endif
+
 namespace tubal::inline TUBAL_BUILD::detail {
+
+template <std::size_t Size>
+struct Because {
+    constexpr Because(const char (&reason)[Size]) { // NOLINT(*-explicit-*, *-c-arrays)
+        for (std::size_t i = 0; i < Size; ++i) {
+            text[i] = reason[i];
+        }
+    }
+    char text[Size]{}; // NOLINT(*-c-arrays): GCC prints this as a string
+};
+
+template <Because Reason>
+struct Refused {};
 
 /// A reference to anything that a stream prints, so that joining is compiled once.
 struct Printable {
@@ -64,7 +85,8 @@ template <class... Parts> // NOLINTNEXTLINE(*-unnecessary-value-param)
 }
 
 [[noreturn, gnu::cold]] inline void refuse_moved_from() {
-    throw std::invalid_argument("tubal: the object has been moved from, and holds nothing");
+    throw std::invalid_argument(
+        "tubal: the object holds nothing: it has been moved from, or was never given a value");
 }
 
 template <Real Scalar>

@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <utility>
 #include <vector>
 
@@ -21,19 +22,27 @@ public:
         double floor = 0;
         bool wants_vectors = false;
         double slack = 1; ///< how many times the usual error is allowed
+        /// If set, says whether the value at a place is wanted, given an interval that it lies in.
+        /// The search ends at the last that is.
+        std::function<bool(Index, double, double)> is_wanted = nullptr;
     };
 
     RightFactor(Input<double> x, const Request& request)
-        : request_(request), vectors_(x.cols, request.wants_vectors ? x.cols : 0, x.is_complex()) {
+        : request_(request), wanted_(x.cols),
+          vectors_(x.cols, request.wants_vectors ? x.cols : 0, x.is_complex()) {
         Dense<double> room;
         auto [scaled, gram, scale] = ScaledGram(x, room);
         request_.floor =
             std::max(request.floor * scale,
                      1e-16 * std::sqrt(trace_of(gram.view()) / static_cast<double>(x.cols)));
+        scale_ = scale;
         run_round(scaled, std::move(gram), x.columns(0, 0));
 
         copy(view_of(sigma_), view_of(sigma_), 1 / scale);
     }
+
+    /// How many were looked for. Those past sigma() lie below the floor.
+    Index wanted() const { return wanted_; }
 
     /// Descending.
     const std::vector<double>& sigma() const { return sigma_; }
@@ -52,12 +61,16 @@ private:
         const Index trusted =
             trusted_count(eigen, eigen.size(), least_gram_ratio(eigen.size()) / request_.slack);
         const Index done = std::ssize(sigma_);
-        for (Index i = 0; i < trusted && eigen.value(i) > floor_square; ++i) {
+        if (done == 0 && request_.is_wanted) {
+            wanted_ = count_wanted(eigen);
+        }
+        for (Index i = 0; i < std::min(trusted, wanted_ - done) && eigen.value(i) > floor_square;
+             ++i) {
             sigma_.push_back(
                 std::min(std::sqrt(eigen.value(i)), sigma_.empty() ? HUGE_VAL : sigma_.back()));
         }
         const Index kept = request_.wants_vectors ? std::ssize(sigma_) - done : 0;
-        const bool goes_on = trusted < eigen.size() && std::ssize(sigma_) == done + trusted &&
+        const bool goes_on = done + trusted < wanted_ && std::ssize(sigma_) == done + trusted &&
                              eigen.value(trusted) + (1e-14 * eigen.value(0)) > floor_square;
         const Index rest = goes_on ? eigen.size() - trusted : 0;
         if (kept + rest == 0) {
@@ -74,6 +87,17 @@ private:
         }
     }
 
+    Index count_wanted(const HermitianEigen& gram) const {
+        const double error = 1e-16 * static_cast<double>(gram.size() + 100) * gram.value(0);
+        const auto root = [&](double square) { return std::sqrt(std::max(square, 0.0)) / scale_; };
+        Index count = gram.size();
+        while (count > 0 && !request_.is_wanted(count - 1, root(gram.value(count - 1) - error),
+                                                root(gram.value(count - 1) + error))) {
+            --count;
+        }
+        return count;
+    }
+
     /// Of x * basis, which is never held whole.
     static Dense<double> gram_along(Input<double> x, Input<double> basis) {
         constexpr Index step = 4096;
@@ -86,6 +110,8 @@ private:
     }
 
     Request request_;
+    Index wanted_;
+    double scale_ = 1;
     std::vector<double> sigma_;
     Dense<double> vectors_;
 };
@@ -94,28 +120,6 @@ private:
 template <class T>
 MatrixView<T> tall_side(const MatrixView<T>& a) {
     return a.rows >= a.cols ? a : a.adjoint();
-}
-
-/// Takes `threshold` off every singular value of `a`, in place, as x W diag(1 - t / sigma) W^H.
-/// Only the vectors that survive are computed.
-inline void shrink_matrix(const MatrixView<double>& a, double threshold, double slack = 1) {
-    const MatrixView<double> x = tall_side(a);
-    const RightFactor factor(x, {threshold, true, slack});
-    const MatrixView<const double> w = factor.vectors();
-    if (w.cols == 0) {
-        return set_zero(a);
-    }
-    Dense<double> back = copy_of(w);
-    for (Index j = 0; j < w.cols; ++j) {
-        scale_column(back.view(), j, 1 - (threshold / factor.sigma()[j]));
-    }
-    const auto rebuild = [&, scratch = Dense<double>()](Index first, Index count) mutable {
-        const MatrixView<double> rows = x.row_range(first, count);
-        const MatrixView<double> along = scratch.reshape(count, w.cols, x.is_complex());
-        multiply(rows, w, along);
-        multiply(along, back.view().adjoint(), rows);
-    };
-    parallel_ranges(x.rows, 256, Work::product(x.cols, w.cols + 8, 2), rebuild);
 }
 
 } // namespace tubal::inline TUBAL_BUILD::detail

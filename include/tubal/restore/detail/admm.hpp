@@ -34,7 +34,7 @@ inline double mean_weight(const Layout& layout) {
 /// With a lambda, g is that times the 1-norm, and without, E is zero. It is free where A is NaN.
 template <Real Scalar>
 struct Restoration {
-    View<Scalar> a; ///< of a whole tensor
+    View<Scalar> a; ///< of a whole tensor; the parts of a complex one are alternate rows
     TileTransform<double> transform;
     Layout layout;
     std::optional<double> lambda;
@@ -66,7 +66,7 @@ std::pair<Buffer<Scalar>, Buffer<Scalar>> minimise(const Restoration<Scalar>& pr
 
 #ifdef TUBAL_DEFINITIONS
 
-#include <tubal/kernel/factorisations/singular_values.hpp>
+#include <tubal/kernel/factorisations/map_values.hpp>
 
 #include <span>
 
@@ -94,7 +94,8 @@ public:
         : problem_(&problem), caller_(problem.caller),
           a_{problem.a.data(), problem.a.rows() * problem.a.cols(), problem.a.depth()},
           scale_(unit_scale(largest_magnitude(a_))),
-          spectrum_(problem.layout, problem.a.rows(), problem.a.cols(), Fill::zeros),
+          spectrum_(problem.layout, problem.a.rows() / problem.layout.parts(), problem.a.cols(),
+                    Fill::zeros),
           z_(a_.rows * a_.cols, Fill::zeros) {
         const double tolerance =
             options.tolerance.value_or(std::same_as<Scalar, float> ? 1e-7 : 1e-8);
@@ -109,8 +110,9 @@ public:
 
     /// L. Either result can be taken once.
     Buffer<Scalar> take_low_rank() {
-        transform_back(spectrum_, problem_->transform, spectrum_.values().data(), caller_);
-        return unscaled(std::move(spectrum_.values()));
+        Buffer<double>& room = problem_->lambda ? spectrum_.values() : z_;
+        transform_back(spectrum_, problem_->transform, room.data(), caller_);
+        return unscaled(std::move(room));
     }
 
     /// E, for a problem with a lambda.
@@ -166,16 +168,18 @@ private:
     AdmmSums pass(std::optional<double> growth) {
         const MatrixView<double> planes = spectrum_.tubes();
 
+        const Index parts = spectrum_.layout().parts();
         const Index step = tubes_per_tile<double>(planes.cols);
 
         const auto work = [&, scratch = Dense<double>(),
                            wide = Dense<double>()](Index first, Index count) mutable {
-            const MatrixView<double> tile = padded_tile(scratch, count, planes.cols);
-            const MatrixView<const double> a = in_double(a_.row_range(first, count), wide);
+            const MatrixView<double> tile = padded_tile(scratch, parts * count, a_.cols);
+            const MatrixView<const double> a =
+                in_double(a_.row_range(parts * first, parts * count), wide);
             AdmmSums sums;
             if (growth) {
                 problem_->transform(Direction::inverse, planes.row_range(first, count), tile);
-                const MatrixView<double> z{z_.data() + first, count, planes.cols, 1, planes.rows};
+                const MatrixView<double> z{z_.data() + (parts * first), a.rows, a.cols, 1, a_.rows};
                 const AdmmStep now{problem_->lambda.value_or(0), mu_, mu_before_, *growth, scale_};
                 sums = problem_->lambda ? TUBAL_AT_LEVEL(step_tile<true>(a, z, tile, now))
                                         : TUBAL_AT_LEVEL(step_tile<false>(a, z, tile, now));

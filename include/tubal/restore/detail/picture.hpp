@@ -3,7 +3,7 @@
 // The way between a tensor and the functions that restore pictures, which are compiled for double
 // alone.
 
-#include <tubal/algebra/tensor.hpp>
+#include <tubal/algebra/tensor_like.hpp>
 
 #include <functional>
 
@@ -17,22 +17,28 @@ inline View<double> tensor_view(const double* values, const Shape& shape) {
     return {values, shape.rows, shape.cols, shape.depth, {1, shape.rows, shape.rows * shape.cols}};
 }
 
-template <class Scalar, class Transform>
-Tensor<Scalar, Transform> picture_from(const Tensor<Scalar, Transform>& a, std::string_view caller,
-                                       const PictureJob& job) {
-    Buffer<Scalar> result(a.size());
-    Dense<double> wide;
+template <RealTensorLike A>
+TensorOf<A> picture_from(const A& a, std::string_view caller, const PictureJob& job) {
+    using Scalar = ScalarOf<A>;
+    const double* values = nullptr;
+    if constexpr (std::same_as<Scalar, double>) {
+        values = tubes_of(a).flat();
+    }
+    Tensor<> wide;
+    if (values == nullptr) {
+        wide = Tensor<>(a, Dct());
+        values = wide.data();
+    }
+    TensorOf<A> result = unfilled_like(a, a.shape());
     Dense<double> room;
-    const MatrixView<Scalar> out{result.data(), a.size(), 1};
+    const MatrixView<Scalar> out{result.data(), result.size(), 1};
     write_in_double(out, room, [&](const MatrixView<double>& to) {
-        job(tensor_view(in_double(MatrixView<const Scalar>{a.data(), a.size(), 1}, wide).data,
-                        a.shape()),
-            to.data);
+        job(tensor_view(values, a.shape()), to.data);
     });
     if (!all_finite(out)) {
         overflow<Scalar>(caller);
     }
-    return Access::make<Tensor<Scalar, Transform>>(a.shape(), std::move(result), a.transform());
+    return result;
 }
 
 } // namespace tubal::inline TUBAL_BUILD::detail

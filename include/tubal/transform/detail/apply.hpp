@@ -49,7 +49,9 @@ inline constexpr bool is_own_policy = std::is_base_of_v<ForwardAndInverse<Policy
 template <Real Scalar>
 class TileTransform {
 public:
-    template <TransformsTubesOf<Scalar> Policy>
+    template <class Policy>
+        requires(!std::same_as<Policy, TileTransform>) &&
+                    (is_own_policy<Policy> || TransformsTubesOf<Policy, Scalar>)
     TileTransform(const Policy& policy) // NOLINT(*-explicit-*)
         : policy_(&policy), run_(&run<Policy>), works_in_place_(is_own_policy<Policy>) {}
 

@@ -39,15 +39,58 @@ inline std::vector<Index> shape_of(const matvar_t& variable) {
     return {variable.dims, variable.dims + (variable.dims != nullptr ? variable.rank : 0)};
 }
 
-/// For a variable of real numbers, whose data need not be read yet. A sparse one is read as double.
+/// For a variable of numbers, whose data need not be read yet. A sparse one is read as double, and
+/// so are complex integers.
 inline std::optional<io::ArrayHeader> number_header(const matvar_t& variable) {
     const bool is_sparse = variable.class_type == MAT_C_SPARSE && variable.rank == 2;
     const auto* const known = std::ranges::find(
         mat_types, is_sparse ? MAT_C_DOUBLE : variable.class_type, &MatType::kind);
-    if (known == mat_types.end() || variable.isComplex != 0 || variable.dims == nullptr) {
+    if (known == mat_types.end() || (variable.isComplex != 0 && is_sparse) ||
+        variable.dims == nullptr) {
         return std::nullopt;
     }
-    return io::ArrayHeader{known->type, shape_of(variable), std::endian::native, true};
+    io::ArrayHeader header{known->type, shape_of(variable), std::endian::native, true};
+    if (variable.isComplex != 0) {
+        header.type = known->kind == MAT_C_SINGLE ? known->type : double{};
+        header.encoding = io::ArrayHeader::Encoding::complex;
+    }
+    return header;
+}
+
+/// From a complex variable that is read, and has this header. MATLAB keeps the two parts apart.
+inline io::Array interleaved(const std::filesystem::path& path, const matvar_t& variable,
+                             const io::ArrayHeader& header) {
+    const auto& parts = *static_cast<const mat_complex_split_t*>(variable.data);
+    const auto* const known = std::ranges::find(mat_types, variable.class_type, &MatType::kind);
+    const Index count = header.bytes(path) / header.element_bytes();
+    if (known == mat_types.end() || parts.Re == nullptr || parts.Im == nullptr ||
+        static_cast<Index>(variable.nbytes) != count * io::bytes_of(known->type)) {
+        throw io::FileError(path, "is corrupt: the parts of a complex array do not fit it");
+    }
+    Buffer<std::byte> bytes = room_for(path, header.bytes(path));
+    std::visit(
+        [&]<class T>(T /*zero*/) {
+            using Part = std::conditional_t<Real<T>, T, double>;
+            for (Index i = 0; i < count; ++i) {
+                bytes.as<std::complex<Part>>()[i] = {
+                    static_cast<Part>(static_cast<const T*>(parts.Re)[i]),
+                    static_cast<Part>(static_cast<const T*>(parts.Im)[i])};
+            }
+        },
+        known->type);
+    return {path, header, std::move(bytes)};
+}
+
+/// The reverse, for a dense array: all the real parts, and then the imaginary ones.
+inline std::string separated(const io::Array& array) {
+    const std::string_view from = array.bytes();
+    const auto width = static_cast<std::size_t>(io::bytes_of(array.header().type));
+    std::string to(from.size(), '\0');
+    for (std::size_t i = 0; i < from.size() / 2; i += width) {
+        from.copy(&to[i], width, 2 * i);
+        from.copy(&to[(to.size() / 2) + i], width, (2 * i) + width);
+    }
+    return to;
 }
 
 /// From a sparse variable that is read, and has this header.
@@ -104,7 +147,7 @@ struct Nesting {
     }
 };
 
-/// For a variable that is neither real numbers nor a list of text.
+/// For a variable that is neither numbers nor a list of text.
 inline io::UnreadableArray unreadable(const matvar_t& variable) {
     const Nesting nesting = Nesting::of(variable);
     const auto holding = [&](std::string content) {
@@ -122,7 +165,7 @@ inline io::UnreadableArray unreadable(const matvar_t& variable) {
     default: break;
     }
     return holding(variable.isComplex != 0
-                       ? "complex numbers"
+                       ? "sparse complex numbers"
                        : "a class that matio " MATIO_VERSION_STR
                          " does not know (a later matio may, or save it with -v7)");
 }

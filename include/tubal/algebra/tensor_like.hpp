@@ -1,0 +1,101 @@
+#pragma once
+
+// What lets one function serve tensors and views alike.
+
+#include <tubal/algebra/detail/tube_reader.hpp>
+#include <tubal/algebra/tensor.hpp>
+
+#include <type_traits>
+
+namespace tubal::inline TUBAL_BUILD {
+
+namespace detail {
+
+template <class T>
+inline constexpr bool is_tensor = false;
+template <class Scalar, class Transform>
+inline constexpr bool is_tensor<Tensor<Scalar, Transform>> = true;
+
+template <class T>
+inline constexpr bool is_view = false;
+template <class T>
+inline constexpr bool is_view<View<T>> = true;
+template <class T, class Transform>
+inline constexpr bool is_view<TensorView<T, Transform>> = true;
+
+/// Dct for a View, which has no transform of its own.
+template <class A>
+decltype(auto) policy_of(const A& a) {
+    if constexpr (requires { a.transform(); }) {
+        return a.transform();
+    } else {
+        static constexpr Dct dct;
+        return (dct);
+    }
+}
+
+} // namespace detail
+
+/// A Tensor, a TensorView or a View.
+template <class T>
+concept TensorLike = detail::is_tensor<T> || detail::is_view<T>;
+
+template <class A>
+using ScalarOf = typename A::scalar_type;
+
+template <class A>
+using TransformOf = std::remove_cvref_t<decltype(detail::policy_of(std::declval<const A&>()))>;
+
+/// The Tensor with the scalar type and the transform of A.
+template <class A>
+using TensorOf = Tensor<ScalarOf<A>, TransformOf<A>>;
+
+/// One of real numbers, which is what learning and pictures take.
+template <class T>
+concept RealTensorLike = TensorLike<T> && Real<ScalarOf<T>>;
+
+namespace detail {
+
+/// The type of the parts of A's scalars.
+template <class A>
+using PartOf = RealOf<ScalarOf<A>>;
+
+template <TensorLike A>
+decltype(auto) window_of(const A& a) {
+    if constexpr (is_tensor<A>) {
+        return Window<const ScalarOf<A>>{a.data(), a.shape()};
+    } else {
+        return Access::state(a);
+    }
+}
+
+/// It refers to `a`.
+template <TensorLike A>
+TubeReader<PartOf<A>> tubes_of(const A& a) {
+    if constexpr (is_tensor<A>) {
+        return TubeReader<PartOf<A>>(MatrixView<const PartOf<A>>{
+            as_reals(a.data()), parts_of<ScalarOf<A>> * a.rows() * a.cols(), a.depth()});
+    } else {
+        return TubeReader<PartOf<A>>(Access::state(a));
+    }
+}
+
+/// A tensor like `a` of another shape, whose values are yet to be written.
+template <class A>
+TensorOf<A> unfilled_like(const A& a, const Shape& shape) {
+    return Access::make<TensorOf<A>>(shape, Fill::none, policy_of(a));
+}
+
+/// A tensor itself, or a copy of a view.
+template <TensorLike A>
+decltype(auto) as_dense(const A& a) {
+    if constexpr (is_tensor<A>) {
+        return (a);
+    } else {
+        return TensorOf<A>(a);
+    }
+}
+
+} // namespace detail
+
+} // namespace tubal::inline TUBAL_BUILD

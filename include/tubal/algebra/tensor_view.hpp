@@ -1,0 +1,118 @@
+#pragma once
+
+#include <tubal/core/detail/overlap.hpp>
+#include <tubal/core/view.hpp>
+#include <tubal/kernel/vectors/copy_window.hpp>
+#include <tubal/transform/dct.hpp>
+#include <tubal/transform/detail/layout.hpp>
+
+#include <array>
+#include <type_traits>
+#include <utility>
+
+namespace tubal {
+
+/// A View with a transform: part of a Tensor, or the caller's memory as a tensor. It can be written
+/// through unless T is const. As with a block of Eigen's, assigning to a writable one copies
+/// values.
+template <class T, TransformPolicy Transform = Dct>
+class TensorView : public detail::Slicing<TensorView<T, Transform>, View<std::remove_const_t<T>>> {
+    using Element = std::remove_const_t<T>;
+    using Base = detail::Slicing<TensorView, View<Element>>;
+    static constexpr bool is_writable = !std::is_const_v<T>;
+
+public:
+    using transform_type = Transform;
+
+    /// Element (i, j, k) is data[i * strides[0] + j * strides[1] + k * strides[2]].
+    TUBAL_PER_BUILD TensorView(T* data, Index rows, Index cols, Index depth,
+                               std::array<Index, 3> strides, Transform transform = {})
+        : Base(View<Element>(data, rows, cols, depth, strides)), transform_(std::move(transform)) {}
+
+    /// The same elements, read-only, under this transform.
+    TUBAL_PER_BUILD TensorView(const View<Element>& view, Transform transform)
+        requires(!is_writable)
+        : Base(view), transform_(std::move(transform)) {}
+
+    /// A writable view is also a read-only one.
+    template <std::same_as<Element> U>
+        requires(!is_writable)
+    TUBAL_PER_BUILD TensorView(const TensorView<U, Transform>& view) // NOLINT(*-explicit-*)
+        : TensorView(view, view.transform()) {}
+
+    TUBAL_PER_BUILD TensorView(const TensorView&) = default;
+    TUBAL_PER_BUILD TensorView(TensorView&&) noexcept = default;
+    TUBAL_PER_BUILD ~TensorView() = default;
+
+    TUBAL_PER_BUILD TensorView& operator=(const TensorView&) & requires(!is_writable) = default;
+
+    /// Copies the values of a tensor or a view. Throws std::invalid_argument, and writes nothing,
+    /// if the shapes differ, if the two overlap, or if this view shows an element twice.
+    template <class Source>
+        requires is_writable && requires(const Source& source) { source.view(); }
+    TUBAL_PER_BUILD TensorView& operator=(const Source& source) {
+        assign(source.view());
+        return *this;
+    }
+
+    // NOLINTNEXTLINE(*-self-assignment): assign() sees it
+    TUBAL_PER_BUILD TensorView& operator=(const TensorView& source)
+        requires is_writable
+    {
+        assign(source);
+        return *this;
+    }
+
+    template <class Source>
+        requires(!is_writable)
+    TUBAL_REFUSED("the view is read-only, since its tensor or its memory is const",
+                  operator=(const Source&) &&); // NOLINT(*-assign*)
+
+    const Transform& transform() const { return transform_; }
+
+    /// The same elements, read-only.
+    TUBAL_PER_BUILD TensorView<const T, Transform> view() const { return {*this, transform_}; }
+
+    TUBAL_PER_BUILD T* data() const { return writable(Base::data()); }
+
+    TUBAL_PER_BUILD T& operator()(Index i, Index j, Index k) const {
+        return *writable(&Base::operator()(i, j, k));
+    }
+
+    TUBAL_PER_BUILD detail::WindowIterator<T> begin() const { return {window(), 0}; }
+    TUBAL_PER_BUILD detail::WindowIterator<T> end() const { return {window(), this->depth()}; }
+
+private:
+    /// Only a view of writable memory has a T that is not const.
+    static T* writable(const T* pointer) {
+        return const_cast<T*>(pointer); // NOLINT(*-const-cast)
+    }
+
+    TUBAL_PER_BUILD detail::Window<T> window() const {
+        const detail::Window<const T>& all = detail::Access::state(*this);
+        return {writable(all.data), all.shape, all.strides, all.lists};
+    }
+
+    template <class From>
+    TUBAL_PER_BUILD void assign(const View<From>& source) const {
+        constexpr std::string_view caller = "TensorView::operator=";
+        const detail::Window<const From>& from = detail::Access::state(source);
+        const detail::Window<T> to = window();
+        detail::require_same_shape(caller, to.shape, from.shape);
+        detail::require_distinct_elements(caller, to);
+        if constexpr (std::same_as<From, T>) {
+            if (from.data == to.data && from.strides == to.strides && from.lists == to.lists) {
+                return;
+            }
+        }
+        detail::require_apart(caller, from, to);
+        detail::copy_window(from, to);
+    }
+
+    [[no_unique_address]] Transform transform_;
+};
+
+template <class T, class Transform>
+TensorView(const View<T>&, Transform) -> TensorView<const T, Transform>;
+
+} // namespace tubal

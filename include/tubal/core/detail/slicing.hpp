@@ -1,0 +1,126 @@
+#pragma once
+
+#include <tubal/core/detail/access.hpp>
+#include <tubal/core/detail/window.hpp>
+#include <tubal/core/indices.hpp>
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <iterator>
+#include <type_traits>
+
+namespace tubal::inline TUBAL_BUILD::detail {
+
+/// Runs through a window in the order of a Tensor. Like a pointer, it may outlive the view.
+template <class T>
+class WindowIterator {
+public:
+    using value_type = std::remove_const_t<T>;
+    using difference_type = std::ptrdiff_t;
+
+    WindowIterator() = default;
+    WindowIterator(Window<T> window, Index k) : window_(std::move(window)), place_{0, 0, k} {}
+
+    T& operator*() const { return window_(place_[0], place_[1], place_[2]); }
+    bool operator==(const WindowIterator& other) const { return place_ == other.place_; }
+
+    WindowIterator& operator++() {
+        for (Index axis = 0; ++place_[axis] == window_.sizes()[axis] && axis < 2; ++axis) {
+            place_[axis] = 0;
+        }
+        return *this;
+    }
+
+    WindowIterator operator++(int) {
+        WindowIterator before = *this;
+        ++*this;
+        return before;
+    }
+
+private:
+    Window<T> window_{};
+    Triple place_{};
+};
+
+/// The parts of a view, each a view of the same type. They throw std::invalid_argument for a
+/// position outside it.
+template <class Derived, class Base>
+class Slicing : public Base {
+public:
+    /// `count` horizontal, lateral or frontal slices from `first` on.
+    Derived horizontals(Index first, Index count) const {
+        return with(range("horizontals", window(), 0, first, count));
+    }
+    Derived laterals(Index first, Index count) const {
+        return with(range("laterals", window(), 1, first, count));
+    }
+    Derived frontals(Index first, Index count) const {
+        return with(range("frontals", window(), 2, first, count));
+    }
+
+    /// The slices at these positions, in this order.
+    Derived horizontals(const Indices& list) const { return listed("horizontals", 0, list); }
+    Derived laterals(const Indices& list) const { return listed("laterals", 1, list); }
+    Derived frontals(const Indices& list) const { return listed("frontals", 2, list); }
+
+    /// The part of this shape whose first element is at `corner`.
+    Derived block(const std::array<Index, 3>& corner, const Shape& shape) const {
+        const auto rows = range("block", window(), 0, corner[0], shape.rows);
+        const auto cols = range("block", rows, 1, corner[1], shape.cols);
+        return with(range("block", cols, 2, corner[2], shape.depth));
+    }
+
+    /// The tubes A(i, i, :), as one lateral slice.
+    Derived diagonal() const {
+        const auto& all = window();
+        std::vector<Index> offsets(std::min(all.shape.rows, all.shape.cols));
+        for (Index i = 0; i < std::ssize(offsets); ++i) {
+            offsets[i] = all.offset(0, i) + all.offset(1, i);
+        }
+        auto result = all.resized(0, std::ssize(offsets)).resized(1, 1);
+        result.lists[0] = result.lists[1] = nullptr;
+        result.strides[0] = all.has_lists() ? 1 : all.strides[0] + all.strides[1];
+        return with(all.has_lists() ? result.listed(0, offsets) : result);
+    }
+
+private:
+    friend Derived;
+
+    Slicing() = default;
+    explicit Slicing(const Base& base) : Base(base) {}
+
+    const auto& window() const { return Access::state(static_cast<const Derived&>(*this)); }
+
+    template <class T>
+    Derived with(Window<T> part) const {
+        Derived result = static_cast<const Derived&>(*this);
+        Access::state(result) = std::move(part);
+        return result;
+    }
+
+    template <class T>
+    static Window<T> range(std::string_view caller, const Window<T>& all, Index axis, Index first,
+                           Index count) {
+        constexpr std::array<const char*, 3> counts{"the row count", "the column count",
+                                                    "the frontal slice count"};
+        require_range(caller, axis_names[axis], first, 0, all.sizes()[axis] - 1);
+        require_range(caller, counts[axis], count, 1, all.sizes()[axis] - first);
+        return all.range(axis, first, count);
+    }
+
+    Derived listed(std::string_view caller, Index axis, const Indices& list) const {
+        const Index last = window().sizes()[axis] - 1;
+        if (list.positions().empty()) {
+            refuse(caller, "the list is empty, but must hold positions from 0 to ", last);
+        }
+        for (const Index position : list.positions()) {
+            require_range(caller, axis_names[axis], position, 0, last);
+        }
+        return with(window().listed(axis, list.positions()));
+    }
+};
+
+struct NoBase {};
+
+} // namespace tubal::inline TUBAL_BUILD::detail
