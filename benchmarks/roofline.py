@@ -13,7 +13,7 @@ def least_work(case: Case) -> tuple[int, int] | None:
     if shape := shape_of(case.input):
         count, rows, depth, _ = shape
         cols = count * 6 // 7 if is_split(case.input) else count
-    elif case.sizes:
+    elif len(case.sizes) > 2:
         rows, cols, depth = case.sizes[:3]
     else:
         return None

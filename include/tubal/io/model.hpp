@@ -38,7 +38,7 @@ inline constexpr const char* model_kind<ClassAccumulator> = "class-accumulator";
 template <class Model>
 struct ModelTraits;
 
-template <template <class, class> class Model, class S, class T>
+template <template <class, class> class Model, Real S, class T>
 struct ModelTraits<Model<S, T>> {
     using Transform = T;
     static constexpr std::string_view kind = model_kind<Model>;
@@ -54,7 +54,7 @@ using tubal::spec_of;
 using tubal::transform_of;
 using tubal::TransformSpec;
 
-/// A Projection, a classifier, an Svd or an accumulator.
+/// A Projection, a classifier, the Svd of a real tensor, or an accumulator.
 template <class Model>
 concept Savable = (!detail::ModelTraits<Model>::kind.empty());
 

@@ -19,13 +19,12 @@ void copy_transposing(MatrixView<const T> from, MatrixView<T> to, T factor) {
     constexpr Index band = 64; // rows whose cache lines stay put while their columns are written
     for (Index top = 0; top < to.rows; top += band) {
         const Index bottom = std::min(top + band, to.rows);
-        for (Index j = 0; j < to.cols; j += lanes<T>) {
-            const Index cols = std::min(lanes<T>, to.cols - j);
+        for_each_pack<T>(to.cols, [&](Index j, Index cols) __attribute__((always_inline)) {
             for_each_pack<T>(bottom - top, [&](Index i, Index rows) __attribute__((always_inline)) {
                 copy_square(from.data + ((top + i) * from.row_stride) + j, from.row_stride,
                             to.column(j) + top + i, to.col_stride, rows, cols, factor);
             });
-        }
+        });
     }
 }
 
