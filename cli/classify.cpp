@@ -1,5 +1,6 @@
 // predict, evaluate and features.
 
+#include "label_files.hpp"
 #include "models.hpp"
 #include "scores.hpp"
 
@@ -85,6 +86,20 @@ void predict(const Arguments& arguments) {
         for (const std::filesystem::path path : paths) {
             one.data = path;
             const SampleSource data = open_data(one, file, model.classes());
+            if (wants_array_of_labels(arguments, data)) {
+                if (paths.size() > 1 || guesses > 0 || !data.map_size()) {
+                    throw UsageError(arguments.output +
+                                     " would hold text, and should end in .csv or .txt. Only the "
+                                     "labels of one cube's pixels make a map");
+                }
+                write_labels(
+                    arguments, data,
+                    model.predict(images_of(arguments, data.batches()), progress_line("predict")),
+                    file.notes().label_names);
+                text.clear();
+                summary = description(data);
+                return;
+            }
             std::vector<Row> rows = cells_for(model, images_of(arguments, data.batches()), guesses,
                                               file.notes().label_names);
             const bool is_image = tubal::io::is_image_file(path);
@@ -97,7 +112,9 @@ void predict(const Arguments& arguments) {
             summary += is_image && paths.size() > 1 ? "" : description(data);
         }
     });
-    write_text(arguments, text);
+    if (!text.empty()) {
+        write_text(arguments, text);
+    }
     std::cerr << summary;
 }
 
@@ -130,8 +147,13 @@ void features(const Arguments& arguments) {
     const tubal::io::SampleSource data = open_data(arguments, file);
     const tubal::Matrix<double> values =
         coefficients_under(file, images_of(arguments, data.batches()));
-    write_array(arguments.output, "features",
-                tubal::io::Array(values.data(), {values.cols(), values.rows()}));
+    if (tubal::io::is_array_name(arguments.output)) {
+        write_array(arguments.output, "features",
+                    tubal::io::Array(values.data(), {values.cols(), values.rows()}));
+    } else {
+        write_text(arguments,
+                   csv_of_columns({"sample"}, values, [&](Index j) { return Row{data.name(j)}; }));
+    }
     std::cerr << description(data);
 }
 

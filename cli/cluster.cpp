@@ -1,6 +1,7 @@
 #include "../examples/support/sheet.hpp"
 #include "../examples/support/table.hpp"
 #include "../examples/support/terminal.hpp"
+#include "label_files.hpp"
 #include "recipe.hpp"
 
 #include <iostream>
@@ -27,8 +28,8 @@ void draw_groups(const std::filesystem::path& folder, const tubal::io::SampleSou
 
 void write_groups(const Arguments& arguments, const tubal::io::SampleSource& data,
                   const std::vector<int>& groups) {
-    if (tubal::io::is_array_name(arguments.output)) {
-        return write_array(arguments.output, "labels", {groups.data(), {data.count()}});
+    if (wants_array_of_labels(arguments, data)) {
+        return write_labels(arguments, data, groups);
     }
     std::string text = tubal::io::csv_line({"sample", "label"});
     for (Index j = 0; j < data.count(); ++j) {
@@ -54,7 +55,9 @@ void cluster(const Arguments& arguments) {
     if (!is_graph && !arguments.clusters) {
         throw UsageError("--method two-sided needs --clusters");
     }
-    const tubal::io::SampleSource data = open_for(arguments, is_graph, tubal::io::Split::none);
+    const tubal::io::SampleSource labelled = open_for(arguments, is_graph, tubal::io::Split::none);
+    const tubal::io::SampleSource data = labelled.with_all_pixels();
+    wants_array_of_labels(arguments, data); // if it is refused, before the work
     const tubal::Batches samples = images_of(arguments, data.batches());
     const Transform transform =
         chosen_transform(arguments, is_graph ? std::vector<Index>() : axes_of(data), samples);
@@ -82,10 +85,14 @@ void cluster(const Arguments& arguments) {
     if (proposal) {
         std::cerr << proposal_text(*proposal);
     }
-    if (data.has_labels()) {
+    if (labelled.has_labels()) {
+        std::vector<int> scored = data.map_size() ? std::vector<int>() : groups;
+        for (const Index place : labelled.places()) {
+            scored.push_back(groups[place]);
+        }
         std::cerr << "Against its labels, NMI "
-                  << examples::fixed(tubal::nmi(data.labels(), groups), 3) << " and accuracy "
-                  << examples::fixed(100 * tubal::clustering_accuracy(data.labels(), groups), 2)
+                  << examples::fixed(tubal::nmi(labelled.labels(), scored), 3) << " and accuracy "
+                  << examples::fixed(100 * tubal::clustering_accuracy(labelled.labels(), scored), 2)
                   << "%\n";
     }
 }

@@ -38,6 +38,8 @@ struct Arguments {
 
     std::string array;
     std::string labels;
+    std::string label_column;
+    std::optional<std::ptrdiff_t> neighbourhood;
     std::string pattern;
     std::string size;
     std::string other_size;
@@ -81,6 +83,13 @@ struct Arguments {
     std::optional<double> lambda;
     std::string foreground;
 
+    std::optional<double> error;
+
+    std::string subject;
+    std::string time;
+    std::vector<std::string> ignored;
+    std::optional<double> baseline;
+
     std::string picture;
 
     /// Those that may name a file to read.
@@ -96,6 +105,12 @@ struct Arguments {
 /// Copies each input that is a pipe to a file, which can be read more than once.
 void store_pipes(Arguments& arguments);
 
+/// Has ffmpeg decode each input that is a video into a temporary array, which stands in for it.
+void decode_videos(Arguments& arguments);
+
+/// The text, with the videos' own names in place of their stand-ins'.
+std::string as_typed(std::string text);
+
 /// Ctrl-C and its like then leave no part of a file behind.
 void clean_up_on_signals();
 
@@ -105,6 +120,7 @@ void predict(const Arguments& arguments);
 void evaluate(const Arguments& arguments);
 void validate(const Arguments& arguments);
 void features(const Arguments& arguments);
+void tcam(const Arguments& arguments);
 void cluster(const Arguments& arguments);
 void compress(const Arguments& arguments);
 void expand(const Arguments& arguments);

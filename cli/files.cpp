@@ -6,6 +6,8 @@
 #include <tubal/learn/learned_transform.hpp>
 #include <tubal/learn/screening.hpp>
 
+#include <array>
+#include <charconv>
 #include <iostream>
 #include <sstream>
 
@@ -32,17 +34,18 @@ io::LoadOptions load_options(const Arguments& arguments, io::Split split) {
                             .labels = arguments.labels,
                             .split = split,
                             .colour = arguments.colour,
-                            .progress = examples::progress_line(arguments.data)};
+                            .progress = examples::progress_line(as_typed(arguments.data)),
+                            .label_column = arguments.label_column,
+                            .neighbourhood = arguments.neighbourhood};
     if (!arguments.pattern.empty()) {
         options.label_of_name = io::name_pattern(arguments.pattern);
     }
     if (!arguments.size.empty()) {
         options.size = parsed_size(arguments.size);
     }
-    if (arguments.other_size == "skip" || arguments.other_size == "resize") {
-        options.other_size =
-            arguments.other_size == "skip" ? io::OtherSize::skip : io::OtherSize::resize;
-    }
+    options.other_size =
+        named<io::OtherSize>(arguments.other_size, std::array{"refuse", "skip", "resize", "crop"})
+            .value_or(io::OtherSize::refuse);
     if (arguments.count_axis == "first" || arguments.count_axis == "last") {
         options.count_axis =
             arguments.count_axis == "first" ? io::CountAxis::first : io::CountAxis::last;
@@ -71,15 +74,20 @@ io::SampleSource open_data(const Arguments& arguments, io::Split split) {
 
 io::SampleSource open_data(const Arguments& arguments, const io::ModelFile& model,
                            const std::vector<int>& classes, io::Split split) {
-    if (model.kind() == "svd") {
+    if (model.kind() == "svd" || model.kind() == "compressed") {
         throw io::FileError(model.path(),
                             "holds a compressed video, which takes no images. Try expand");
     }
     io::LoadOptions options = load_options(arguments, split);
     options.size = {model.height(), model.width() / model.notes().channels};
     options.colour = model.notes().channels == 3;
+    if (model.notes().neighbourhood > 0) {
+        options.neighbourhood = model.notes().neighbourhood;
+    }
     if (arguments.other_size.empty() && model.notes().resizes) {
         options.other_size = io::OtherSize::resize;
+    } else if (arguments.other_size.empty() && model.notes().crops) {
+        options.other_size = io::OtherSize::crop;
     }
     for (const int label : classes) {
         options.label_names[label] = io::name_of(label, model.notes().label_names);
@@ -115,6 +123,27 @@ void write_text(const Arguments& arguments, const std::string& text) {
     } else if (!(std::cout << text << std::flush)) {
         throw io::FileError("standard output", "cannot be written");
     }
+}
+
+std::string exact_text(double value) {
+    std::array<char, 32> text{};
+    return {text.data(), std::to_chars(text.data(), text.data() + text.size(), value).ptr};
+}
+
+std::string csv_of_columns(std::vector<std::string> headings, const tubal::Matrix<double>& values,
+                           const std::function<std::vector<std::string>(Index)>& names) {
+    for (Index i = 1; i <= values.rows(); ++i) {
+        headings.push_back(join("component_", i));
+    }
+    std::string text = io::csv_line(headings);
+    for (Index j = 0; j < values.cols(); ++j) {
+        text += io::csv_line(names(j));
+        for (const double value : values.col(j)) {
+            text.back() = ',';
+            text += exact_text(value) + '\n';
+        }
+    }
+    return text;
 }
 
 void write_array(const std::filesystem::path& path, const std::string& name,

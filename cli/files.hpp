@@ -8,6 +8,7 @@
 #include <tubal/io/load.hpp>
 #include <tubal/io/model.hpp>
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -51,6 +52,13 @@ double compression_ratio(const tubal::Svd<Scalar, Transform>& factors) {
 
 /// To the output file, or else to standard output.
 void write_text(const Arguments& arguments, const std::string& text);
+
+/// With all the digits that tell it from its neighbours.
+std::string exact_text(double value);
+
+/// A line for each column of `values`, after the cells that names(j) gives it under `headings`.
+std::string csv_of_columns(std::vector<std::string> headings, const tubal::Matrix<double>& values,
+                           const std::function<std::vector<std::string>(Index)>& names);
 
 /// In the format of the path's extension.
 void write_array(const std::filesystem::path& path, const std::string& name,

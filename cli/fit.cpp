@@ -17,15 +17,14 @@ Projection projection_of(const Arguments& arguments, const Images& images,
     return projection;
 }
 
-void save_fit(const Arguments& arguments, const Accumulator& seen, const ModelNotes& notes) {
-    tubal::io::save(arguments.output, projection_of(arguments, seen),
-                    {.channels = notes.channels, .resizes = notes.resizes});
+void save_fit(const Arguments& arguments, const Accumulator& seen, ModelNotes notes) {
+    notes.source.clear();
+    tubal::io::save(arguments.output, projection_of(arguments, seen), notes);
 }
 
-void save_fit(const Arguments& arguments, const ClassAccumulator& seen, const ModelNotes& notes) {
-    tubal::io::save(
-        arguments.output, Residual(seen, {.rank = arguments.rank}),
-        {.label_names = notes.label_names, .channels = notes.channels, .resizes = notes.resizes});
+void save_fit(const Arguments& arguments, const ClassAccumulator& seen, ModelNotes notes) {
+    notes.source.clear();
+    tubal::io::save(arguments.output, Residual(seen, {.rank = arguments.rank}), notes);
 }
 
 /// Changes if the files, their labels or the way that they are read do.
@@ -33,10 +32,10 @@ std::string signature(const Arguments& arguments, const SampleSource& data) {
     std::string text =
         join(arguments.array, arguments.channels, ' ', arguments.transform, ' ', data.count(), ' ',
              data.size().height, ' ', data.size().width, ' ', data.channels());
-    const bool is_folder = is_directory(data.path());
+    const bool is_folder = is_directory(data.path()) && !data.map_size();
     for (Index j = 0; j < (is_folder ? data.count() : 1); ++j) {
         const std::filesystem::path file = is_folder ? data.path() / data.name(j) : data.path();
-        text += join(file.filename(), file_size(file), ' ',
+        text += join(file.filename(), is_directory(file) ? 0 : file_size(file), ' ',
                      last_write_time(file).time_since_epoch().count());
     }
     for (const int label : data.has_labels() ? data.labels() : tubal::Labels()) {
@@ -142,7 +141,9 @@ void fit(const Arguments& arguments) {
     const ModelNotes notes{.label_names =
                                is_labelled ? data.label_names() : tubal::io::LabelNames(),
                            .channels = data.channels(),
-                           .resizes = arguments.other_size == "resize"};
+                           .resizes = arguments.other_size == "resize",
+                           .neighbourhood = data.map_size() ? (2 * data.size().height) - 1 : 0,
+                           .crops = arguments.other_size == "crop"};
     if (notes.label_names.size() == 1 && (arguments.labels + arguments.pattern).empty() &&
         std::ranges::count(data.name(0), '/') > 1) {
         throw tubal::io::FileError(data.path(), "has only the label ",

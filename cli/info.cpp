@@ -1,5 +1,7 @@
 #include "models.hpp"
 
+#include <tubal/io/compressed.hpp>
+
 namespace cli {
 namespace {
 
@@ -25,6 +27,11 @@ std::string describe_fit(const ModelFile& file) {
 }
 
 std::string describe_model(const tubal::io::ModelFile& file) {
+    if (file.kind() == "compressed") {
+        const tubal::io::Compressed all(file);
+        return join("model: compressed\ntensor: ", tubal::io::shape_text(all.shape()),
+                    "\nrelative error: ", all.relative_error(), '\n');
+    }
     std::string text = join("model: ", file.kind(), "\ntransform: ", file.transform().name,
                             "\nscalar: ", file.scalar(), '\n');
     if (file.kind() == "svd" && file.transform().name != "custom") {
@@ -65,10 +72,19 @@ std::string describe_images(const tubal::io::SampleSource& data) {
 std::string describe_arrays(const Arguments& arguments) {
     const tubal::io::ArrayFile file(arguments.data);
     std::string text;
-    for (const auto& [name, header] : file.headers()) {
-        text += join(name.empty() ? "array" : printable(name), ": ",
-                     tubal::io::shape_text(tubal::io::shape_of_entries(header)), ' ',
-                     header.type_name(), '\n');
+    for (const auto* const headers : {&file.headers(), &file.nested()}) {
+        for (const auto& [name, header] : *headers) {
+            text += join(name.empty() ? "array" : printable(name), ": ",
+                         tubal::io::shape_text(tubal::io::shape_of_entries(header)), ' ',
+                         header.type_name(), '\n');
+        }
+    }
+    if (const auto& [height, width, depth] = file.geometry().spacing;
+        file.geometry() != tubal::io::Geometry()) {
+        text += join(
+            "voxels: ", height, " x ", width, " x ", depth, ' ', printable(file.geometry().unit),
+            file.geometry().volumes > 1 ? join(", in ", file.geometry().volumes, " volumes\n")
+                                        : "\n");
     }
     for (const auto& [name, array] : file.unreadable()) {
         text += join(printable(name), ": ", "unreadable: ", printable(array.content), '\n');
@@ -87,7 +103,8 @@ std::string describe_arrays(const Arguments& arguments) {
 
 std::string describe(const Arguments& arguments) {
     const std::filesystem::path path = arguments.data;
-    if (is_directory(path) || tubal::io::is_image_file(path)) {
+    if (is_directory(path) ||
+        (tubal::io::is_image_file(path) && Format::tiff != tubal::io::ArrayFile::format_of(path))) {
         return describe_images(open_data(arguments, tubal::io::Split::none));
     }
     const Format format = tubal::io::ArrayFile::format_of(path);

@@ -64,7 +64,8 @@ void write_restored(const Arguments& arguments, const Video& source, const Tenso
         write_video(arguments.output, video_of(after),
                     {.pixels = video_of(after),
                      .frames_first = source.frames_first,
-                     .is_one_picture = source.is_one_picture});
+                     .is_one_picture = source.is_one_picture,
+                     .geometry = source.geometry});
     }
     if (!arguments.picture.empty()) {
         examples::draw_frames(arguments.picture, {video_of(before), video_of(after)});
@@ -187,7 +188,8 @@ void background(const Arguments& arguments) {
         write_video(arguments.output, video_of(still), source);
     }
     if (!arguments.foreground.empty()) { // a picture has no negative values
-        const bool is_array = tubal::io::is_array_name(arguments.foreground);
+        const bool is_array =
+            tubal::io::is_array_name(arguments.foreground) || is_volume_name(arguments.foreground);
         write_video(arguments.foreground,
                     video_of(is_array ? moving : examples::magnitudes(moving)), source);
     }

@@ -1,5 +1,7 @@
 #include "scores.hpp"
 
+#include "../examples/support/svg.hpp"
+
 #include <tubal/io/png.hpp>
 
 #include <array>
@@ -8,6 +10,7 @@
 namespace cli {
 namespace {
 
+using examples::as_xml;
 using examples::Table;
 
 std::vector<std::string> names_of(const std::vector<int>& labels, const tubal::LabelNames& names) {
@@ -60,15 +63,6 @@ void write_png_of(const std::filesystem::path& path, const tubal::Matrix<Index>&
     tubal::io::write_png(path, {pixels.data(), {side, side, 3}});
 }
 
-std::string as_xml(const std::string& name) {
-    std::string text;
-    for (const char letter : printable(name)) {
-        text += letter == '<' || letter == '>' || letter == '&' ? join("&#", int{letter}, ';')
-                                                                : std::string(1, letter);
-    }
-    return text;
-}
-
 /// With the names and the counts.
 std::string svg_of(const tubal::Matrix<Index>& counts, const std::vector<std::string>& names) {
     const tubal::Vector<Index> totals = counts.rowwise().sum();
@@ -76,11 +70,9 @@ std::string svg_of(const tubal::Matrix<Index>& counts, const std::vector<std::st
     const Index margin = 40 + (7 * std::ssize(std::ranges::max(names, {}, &std::string::size)));
     const Index side = margin + (cell * counts.rows()) + 10;
     std::string text =
-        join("<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 ", side, ' ', side,
-             "' font-family='sans-serif' font-size='12'>\n<rect width='100%' height='100%' "
-             "fill='white'/>\n<text x='",
-             margin, "' y='16' font-weight='bold'>guessed</text>\n<text transform='translate(16 ",
-             margin, ") rotate(-90)' text-anchor='end' font-weight='bold'>true</text>\n");
+        join("<text x='", margin,
+             "' y='16' font-weight='bold'>guessed</text>\n<text transform='translate(16 ", margin,
+             ") rotate(-90)' text-anchor='end' font-weight='bold'>true</text>\n");
     for (Index i = 0; i < counts.rows(); ++i) {
         const Index middle = margin + (cell * i) + (cell / 2) + 4;
         text += join("<text x='", margin - 6, "' y='", middle, "' text-anchor='end'>",
@@ -96,7 +88,7 @@ std::string svg_of(const tubal::Matrix<Index>& counts, const std::vector<std::st
             }
         }
     }
-    return text + "</svg>\n";
+    return examples::svg_file(side, side, text);
 }
 
 } // namespace

@@ -1,4 +1,7 @@
 #include "models.hpp"
+#include "video_files.hpp"
+
+#include <tubal/io/compressed.hpp>
 
 #include <iostream>
 #include <map>
@@ -72,21 +75,38 @@ void add_images(const Arguments& arguments, const ModelFile& file) {
     std::cerr << description(data);
 }
 
+Array laterals_of(const Arguments& arguments, bool is_coloured, bool frames_first) {
+    tubal::io::LoadOptions options = load_options(arguments, tubal::io::Split::none);
+    options.colour = is_coloured;
+    options.keeps_scale = true;
+    if (arguments.count_axis.empty() && !is_coloured && !frames_first) {
+        options.count_axis = tubal::io::CountAxis::last; // as the first frames were stored
+    }
+    const Array more = tubal::io::load_cube(arguments.data, options);
+    require_no_wild_value(arguments, more);
+    return more;
+}
+
+void report_laterals(Index count, double error) {
+    std::cerr << count << " lateral slices, with a relative error of " << error << '\n';
+}
+
 template <class Scalar>
 void add_laterals(const Arguments& arguments, const ModelFile& file) {
     auto factors = file.load<tubal::Svd<Scalar, Transform>>();
-    tubal::io::LoadOptions options = load_options(arguments, tubal::io::Split::none);
-    options.colour = !file.transform().shape.empty();
-    if (arguments.count_axis.empty() && !options.colour && !file.notes().frames_first) {
-        options.count_axis = tubal::io::CountAxis::last; // as the first frames were stored
-    }
-    const tubal::io::Array more = tubal::io::load_cube(arguments.data, options);
-    const auto laterals = more.tensor<Scalar>(factors.transform());
-    tubal::require_no_wild_value(images_of(arguments, laterals));
-    factors.append(laterals, {.progress = progress_line("update")});
+    const Array more =
+        laterals_of(arguments, !file.transform().shape.empty(), file.notes().frames_first);
+    factors.append(more.tensor<Scalar>(factors.transform()), {.progress = progress_line("update")});
     tubal::io::save(destination(arguments), factors, file.notes());
-    std::cerr << factors.cols() << " lateral slices, with a relative error of "
-              << factors.relative_error() << '\n';
+    report_laterals(factors.cols(), factors.relative_error());
+}
+
+void add_compressed(const Arguments& arguments, const ModelFile& file) {
+    tubal::io::Compressed all(file);
+    all.append(laterals_of(arguments, all.shape().size() == 4, all.frames_first),
+               progress_line("update"));
+    tubal::io::save(destination(arguments), all);
+    report_laterals(all.shape()[1], all.relative_error());
 }
 
 } // namespace
@@ -101,6 +121,7 @@ void update(const Arguments& arguments) {
         {"residual", add_images<Residual>},
         {"accumulator", add_images<Accumulator>},
         {"class-accumulator", add_images<ClassAccumulator>},
+        {"compressed", add_compressed},
         {"svd", file.scalar() == "float32" ? add_laterals<float> : add_laterals<double>}};
     if (!ways.contains(file.kind())) {
         throw tubal::io::FileError(

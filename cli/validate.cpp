@@ -7,13 +7,24 @@
 namespace cli {
 namespace {
 
-/// They are read as labels are.
-std::vector<int> groups_of(const Arguments& arguments) {
+/// They are read as labels are. Pixels whose neighbourhoods overlap would vouch for each other, so
+/// those of a cube go by blocks.
+std::vector<int> groups_of(const Arguments& arguments, const SampleSource& samples) {
+    if (const auto map = samples.map_size()) {
+        const Index side = 4 * ((2 * samples.size().height) - 1);
+        std::vector<int> blocks;
+        for (const Index place : samples.places()) {
+            blocks.push_back(static_cast<int>((place / map->width / side * map->width) +
+                                              (place % map->width / side)));
+        }
+        return blocks;
+    }
     if (arguments.groups.empty() && arguments.group_pattern.empty()) {
         return {};
     }
     Arguments grouped = arguments;
     grouped.labels = arguments.groups;
+    grouped.label_column.clear();
     grouped.pattern = arguments.group_pattern;
     const SampleSource data = open_data(grouped, tubal::io::Split::train);
     return {data.labels().begin(), data.labels().end()};
@@ -45,7 +56,7 @@ void validate(const Arguments& arguments) {
         [&](const tubal::Batches& images, const tubal::Labels& labels) {
             return with_fitted(arguments, method, data, images, labels, keep);
         },
-        {arguments.folds, groups_of(arguments), arguments.seed, progress_line("validate")});
+        {arguments.folds, groups_of(arguments, data), arguments.seed, progress_line("validate")});
     write_confusion(arguments, result.confusion, truth.names());
     write_text(arguments,
                join("accuracy ", percent(result.confusion.accuracy()), " (",

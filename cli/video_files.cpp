@@ -1,5 +1,7 @@
 #include "video_files.hpp"
 
+#include <tubal/learn/screening.hpp>
+
 #include <algorithm>
 #include <cmath>
 #include <iomanip>
@@ -12,7 +14,7 @@ namespace io = tubal::io;
 
 std::uintmax_t bytes_on_disk(const io::SampleSource& source) {
     if (!is_directory(source.path())) {
-        return file_size(source.path());
+        return std::filesystem::file_size(as_typed(source.path()));
     }
     std::uintmax_t bytes = 0;
     for (Index j = 0; j < source.count(); ++j) {
@@ -73,7 +75,26 @@ std::optional<io::ImageSize> size_if_picture(const Arguments& arguments) {
                : std::nullopt;
 }
 
+void write_volume(const std::filesystem::path& path, const Array& pixels,
+                  const io::Geometry& geometry) {
+    if (!io::is_nifti_name(path)) {
+        return io::write_tiff(path, {examples::stack_of(pixels), geometry});
+    }
+    const std::vector<Index>& n = pixels.shape();
+    const std::vector<Index>& step = pixels.strides();
+    const Index slices =
+        geometry.volumes > 1 && n[2] % geometry.volumes == 0 ? n[2] / geometry.volumes : n[2];
+    io::write_nifti(path, {slices == n[2]
+                               ? pixels
+                               : pixels.arranged({n[0], n[1], slices, geometry.volumes},
+                                                 {step[0], step[1], step[2], slices * step[2]}),
+                           geometry});
+}
+
 void require_room(const std::filesystem::path& path, const Array& video) {
+    if (io::is_nifti_name(path) && channels_of(video) > 1) {
+        throw io::FileError(path, "cannot hold colour. Give --grey, or name a .tif file");
+    }
     if (io::has_extension(path, {".png"}) && video.shape().back() > 1) {
         throw io::FileError(path, "can hold one picture, but there are ", video.shape().back(),
                             " frames. Name a folder, or a .npy or .mat file");
@@ -87,6 +108,7 @@ Video load_video(const Arguments& arguments, bool may_be_picture) {
         return {examples::scene()};
     }
     io::LoadOptions options = load_options(arguments, io::Split::none);
+    options.keeps_scale = true;
     const std::optional<io::ImageSize> picture =
         may_be_picture ? size_if_picture(arguments) : std::nullopt;
     options.size = picture ? picture : options.size;
@@ -99,15 +121,35 @@ Video load_video(const Arguments& arguments, bool may_be_picture) {
         options.colour = true;
         source = io::SampleSource(arguments.data, options);
     }
-    Video video{cube_of(io::SampleSet(source, options.progress)), source.is_stored_count_first(),
-                bytes_on_disk(source), description(source, "frame"), picture.has_value()};
+    Video video{cube_of(io::SampleSet(source, options.progress)),
+                source.is_stored_count_first(),
+                bytes_on_disk(source),
+                description(source, "frame"),
+                picture.has_value(),
+                source.geometry()};
     require_room(arguments.output, video.pixels); // before the work
     return video;
+}
+
+void require_no_wild_value(const Arguments& arguments, const Array& pixels) {
+    const Array dense = pixels.shape().size() == 4 ? pixels.dense(true) : pixels;
+    const std::vector<Index>& n = dense.shape();
+    const std::vector<Index>& step = dense.strides();
+    const Array laterals =
+        dense.arranged({n[1], n[0], dense.size() / (n[0] * n[1])}, {step[1], step[0], step[2]});
+    tubal::require_no_wild_value(images_of(arguments, laterals.images()));
+}
+
+bool is_volume_name(const std::filesystem::path& path) {
+    return io::has_extension(path, {".tif", ".tiff"}) || io::is_nifti_name(path);
 }
 
 void write_video(const std::filesystem::path& path, const Array& pixels, const Video& like) {
     const Array stack = examples::stack_of(pixels);
     require_room(path, pixels);
+    if (is_volume_name(path)) {
+        return write_volume(path, pixels, like.geometry);
+    }
     if (!io::is_array_name(path)) {
         return write_frames(path, stack, white_of(like.pixels));
     }

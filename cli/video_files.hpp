@@ -19,6 +19,7 @@ struct Video {
     std::uintmax_t bytes = 0; ///< of its files
     std::string description = {};
     bool is_one_picture = false; ///< an array with no axis for the frames
+    tubal::io::Geometry geometry = {};
 
     /// Of a tube that runs through the frames in colour; none in grey.
     std::vector<Index> axes() const {
@@ -29,6 +30,12 @@ struct Video {
 
 /// DATA, in colour if it has that, or else the generated scene.
 Video load_video(const Arguments& arguments, bool may_be_picture = false);
+
+/// Unless the arguments say otherwise.
+void require_no_wild_value(const Arguments& arguments, const Array& pixels);
+
+/// Whether the path names a TIFF or a NIfTI file.
+bool is_volume_name(const std::filesystem::path& path);
 
 /// Writes `pixels`, a version of `like`. A path with no extension is a folder, for one PNG file a
 /// frame; a single picture may go to a PNG file.

@@ -3,6 +3,7 @@
 // How the subcommands speak of data.
 
 #include "../examples/support/table.hpp"
+#include "commands.hpp"
 
 #include <tubal/io/load.hpp>
 
@@ -56,7 +57,13 @@ inline std::string skipped_text(const tubal::io::Skipped& skipped) {
 inline std::string description(const tubal::io::SampleSource& data, const char* noun = "image") {
     const bool is_worth_naming =
         !data.label_array().empty() && !tubal::io::is_label_heading(data.label_array());
-    return printable(join(data.path().string(), ": ", counted(data.count(), noun), " of ",
+    if (const auto map = data.map_size()) {
+        return printable(join(data.path().string(), ": ", counted(data.count(), "pixel"),
+                              " of a cube of ", map->height, " x ", map->width, " with ",
+                              counted(data.size().width, "band"))) +
+               '\n';
+    }
+    return printable(join(as_typed(data.path().string()), ": ", counted(data.count(), noun), " of ",
                           data.size().height, " x ", data.size().width,
                           data.channels() == 3 ? ", in colour" : "",
                           is_worth_naming ? ", labelled by " + data.label_array() : "",

@@ -11,6 +11,12 @@ write_basic_package_version_file(tubalConfigVersion.cmake
   COMPATIBILITY SameMinorVersion ARCH_INDEPENDENT)
 file(RELATIVE_PATH include_from_pc ${CMAKE_INSTALL_FULL_DATADIR}/pkgconfig
                                    ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+find_path(tubal_nifti_include nifti2_io.h PATH_SUFFIXES nifti)
+if(NOT tubal_nifti_include) # where Debian's package would put it
+  set(tubal_nifti_folder /usr/include/nifti)
+else()
+  set(tubal_nifti_folder ${tubal_nifti_include})
+endif()
 configure_file(cmake/tubal.pc.in tubal.pc @ONLY)
 configure_file(cmake/tubal-io.pc.in tubal-io.pc @ONLY)
 
@@ -35,5 +41,5 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION math)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "libeigen3-dev (>= 3.4), libfftw3-dev, pkg-config")
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "zlib1g-dev, libzip-dev, libmatio-dev, libpng-dev, libjpeg-dev, libexif-dev, libutf8proc-dev")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "zlib1g-dev, libzip-dev, libmatio-dev, libpng-dev, libjpeg-dev, libexif-dev, libutf8proc-dev, libtiff-dev, libgif-dev, libnifti2-dev")
 include(CPack)

@@ -3,7 +3,8 @@
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 build_packages=(g++ cmake ninja-build pkg-config libeigen3-dev libfftw3-dev zlib1g-dev
-  libpng-dev libjpeg-dev libexif-dev libutf8proc-dev libzip-dev libmatio-dev libcli11-dev)
+  libpng-dev libjpeg-dev libexif-dev libutf8proc-dev libzip-dev libmatio-dev libcli11-dev
+  libtiff-dev libgif-dev libnifti2-dev)
 
 say() { printf '%s\n' "$*" >&2; }
 

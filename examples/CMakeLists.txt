@@ -5,7 +5,7 @@ foreach(name first deblur cur multiview)
   target_link_libraries(${name} PRIVATE ${tubal_library})
 endforeach()
 
-foreach(name mnist cbcl clustering complete background)
+foreach(name mnist cbcl clustering complete background brain)
   add_executable(${name} ${name}.cpp)
   target_link_libraries(${name} PRIVATE ${tubal_library} tubal::io CLI11::CLI11)
 endforeach()

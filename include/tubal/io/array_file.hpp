@@ -1,11 +1,14 @@
 #pragma once
 
-// A file of arrays in any of the formats. Link tubal::npz and tubal::mat.
+// A file of arrays in any of the formats. Link tubal::io.
 
 #include <tubal/io/detail/formats/signatures.hpp>
+#include <tubal/io/gif.hpp>
 #include <tubal/io/idx.hpp>
 #include <tubal/io/mat.hpp>
+#include <tubal/io/nifti.hpp>
 #include <tubal/io/npz.hpp>
+#include <tubal/io/tiff.hpp>
 
 #include <functional>
 #include <map>
@@ -15,10 +18,12 @@
 
 namespace tubal::inline TUBAL_BUILD::io {
 
-/// The real arrays and the text of a file. IDX and .npy hold one array, whose name is empty.
+/// The real arrays and the text of a file. All but .npz and .mat hold one array, whose name is
+/// empty: a stack of pages or frames for TIFF and GIF, and for NIfTI x x y x slices, with its
+/// volumes one after another.
 class ArrayFile {
 public:
-    enum class Format : std::uint8_t { unknown, idx, npy, npz, mat };
+    enum class Format : std::uint8_t { unknown, idx, npy, npz, mat, tiff, gif, nifti };
 
     /// Goes by the file's first bytes.
     static Format format_of(const std::filesystem::path& path) {
@@ -35,6 +40,17 @@ public:
         if (start.starts_with(detail::npy_magic)) {
             return Format::npy;
         }
+        using namespace std::string_view_literals;
+        for (const std::string_view size :
+             {"\x5C\1\0\0"sv, "\0\0\1\x5C"sv, "\x1C\2\0\0"sv, "\0\0\2\x1C"sv}) {
+            if (start.starts_with(size)) { // of the header
+                return Format::nifti;
+            }
+        }
+        if (const auto image = detail::image_format_of(start);
+            image == detail::ImageFormat::tiff || image == detail::ImageFormat::gif) {
+            return image == detail::ImageFormat::tiff ? Format::tiff : Format::gif;
+        }
         if (start.starts_with("MATLAB") || detail::version_4_bytes(start) > 0) {
             return Format::mat;
         }
@@ -47,7 +63,7 @@ public:
         if (format_ == Format::unknown) {
             const std::string cause = detail::unread_format(detail::start_of(path));
             throw FileError(path, cause.empty()
-                                      ? "is not an image, nor a .npy, .npz, .mat or IDX file"
+                                      ? "is not an image, nor a .npy, .npz, .mat, NIfTI or IDX file"
                                       : cause);
         }
         if (format_ == Format::npz) {
@@ -55,7 +71,15 @@ public:
         } else if (format_ == Format::mat) {
             const auto file = std::make_shared<const MatFile>(path);
             unreadable_ = file->unreadable();
+            nested_ = file->nested();
             list(file);
+        } else if (format_ == Format::tiff) {
+            open_tiff();
+        } else if (format_ == Format::gif) {
+            const Array frames = read_gif(path);
+            hold(frames.header(), [=] { return frames; });
+        } else if (format_ == Format::nifti) {
+            open_nifti();
         } else {
             detail::InputFile file(path);
             file.require_room_for(
@@ -70,18 +94,35 @@ public:
     Format format() const { return format_; }
     const std::map<std::string, ArrayHeader>& headers() const { return headers_; }
 
+    /// Those within MATLAB's structs and cells, such as study.scans and X{1}, which headers()
+    /// leaves out.
+    const std::map<std::string, ArrayHeader>& nested() const { return nested_; }
+
+    /// Of a TIFF or a NIfTI file.
+    const Geometry& geometry() const { return geometry_; }
+
+    /// Whether a stack's last axis usually counts its images.
+    bool has_count_last() const {
+        return format_ == Format::mat || format_ == Format::nifti || has_bands_;
+    }
+
     /// The arrays that headers() leaves out.
     const std::map<std::string, UnreadableArray>& unreadable() const { return unreadable_; }
 
     bool has(const std::string& name) const {
-        return headers_.contains(name) || unreadable_.contains(name);
+        return headers_.contains(name) || unreadable_.contains(name) || nested_.contains(name);
     }
 
     /// Refuses, by name, an array that is not there or that tubal does not read.
     const ArrayHeader& header(const std::string& name) const {
+        if (nested_.contains(name)) {
+            real_only(nested_.at(name));
+            return nested_.at(name);
+        }
         if (unreadable_.contains(name)) {
             throw FileError(path_, name, " holds ", unreadable_.at(name).content,
-                            ". tubal reads only arrays of real numbers, and lists of text");
+                            ". tubal reads only arrays of real numbers, and lists of text",
+                            within(name));
         }
         if (!headers_.contains(name)) {
             throw FileError(path_, "has no array named ", name, ". It holds ", listed());
@@ -113,12 +154,60 @@ public:
             add(name, shape_text(io::shape_of_entries(header)));
         }
         for (const auto& [name, array] : unreadable_) {
-            add(name, "unreadable: " + array.content);
+            add(name, within(name).empty() ? "unreadable: " + array.content
+                                           : array.content + within(name));
         }
         return text.empty() ? "no array" : text;
     }
 
 private:
+    /// Such as ". Name one within it: study.ages, study.scans", or nothing.
+    std::string within(const std::string& name) const {
+        std::string text;
+        for (int count = 0; const auto& [inner, header] : nested_) {
+            if (inner.starts_with(name) && inner.find_first_of(".{(", name.size()) == name.size() &&
+                ++count <= 7) {
+                text +=
+                    (count == 1 ? ". Name one within it: " : ", ") + (count < 7 ? inner : "...");
+            }
+        }
+        return text;
+    }
+
+    /// One array: what `values` reads, under this header.
+    void hold(const ArrayHeader& header, const std::function<Array()>& values) {
+        headers_.emplace("", real_only(header));
+        read_ = [=](const std::string& /*name*/) {
+            const Array all = values();
+            return Array(all.source(), header,
+                         std::shared_ptr<const void>(std::make_shared<Array>(all), all.data()));
+        };
+    }
+
+    /// One page of many bands is height x width x bands.
+    void open_tiff() {
+        const auto stack = std::make_shared<const detail::TiffStack>(path_);
+        geometry_ = stack->geometry();
+        ArrayHeader header = stack->header();
+        header.encoding = ArrayHeader::Encoding::plain;
+        has_bands_ = header.shape[0] == 1 && header.shape[3] > 4;
+        header.shape.erase(header.shape.begin(), header.shape.begin() + (has_bands_ ? 1 : 0));
+        hold(header, [=] { return stack->read(); });
+    }
+
+    void open_nifti() {
+        detail::InputFile file(path_);
+        const detail::NiftiHeader found = detail::read_nifti_header(file);
+        file.require_room_for(found.stored.bytes(path_));
+        geometry_ = found.geometry;
+        ArrayHeader header = found.stored;
+        header.type = found.is_scaled() ? double{} : header.type;
+        header.byte_order = std::endian::native;
+        header.shape.resize(3, 1);
+        header.shape[2] *= geometry_.volumes;
+        hold(header, [path = path_] { return read_nifti(path).values; });
+    }
+
     ArrayHeader real_only(ArrayHeader header) const {
         if (header.is_complex()) {
             throw detail::NotNumbers(path_, {"complex numbers", detail::length_of(header.shape),
@@ -143,6 +232,9 @@ private:
     Format format_;
     std::map<std::string, ArrayHeader> headers_;
     std::map<std::string, UnreadableArray> unreadable_;
+    std::map<std::string, ArrayHeader> nested_;
+    Geometry geometry_;
+    bool has_bands_ = false;
     std::function<Array(const std::string&)> read_;
 };
 

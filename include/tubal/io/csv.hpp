@@ -3,7 +3,9 @@
 // Tables of text, as spreadsheets read and write them (RFC 4180).
 
 #include <tubal/io/file_error.hpp>
+#include <tubal/io/file_names.hpp>
 
+#include <algorithm>
 #include <charconv>
 #include <cmath>
 #include <optional>
@@ -33,13 +35,32 @@ inline std::string_view trimmed(std::string_view text) {
     return text.substr(0, text.find_last_not_of(" \t") + 1);
 }
 
+/// Less a byte order mark, and Excel's line that names the separator, which the cells show too.
+inline std::string_view table_text(const std::filesystem::path& path, std::string_view text) {
+    text.remove_prefix(text.starts_with("\xEF\xBB\xBF") ? 3 : 0);
+    bool is_utf8 = false;
+    try {
+        is_utf8 = text.find('\0') == std::string_view::npos &&
+                  (std::ranges::all_of(text, [](unsigned char c) { return c < 128; }) ||
+                   !std::filesystem::path(text).u32string().empty());
+    } catch (const std::system_error&) { // NOLINT(*-empty-catch): refused below
+    }
+    if (!is_utf8) {
+        throw io::FileError(path, "is not text in UTF-8. From a spreadsheet, save it as CSV UTF-8");
+    }
+    if (lower_case(std::string(text.substr(0, 4))) == "sep=") {
+        text.remove_prefix(std::min(text.find_first_of("\r\n"), text.size()));
+    }
+    return text;
+}
+
 using Row = std::vector<std::string>;
 
 class CsvParser {
 public:
     /// With '\n' as the separator, each line is one cell.
     CsvParser(const std::filesystem::path& path, std::string_view text, char separator)
-        : path_(&path), rest_(text), ends_{separator, '\r', '\n'} {}
+        : path_(&path), rest_(text), separator_(separator) {}
 
     /// Without the empty cells that end a row, or the empty rows that end the file.
     std::vector<Row> rows() {
@@ -82,7 +103,10 @@ private:
             text += rest_.substr(is_first ? 1 : 0, close - (is_first ? 1 : 0));
             rest_.remove_prefix(close + 1);
         }
-        const std::string_view bare = rest_.substr(0, rest_.find_first_of(ends_));
+        const std::string_view bare =
+            rest_.substr(0, std::ranges::find_if(rest_, [&](char c) {
+                                return c == separator_ || c == '\r' || c == '\n';
+                            }) - rest_.begin());
         rest_.remove_prefix(bare.size());
         if (!trimmed(bare).empty()) { // any quotes are then part of the text
             text = trimmed(start.substr(0, start.size() - rest_.size()));
@@ -92,7 +116,7 @@ private:
 
     const std::filesystem::path* path_;
     std::string_view rest_;
-    std::string ends_;
+    char separator_;
 };
 
 } // namespace detail

@@ -29,13 +29,18 @@ inline bool has_extension(const std::filesystem::path& path,
 
 /// Of an image in a format that the library reads.
 inline bool is_image_name(const std::filesystem::path& path) {
-    return io::has_extension(path,
-                             {".png", ".jpg", ".jpeg", ".jfif", ".jpe", ".pgm", ".ppm", ".pnm"});
+    return io::has_extension(path, {".png", ".jpg", ".jpeg", ".jfif", ".jpe", ".pgm", ".ppm",
+                                    ".pnm", ".tif", ".tiff", ".gif", ".bmp"});
 }
 
 /// Of a file of arrays in a format that the library writes.
 inline bool is_array_name(const std::filesystem::path& path) {
     return io::has_extension(path, {".npy", ".npz", ".mat"});
+}
+
+/// Of a NIfTI file.
+inline bool is_nifti_name(const std::filesystem::path& path) {
+    return io::has_extension(io::has_extension(path, {".gz"}) ? path.stem() : path, {".nii"});
 }
 
 } // namespace tubal::inline TUBAL_BUILD::io
@@ -44,7 +49,11 @@ namespace tubal::inline TUBAL_BUILD::detail {
 
 /// Of an image in a format that the library does not read.
 inline bool is_other_image_name(const std::filesystem::path& path) {
-    return io::has_extension(path, {".tif", ".tiff", ".bmp", ".gif", ".webp", ".heic", ".avif"});
+    return io::has_extension(path, {".webp", ".heic", ".avif"});
+}
+
+inline bool is_table_name(const std::filesystem::path& path) {
+    return io::has_extension(path, {".csv", ".tsv", ".txt", ".1d"});
 }
 
 /// Of what is kept beside images, and is sure not to be one.

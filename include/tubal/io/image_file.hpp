@@ -1,11 +1,14 @@
 #pragma once
 
-// An image in any of the formats. Link tubal::png and tubal::jpeg.
+// An image in any of the formats. Link tubal::io.
 
+#include <tubal/io/bmp.hpp>
 #include <tubal/io/detail/formats/signatures.hpp>
+#include <tubal/io/gif.hpp>
 #include <tubal/io/jpeg.hpp>
 #include <tubal/io/png.hpp>
 #include <tubal/io/pnm.hpp>
+#include <tubal/io/tiff.hpp>
 
 #include <string>
 
@@ -19,18 +22,39 @@ inline bool is_image_file(const std::filesystem::path& path) {
             detail::image_format_of(detail::start_of(path)) != detail::ImageFormat::none);
 }
 
-/// Goes by the file's first bytes, since downloaded images often have the wrong extension.
-inline Array read_image(const std::filesystem::path& path) {
+/// By its content: an MP4, QuickTime, AVI, Matroska, WebM or MPEG file, which the library does not
+/// read.
+inline bool is_video_file(const std::filesystem::path& path) {
+    return detail::unread_format(detail::start_of(path)).find(" video,") != std::string::npos;
+}
+
+/// height x width x channels, from 0 to 255. A TIFF file's values stay as they are if they are not
+/// natural numbers of up to 16 bits, or with `keeps_scale`. It goes by the file's first bytes,
+/// since downloaded images often have the wrong extension. Throws FileError, for several frames
+/// too.
+inline Array read_image(const std::filesystem::path& path, bool keeps_scale = false) {
     using enum detail::ImageFormat;
     const std::string bytes = detail::read_whole(path);
     switch (detail::image_format_of(bytes)) {
     case png: return detail::PngDecoder(path, bytes).decode();
     case jpeg: return detail::decode_jpeg(path, bytes);
     case pnm: return detail::PnmParser(path, bytes).parse();
+    case bmp: return detail::BmpParser(path, bytes).parse();
+    case tiff: return detail::decode_tiff(path, keeps_scale);
+    case gif: {
+        const Array frames = read_gif(path);
+        const std::vector<Index>& n = frames.shape();
+        if (n[0] > 1) {
+            throw FileError(path, "has ", n[0],
+                            " frames, so it is a stack of its own, and not one image");
+        }
+        return frames.arranged({n[1], n[2], n[3]}, {n[2] * n[3], n[3], 1});
+    }
     default: break;
     }
     const std::string cause = detail::unread_format(bytes);
-    throw FileError(path, cause.empty() ? "is not a PNG, JPEG, PGM or PPM image" : cause);
+    throw FileError(path,
+                    cause.empty() ? "is not a PNG, JPEG, TIFF, GIF, BMP, PGM or PPM image" : cause);
 }
 
 } // namespace tubal::inline TUBAL_BUILD::io

@@ -2,6 +2,7 @@
 
 // The one way to load samples, from a folder or from a file of any format. Link tubal::io.
 
+#include <tubal/io/detail/samples/cube_pixels.hpp>
 #include <tubal/io/detail/samples/data_paths.hpp>
 #include <tubal/io/detail/samples/image_folder.hpp>
 #include <tubal/io/detail/samples/image_stack.hpp>
@@ -13,6 +14,7 @@
 #include <future>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <utility>
 #include <vector>
@@ -32,7 +34,10 @@ public:
         path_ = found.images;
         const std::filesystem::path label_file =
             options.labels.empty() ? found.labels : std::filesystem::path(options.labels);
-        if (std::error_code error; is_directory(path_, error) || io::is_image_file(path_)) {
+        const std::optional<Array> map = detail::label_map(path_, options.labels);
+        if (map || options.neighbourhood) {
+            open_pixels(options, map);
+        } else if (is_read_as_folder(options)) {
             open_folder(options, label_file, path_ == path ? "" : path_.filename().string() + '/');
         } else {
             open_arrays(options, label_file);
@@ -47,16 +52,44 @@ public:
     ImageSize size() const { return form_.size; }
     Index channels() const { return form_.channels; }
 
-    /// A file's path within its folder, or an image's place in its array, from 0.
-    std::string name(Index j) const { return folder_ ? folder_->names().at(j) : std::to_string(j); }
+    /// A file's path within its folder, an image's place in its array, or a pixel's row:column,
+    /// from 0.
+    std::string name(Index j) const {
+        if (pixels_) {
+            return detail::join(pixels_->places().at(j) / map_size()->width, ':',
+                                places()[j] % map_size()->width);
+        }
+        return folder_ ? folder_->names().at(j) : std::to_string(j);
+    }
+
+    /// If the samples are the pixels of a cube: its height and width, and their places in it, row
+    /// after row.
+    std::optional<ImageSize> map_size() const {
+        return pixels_ ? std::optional(pixels_->map_size()) : std::nullopt;
+    }
+    std::span<const Index> places() const {
+        return pixels_ ? std::span(pixels_->places()) : std::span<const Index>();
+    }
+
+    /// With the pixels that a map leaves out, and so with no labels. Any other source as it is.
+    SampleSource with_all_pixels() const {
+        SampleSource all = *this;
+        if (pixels_) {
+            all.take_pixels(pixels_->with_all_places());
+        }
+        return all;
+    }
+
+    /// Of a TIFF or a NIfTI file.
+    const Geometry& geometry() const { return geometry_; }
 
     Skipped skipped() const { return folder_ ? folder_->skipped() : Skipped(); }
 
     /// Whether the images are stored in colour, and after the count, as in NumPy's order.
     bool is_stored_in_colour() const {
-        return folder_ ? folder_->has_colour() : stack_->layout().channels() >= 3;
+        return folder_ ? folder_->has_colour() : stack_ && stack_->layout().channels() >= 3;
     }
-    bool is_stored_count_first() const { return folder_ || stack_->layout().is_count_first(); }
+    bool is_stored_count_first() const { return !stack_ || stack_->layout().is_count_first(); }
 
     bool has_labels() const { return !no_labels_; }
 
@@ -76,6 +109,9 @@ public:
     Array read(Index first, Index count, const ProgressCallback& progress = nullptr) const {
         detail::require_range("io::SampleSource::read", "first", first, 0, count_ - 1);
         detail::require_range("io::SampleSource::read", "count", count, 1, count_ - first);
+        if (pixels_) {
+            return pixels_->read(first, count);
+        }
         detail::Stage stage(progress, "reading", count);
         Array images = folder_ ? folder_->read(first, count, stage) : stack_->read(first, count);
         stage.finish();
@@ -119,6 +155,96 @@ public:
     }
 
 private:
+    /// One image is a folder of its own, unless its file has several, or a scale to keep.
+    bool is_read_as_folder(const LoadOptions& options) const {
+        if (std::error_code error; is_directory(path_, error) ||
+                                   (detail::is_table_name(path_) &&
+                                    ArrayFile::format_of(path_) == ArrayFile::Format::unknown)) {
+            return true;
+        }
+        if (!io::is_image_file(path_)) {
+            return false;
+        }
+        const detail::ImageFormat format = detail::image_format_of(detail::start_of(path_));
+        if (format != detail::ImageFormat::tiff && format != detail::ImageFormat::gif) {
+            return true;
+        }
+        const ArrayFile file(path_);
+        return !options.keeps_scale && !file.has_count_last() && file.header("").shape[0] == 1;
+    }
+
+    /// The axis of the bands is told by a map's size, by a model's bands, or by a square frame.
+    SampleSource open_cube(const LoadOptions& options, const std::optional<Array>& map) const {
+        LoadOptions of_cube{
+            .array = options.array, .count_axis = options.count_axis, .keeps_scale = true};
+        of_cube.size = map ? std::optional(detail::size_of(*map)) : std::nullopt;
+        if (std::error_code error; is_directory(path_, error) || io::is_image_file(path_)) {
+            return SampleSource(path_, of_cube);
+        }
+        const ArrayFile file(path_);
+        of_cube.array =
+            options.array.empty() ? detail::find_images(file, options.labels) : options.array;
+        const std::vector<Index>& n = file.header(of_cube.array).shape;
+        if (n.size() != 3 || options.count_axis != CountAxis::usual) {
+            return SampleSource(path_, of_cube);
+        }
+        const Index bands = options.size ? options.size->width : 0;
+        const bool by_size = map || bands > 0;
+        const auto suits = [&](Index count, ImageSize frame) {
+            return by_size ? of_cube.size.value_or(frame) == frame && (bands == 0 || bands == count)
+                           : frame.height == frame.width;
+        };
+        const bool is_first = suits(n[0], {n[1], n[2]});
+        const bool is_last = suits(n[2], {n[0], n[1]}) || (!by_size && file.has_count_last());
+        if (map && !is_first && !is_last && bands == 0) {
+            throw FileError(map->source(), "holds a ", map->shape()[0], " x ", map->shape()[1],
+                            " array, not a list of labels, nor a map of the ", shape_text(n),
+                            " cube");
+        }
+        if (!by_size && !is_first && !is_last) {
+            throw FileError(path_, "holds a cube of ", shape_text(n),
+                            ", whose bands may come first or last. Give LoadOptions::count_axis");
+        }
+        of_cube.count_axis =
+            is_last || (!is_first && file.has_count_last()) ? CountAxis::last : CountAxis::first;
+        return SampleSource(path_, of_cube);
+    }
+
+    void open_pixels(const LoadOptions& options, const std::optional<Array>& map) {
+        const Index side = options.neighbourhood.value_or(5);
+        if (side < 1 || side > 255 || side % 2 == 0) {
+            detail::refuse("io::SampleSource", "the neighbourhood is ", side,
+                           ", but must be odd, and from 1 to 255");
+        }
+        if (!map && !options.labels.empty()) {
+            throw FileError(options.labels,
+                            "is not a map, but the labels of pixels must be a picture or a matrix");
+        }
+        const SampleSource cube = open_cube(options, map);
+        if (cube.is_stored_in_colour()) {
+            throw FileError(path_,
+                            "holds colour images, but a cube must have a grey one for each band");
+        }
+        if (options.size && options.size->width != cube.count()) {
+            throw FileError(path_, "has ", cube.count(), " bands, but must have ",
+                            options.size->width);
+        }
+        detail::CubePixels pixels(cube.read(0, cube.count(), options.progress), side);
+        labels_ = map ? pixels.keep_labelled(*map) : Labels();
+        take_pixels(std::move(pixels));
+        no_labels_ = map ? nullptr : no_labels_;
+        geometry_ = cube.geometry();
+    }
+
+    void take_pixels(detail::CubePixels pixels) {
+        pixels_ = std::make_shared<const detail::CubePixels>(std::move(pixels));
+        form_ = {pixels_->sample_size(), 1};
+        count_ = std::ssize(pixels_->places());
+        value_bytes_ = 8;
+        no_labels_ = std::make_exception_ptr(
+            FileError(path_, "has no labels for its pixels. Give a map as LoadOptions::labels"));
+    }
+
     /// A test part may lack some of the training part's names.
     LabelNames known_names(const std::filesystem::path& path, const LoadOptions& options) const {
         if (!options.label_names.empty() || options.split != Split::test || path_ == path ||
@@ -158,14 +284,26 @@ private:
         folder_ = std::make_shared<const detail::ImageFolder>(path_, options);
         form_ = folder_->form();
         count_ = std::ssize(folder_->names());
+        value_bytes_ = folder_->has_tables() ? 8 : value_bytes_;
+        if (std::error_code error;
+            !label_file.empty() && folder_->has_tables() && !exists(label_file, error)) {
+            const std::string heading =
+                options.label_column.empty() ? "label" : options.label_column;
+            const auto folder = is_directory(path_) ? path_ : path_.parent_path();
+            return set_labels(
+                {detail::read_own_labels(folder, folder_->names(), label_file, heading)},
+                label_file);
+        }
         if (!label_file.empty()) {
-            detail::FileNames files{folder_->names(), folder_->unread()};
+            detail::FileNames files{folder_->names(), folder_->unread(), folder_->has_tables()};
             for (std::vector<std::string>* names : {&files.images, &files.unread}) {
                 for (std::string& name : *names) {
                     name.insert(0, prefix);
                 }
             }
-            return set_labels(detail::read_label_file(label_file, count_, files), label_file);
+            return set_labels(
+                detail::read_label_file(label_file, count_, files, options.label_column),
+                label_file);
         }
         try_labels([&] { return detail::FoundLabels{folder_->labels(options)}; });
         if (has_labels()) {
@@ -181,8 +319,9 @@ private:
         }
         const std::string name = options.array.empty() ? detail::find_images(file) : options.array;
         const ArrayHeader& header = file.header(name);
-        const bool is_matlab = file.format() == ArrayFile::Format::mat;
-        const detail::ArrayLabels labels(file, name, label_file);
+        const bool is_matlab = file.has_count_last();
+        geometry_ = file.geometry();
+        const detail::ArrayLabels labels(file, name, label_file, options.label_column);
         const detail::StackLayout layout(path_, header, is_matlab, options,
                                          labels.count_within(header.shape));
         count_ = layout.count();
@@ -209,6 +348,8 @@ private:
     detail::ImageForm form_{};
     std::shared_ptr<const detail::ImageFolder> folder_;
     std::shared_ptr<detail::ImageStack> stack_;
+    std::shared_ptr<const detail::CubePixels> pixels_;
+    Geometry geometry_;
     Labels labels_;
     std::string label_array_;
     std::exception_ptr no_labels_;
@@ -218,17 +359,17 @@ private:
 class SampleSet : public SampleSource {
 public:
     explicit SampleSet(SampleSource source, const ProgressCallback& progress = nullptr)
-        : SampleSource(std::move(source)), pixels_(read(0, count(), progress)) {}
+        : SampleSource(std::move(source)), values_(read(0, count(), progress)) {}
 
     /// count x height x (width * channels).
-    const Array& array() const { return pixels_; }
+    const Array& array() const { return values_; }
 
     /// They are valid while this set lives.
-    Samples samples() const& { return pixels_.images(); }
+    Samples samples() const& { return values_.images(); }
     Samples samples() const&& = delete;
 
 private:
-    Array pixels_;
+    Array values_;
 };
 
 inline SampleSet load_samples(const std::filesystem::path& path, const LoadOptions& options = {}) {

@@ -17,7 +17,8 @@ struct ImageSize {
     bool operator==(const ImageSize&) const = default;
 };
 
-enum class OtherSize : std::uint8_t { refuse, skip, resize };
+/// `crop` cuts the tables of a folder to the shortest one's length, or to the size that is given.
+enum class OtherSize : std::uint8_t { refuse, skip, resize, crop };
 
 /// Which axis of a stack counts its images: usually the first, but in MATLAB the last.
 enum class CountAxis : std::uint8_t { usual, first, last };
@@ -29,9 +30,14 @@ enum class Channels : std::uint8_t { usual, planar, interleaved };
 enum class Split : std::uint8_t { none, train, test };
 
 struct LoadOptions {
-    /// The array that holds the images, in a file of several.
+    /// The array that holds the images, in a file of several. In a folder of tables, part of the
+    /// name
+    /// of those to read.
     std::string array = {};
-    /// An array in the same file, another file of arrays, or a text file.
+    /// An array in the same file, another file of arrays, or a text file: one table for all, or the
+    /// name of
+    /// the one in each subject's folder. A picture or a matrix is a map that labels the pixels of a
+    /// cube.
     std::string labels = {};
     /// In a folder, the label of a file from its name, or nothing. See name_pattern.hpp.
     std::function<std::string(const std::string&)> label_of_name = nullptr;
@@ -50,6 +56,13 @@ struct LoadOptions {
     Index batch_bytes = Index{64} << 20;
     ProgressCallback progress = nullptr;
     Channels channels = Channels::usual;
+    /// The heading of the labels in a table.
+    std::string label_column = {};
+    /// Makes each pixel of a cube a sample, as a map of labels does: the odd side of its
+    /// neighbourhood, by default 5. Row r of a sample is the mean spectrum within r pixels.
+    std::optional<Index> neighbourhood = std::nullopt;
+    /// Leave TIFF images of 16 bits on their own scale, as stacks are.
+    bool keeps_scale = false;
 };
 
 } // namespace tubal::inline TUBAL_BUILD::io

@@ -4,6 +4,7 @@
 
 #include <tubal/io/detail/formats/mat_classes.hpp>
 #include <tubal/io/detail/formats/mat_integrity.hpp>
+#include <tubal/io/detail/formats/mat_paths.hpp>
 #include <tubal/io/detail/formats/mat_session.hpp>
 #include <tubal/io/detail/formats/mat_text.hpp>
 #include <tubal/io/replace_file.hpp>
@@ -62,19 +63,28 @@ public:
             const bool is_object =
                 variable->name == nullptr && variable->class_type == MAT_C_OPAQUE;
             const std::string name = variable->name != nullptr ? variable->name : "";
-            const auto text = detail::text_header(*variable);
-            const auto header = text ? text : detail::number_header(*variable);
+            const auto header = header_of(*variable);
             if (header && !name.empty()) {
                 headers_.try_emplace(name, *header);
             } else if (is_object || !name.empty()) {
                 unreadable_.try_emplace(is_object ? "a variable" : name,
                                         detail::unreadable(*variable));
+                detail::for_each_nested(name, *variable,
+                                        [&](const std::string& inner, const matvar_t& part) {
+                                            if (const auto found = header_of(part)) {
+                                                nested_.try_emplace(inner, *found);
+                                            }
+                                        });
             }
         }
     }
 
     /// The variables that names() leaves out.
     const std::map<std::string, UnreadableArray>& unreadable() const { return unreadable_; }
+
+    /// Those within structs and cells, by paths such as study.scans, runs(2).x and X{1}, which
+    /// header() and read() take too.
+    const std::map<std::string, ArrayHeader>& nested() const { return nested_; }
 
     std::vector<std::string> names() const {
         std::vector<std::string> result;
@@ -85,6 +95,9 @@ public:
     }
 
     ArrayHeader header(const std::string& name) const {
+        if (nested_.contains(name)) {
+            return nested_.at(name);
+        }
         if (unreadable_.contains(name)) {
             throw FileError(path_, name, " holds ", unreadable_.at(name).content,
                             ", which tubal does not read");
@@ -103,32 +116,47 @@ public:
         }
         detail::MatSession session(path_, false);
         require(session, session.file() != nullptr);
-        detail::MatSession::Variable variable(Mat_VarReadInfo(session.file(), name.c_str()));
-        require(session, variable != nullptr);
+        const std::string outer =
+            nested_.contains(name) ? name.substr(0, name.find_first_of(".{(")) : name;
+        detail::MatSession::Variable whole(Mat_VarReadInfo(session.file(), outer.c_str()));
+        require(session, whole != nullptr);
         session.complaint().clear(); // about other variables
-        const bool is_sparse = variable->class_type == MAT_C_SPARSE;
-        require_room(name, declared, is_sparse);
-        require(session, Mat_VarReadDataAll(session.file(), variable.get()) == 0 &&
-                             variable->data != nullptr && session.complaint().empty());
-        if (is_sparse) {
+        const matvar_t* variable = whole.get();
+        detail::for_each_nested(outer, *whole, [&](const std::string& inner, const matvar_t& part) {
+            if (const auto found = detail::number_header(part)) {
+                require_room(inner, *found, part.class_type == MAT_C_SPARSE);
+            }
+        });
+        if (outer == name) {
+            require_room(name, declared, variable->class_type == MAT_C_SPARSE);
+        }
+        require(session, Mat_VarReadDataAll(session.file(), whole.get()) == 0);
+        detail::for_each_nested(outer, *whole, [&](const std::string& inner, const matvar_t& part) {
+            variable = inner == name ? &part : variable;
+        });
+        require(session, variable->data != nullptr && session.complaint().empty() &&
+                             header_of(*variable).value_or(ArrayHeader()).shape == declared.shape);
+        if (variable->class_type == MAT_C_SPARSE) {
             return detail::dense_of(path_, *variable, declared);
         }
         if (declared.is_complex()) {
             return detail::interleaved(path_, *variable, declared);
         }
         if (declared.is_text()) {
-            require(session,
-                    detail::text_header(*variable).value_or(ArrayHeader()).shape == declared.shape);
             return detail::text_of(path_, *variable, declared);
         }
         require(session, static_cast<Index>(variable->nbytes) == bytes);
-        const void* const values = variable->data;
-        return {
-            path_, declared,
-            std::shared_ptr<const void>(std::shared_ptr<matvar_t>(std::move(variable)), values)};
+        return {path_, declared,
+                std::shared_ptr<const void>(std::shared_ptr<matvar_t>(std::move(whole)),
+                                            variable->data)};
     }
 
 private:
+    static std::optional<ArrayHeader> header_of(const matvar_t& variable) {
+        const auto text = detail::text_header(variable);
+        return text ? text : detail::number_header(variable);
+    }
+
     void require(detail::MatSession& session, bool is_sound) const {
         if (!is_sound) {
             throw FileError(path_, "is corrupt or cut short: matio says: ", session.complaint());
@@ -152,6 +180,7 @@ private:
 
     std::filesystem::path path_;
     std::map<std::string, ArrayHeader> headers_;
+    std::map<std::string, ArrayHeader> nested_;
     std::map<std::string, UnreadableArray> unreadable_;
 };
 

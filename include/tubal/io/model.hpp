@@ -2,6 +2,7 @@
 
 // Saving and loading models. Needs libzip: link tubal::npz.
 
+#include <tubal/io/detail/models/geometry_arrays.hpp>
 #include <tubal/io/detail/models/model_arrays.hpp>
 #include <tubal/io/npz.hpp>
 #include <tubal/transform/any_transform.hpp>
@@ -14,7 +15,8 @@
 namespace tubal::inline TUBAL_BUILD {
 namespace detail {
 
-inline constexpr Index model_version = 1;
+/// The latest. A kind is saved in the first version that has it, so that earlier releases open it.
+inline constexpr Index model_version = 2;
 
 template <template <class, class> class Model>
 inline constexpr const char* model_kind = "";
@@ -70,6 +72,12 @@ struct ModelNotes {
     bool resizes = false;
     /// Whether the video of an Svd was stored frame after frame, as in NumPy's order.
     bool frames_first = false;
+    /// Of the volume of an Svd.
+    Geometry geometry = {};
+    /// If its samples were the pixels of a cube, the side of their neighbourhoods; else 0.
+    Index neighbourhood = 0;
+    /// Whether longer tables were cut, as new ones then should be.
+    bool crops = false;
 };
 
 /// An earlier file stays whole until the new one is.
@@ -82,7 +90,7 @@ void save(const std::filesystem::path& path, const Model& model, const ModelNote
         detail::refuse("io::save", "there are ", notes.channels,
                        " channels, but must be 1, or 3 that share the width");
     }
-    out.number("tubal_version", detail::model_version);
+    out.number("tubal_version", Index{1});
     out.text("kind", std::string(detail::ModelTraits<Model>::kind));
     out.text("scalar", std::string(detail::ModelTraits<Model>::scalar));
     const TransformSpec spec = spec_of(frame.transform);
@@ -97,11 +105,16 @@ void save(const std::filesystem::path& path, const Model& model, const ModelNote
     out.list<std::int64_t>("image_size", std::array{frame.height, width});
     out.number("channels", notes.channels);
     for (const auto& [name, is_set] :
-         {std::pair("resizes", notes.resizes), std::pair("frames_first", notes.frames_first)}) {
+         {std::pair("resizes", notes.resizes), std::pair("crops", notes.crops),
+          std::pair("frames_first", notes.frames_first)}) {
         if (is_set) {
             out.number(name, Index{1});
         }
     }
+    if (notes.neighbourhood > 0) {
+        out.number("neighbourhood", notes.neighbourhood);
+    }
+    detail::write_geometry(out, notes.geometry);
     if (!notes.source.empty()) {
         out.text("source", notes.source);
     }
@@ -127,28 +140,36 @@ public:
     explicit ModelFile(const std::filesystem::path& path) : ModelFile(path, read_arrays(path)) {}
 
     ModelFile(const std::filesystem::path& path, NamedArrays arrays)
-        : in_(path, std::move(arrays)) {
-        if (const Index version = in_.integer("tubal_version", 1, 1'000'000'000);
+        : state_(path, std::move(arrays)) {
+        if (const Index version = state_.integer("tubal_version", 1, 1'000'000'000);
             version > detail::model_version) {
             throw FileError(path, "is a model of format version ", version,
                             ", but this release of tubal reads up to version ",
                             detail::model_version);
         }
-        kind_ = in_.text("kind");
-        scalar_ = in_.text("scalar");
-        size_ = in_.integers("image_size", {2}, 1, Index{1} << 40);
-        probe_ = in_.reals("transform_probe", {width()});
-        in_.require(height() <= (Index{1} << 43) / width(), "image_size", "is too large");
+        kind_ = state_.text("kind");
+        if (kind_ == "compressed") { // Compressed reads the rest
+            return;
+        }
+        scalar_ = state_.text("scalar");
+        size_ = state_.integers("image_size", {2}, 1, Index{1} << 40);
+        probe_ = state_.reals("transform_probe", {width()});
+        state_.require(height() <= (Index{1} << 43) / width(), "image_size", "is too large");
         read_transform();
-        notes_.channels = in_.integer("channels", 1, 3);
-        in_.require(notes_.channels != 2 && width() % notes_.channels == 0, "channels",
-                    "does not suit the width");
-        notes_.source = in_.has("source") ? in_.text("source") : "";
-        notes_.resizes = in_.has("resizes") && in_.integer("resizes", 0, 1) == 1;
-        notes_.frames_first = in_.has("frames_first") && in_.integer("frames_first", 0, 1) == 1;
-        if (in_.has("named_labels")) {
-            const std::vector<int> labels = in_.labels("named_labels");
-            const std::vector<std::string> names = in_.texts("label_names", std::ssize(labels));
+        notes_.channels = state_.integer("channels", 1, 3);
+        state_.require(notes_.channels != 2 && width() % notes_.channels == 0, "channels",
+                       "does not suit the width");
+        notes_.source = state_.has("source") ? state_.text("source") : "";
+        notes_.resizes = state_.has("resizes") && state_.integer("resizes", 0, 1) == 1;
+        notes_.crops = state_.has("crops") && state_.integer("crops", 0, 1) == 1;
+        notes_.frames_first =
+            state_.has("frames_first") && state_.integer("frames_first", 0, 1) == 1;
+        notes_.neighbourhood =
+            state_.has("neighbourhood") ? state_.integer("neighbourhood", 1, 255) : 0;
+        notes_.geometry = detail::read_geometry(state_);
+        if (state_.has("named_labels")) {
+            const std::vector<int> labels = state_.labels("named_labels");
+            const std::vector<std::string> names = state_.texts("label_names", std::ssize(labels));
             for (std::size_t i = 0; i < labels.size(); ++i) {
                 notes_.label_names[labels[i]] = names[i];
             }
@@ -159,10 +180,10 @@ public:
         return std::ranges::count(file.names(), "tubal_version") > 0;
     }
 
-    const std::filesystem::path& path() const { return in_.path(); }
+    const std::filesystem::path& path() const { return state_.path(); }
 
-    /// "classifier", "projection", "nearest", "residual", "local", "svd", "accumulator" or
-    /// "class-accumulator".
+    /// "classifier", "projection", "nearest", "residual", "local", "svd", "accumulator",
+    /// "class-accumulator" or "compressed". Of the last, Compressed tells the rest.
     const std::string& kind() const { return kind_; }
     const std::string& scalar() const { return scalar_; }
     const TransformSpec& transform() const { return transform_; }
@@ -185,7 +206,7 @@ public:
                 throw FileError(path(),
                                 "was saved under another transform than the one that is given");
             }
-            Model model = detail::ModelArrays::read(in_, frame, std::type_identity<Model>());
+            Model model = detail::ModelArrays::read(state_, frame, std::type_identity<Model>());
             if (Labels* const labels = detail::ModelArrays::named_labels(model)) {
                 labels->take_names_of(Labels({}, notes_.label_names));
             }
@@ -196,10 +217,13 @@ public:
     template <Savable Model>
     Model load() const {
         using Transform = typename detail::ModelTraits<Model>::Transform;
+        expect("the kind", kind_, detail::ModelTraits<Model>::kind);
         return load<Model>(as_file_error([&] { return transform_of<Transform>(transform_); }));
     }
 
 private:
+    friend struct detail::Access;
+
     static NamedArrays read_arrays(const std::filesystem::path& path) {
         const NpzFile file(path);
         if (!is_model(file)) {
@@ -216,19 +240,19 @@ private:
     }
 
     void read_transform() {
-        transform_.name = in_.text("transform");
-        if (in_.has("transform_shape")) {
+        transform_.name = state_.text("transform");
+        if (state_.has("transform_shape")) {
             transform_.shape =
-                in_.integers("transform_shape", {detail::ArchiveReader::any}, 1, width());
+                state_.integers("transform_shape", {detail::ArchiveReader::any}, 1, width());
             double size = 1;
             for (const Index axis : transform_.shape) {
                 size *= static_cast<double>(axis);
             }
-            in_.require(size == static_cast<double>(width()), "transform_shape",
-                        "does not suit the width");
+            state_.require(size == static_cast<double>(width()), "transform_shape",
+                           "does not suit the width");
         }
-        if (in_.has("transform_matrix")) {
-            transform_.matrix = in_.reals("transform_matrix", {width(), width()});
+        if (state_.has("transform_matrix")) {
+            transform_.matrix = state_.reals("transform_matrix", {width(), width()});
         }
     }
 
@@ -249,11 +273,11 @@ private:
         }
     }
 
-    detail::ArchiveReader in_;
+    detail::ArchiveReader state_;
     std::string kind_;
     std::string scalar_;
     TransformSpec transform_;
-    std::vector<Index> size_;
+    std::vector<Index> size_{1, 1};
     std::vector<double> probe_;
     ModelNotes notes_;
 };

@@ -170,6 +170,21 @@ public:
         return to_tensor<Scalar>(std::move(slices), transform(), caller);
     }
 
+    /// height x dimension(): for each row of coefficients(), the unit vector of its slice, which
+    /// says what each row of an image counts for. The two rows of a complex coefficient have its
+    /// real and its imaginary part.
+    Matrix<Scalar> loadings() const {
+        Matrix<Scalar> result(height(), dimension());
+        Index j = 0;
+        for (const detail::Triplet& triplet : state_.triplets()) {
+            for_each_part(state_.basis()[triplet.slice].columns(triplet.place, 1),
+                          [&](const auto& part) {
+                              detail::copy(part, detail::view_of(result).columns(j++, 1));
+                          });
+        }
+        return result;
+    }
+
     /// For each row of coefficients(), its singular value as under an orthonormal transform.
     Vector<Scalar> singular_values() const {
         return for_each_row([&](double size) { return size / state_.centre().scale(); });

@@ -3,6 +3,7 @@
 // Bringing images to one size and one number of channels.
 
 #include <tubal/io/detail/formats/image.hpp>
+#include <tubal/io/file_names.hpp>
 #include <tubal/io/load_options.hpp>
 #include <tubal/kernel/vectors/arithmetic.hpp>
 
@@ -129,7 +130,8 @@ void write_conformed(const io::Array& stored, const ImageForm& form, To* out) {
                                      io::ImageSize wanted) {
     throw io::FileError(path, "has the size ", found.height, " x ", found.width,
                         ", but the images must be ", wanted.height, " x ", wanted.width,
-                        ". Set LoadOptions::other_size to skip or to resize");
+                        ". Set LoadOptions::other_size to skip or to resize",
+                        is_table_name(path) ? ", or to crop for series of unequal lengths" : "");
 }
 
 } // namespace tubal::inline TUBAL_BUILD::detail

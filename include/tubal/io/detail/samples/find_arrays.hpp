@@ -16,13 +16,14 @@
 
 namespace tubal::inline TUBAL_BUILD::detail {
 
-/// The only array that is more than a list.
-inline std::string find_images(const io::ArrayFile& file) {
+/// The only array that is more than a list, but for the one named `labels`.
+inline std::string find_images(const io::ArrayFile& file, const std::string& labels = {}) {
     constexpr std::array usual{"images", "data", "x", "fea"};
     std::vector<std::string> names;
     for (const auto& [name, header] : file.headers()) {
         const bool is_alone = file.headers().size() + file.unreadable().size() == 1;
-        if (is_alone || (!header.is_text() && !is_list(header))) {
+        if (is_alone ||
+            (!header.is_text() && !is_list(header) && (labels.empty() || name != labels))) {
             names.push_back(name);
         }
     }

@@ -1,9 +1,10 @@
 #pragma once
 
-// The image files under a folder. Link tubal::png and tubal::jpeg.
+// The image files under a folder, or if it has none, its tables of numbers. Link tubal::io.
 
 #include <tubal/io/detail/samples/conform.hpp>
 #include <tubal/io/detail/samples/data_paths.hpp>
+#include <tubal/io/detail/samples/number_table.hpp>
 #include <tubal/io/image_file.hpp>
 #include <tubal/io/labels.hpp>
 #include <tubal/io/skipped.hpp>
@@ -11,6 +12,7 @@
 #include <algorithm>
 #include <atomic>
 #include <iterator>
+#include <map>
 #include <optional>
 #include <set>
 #include <string>
@@ -24,17 +26,21 @@ public:
     /// `path` may also be one image.
     ImageFolder(const std::filesystem::path& path, const io::LoadOptions& options)
         : path_(path), folder_(is_directory(path) ? path : path.parent_path()),
-          other_size_(options.other_size) {
+          other_size_(options.other_size), keeps_scale_(options.keeps_scale) {
         if (is_directory(path)) {
             list("", {canonical(path)});
             sort_naturally(names_);
             sort_naturally(skipped_.other_format);
             sort_naturally(skipped_.not_images);
         } else {
-            names_.push_back(path.filename().string());
+            (io::is_image_file(path) ? names_ : skipped_.not_images)
+                .push_back(path.filename().string());
         }
         if (names_.empty()) {
-            throw io::FileError(path, "holds no PNG, JPEG, PGM or PPM image",
+            take_tables(options);
+        }
+        if (names_.empty()) {
+            throw io::FileError(path, "holds no image, and no table of numbers",
                                 skipped_.other_format.empty() ? "" : ". Convert its images to PNG");
         }
         form_ = {options.size ? *options.size : usual_size(), options.colour ? 3 : 1};
@@ -43,6 +49,7 @@ public:
         }
     }
 
+    bool has_tables() const { return !tables_.empty(); }
     const ImageForm& form() const { return form_; }
 
     /// Whether any of a few images has it.
@@ -77,6 +84,11 @@ public:
                                     : "has no label: it is in no subfolder. Move it, or give "
                                       "LoadOptions::label_of_name or LoadOptions::labels");
         }
+        if (has_tables() && !options.label_of_name &&
+            std::set(found.begin(), found.end()).size() == found.size()) {
+            throw io::FileError(path_, "has a folder for each subject, and so no labels. Give "
+                                       "LoadOptions::labels and LoadOptions::label_column");
+        }
         return labels_of_names(found);
     }
 
@@ -100,6 +112,11 @@ public:
 
     /// count x height x (width * channels): bytes if that loses nothing, and otherwise floats.
     io::Array read(Index first, Index count, Stage& stage) const {
+        if (has_tables()) {
+            return stacked<double>(first, count, stage, [&](Index j, double* out) {
+                write_conformed(image(j), form_, out);
+            });
+        }
         std::atomic<bool> fits = is_bytes(image(first));
         if (fits) {
             io::Array bytes =
@@ -184,18 +201,66 @@ private:
         }
     }
 
+    /// Reads those of the skipped files that are tables of numbers, and keeps them.
+    void take_tables(const io::LoadOptions& options) {
+        const std::vector<std::string> all = std::exchange(skipped_.not_images, {});
+        const std::filesystem::path labels = options.labels;
+        std::vector<std::optional<io::Array>> found(all.size());
+        parallel_for(std::ssize(all), Work::pass(100'000), [&](Index j) {
+            const std::filesystem::path file = folder_ / all[j];
+            const std::string name = file.filename();
+            if (is_table_name(file) && !name.starts_with('.') && name != labels.filename() &&
+                name.find(options.array) != std::string::npos) {
+                found[j] = number_table(file, read_whole(file));
+            }
+        });
+        for (std::size_t j = 0; j < all.size(); ++j) {
+            (found[j] ? names_ : skipped_.not_images).push_back(all[j]);
+            if (found[j]) {
+                tables_.emplace(all[j], *found[j]);
+            }
+        }
+    }
+
+    /// That of the shortest table, if they differ along one axis alone.
+    io::ImageSize common_size() const {
+        io::ImageSize least = size_of(stored(0));
+        io::ImageSize most = least;
+        for (const auto& [name, table] : tables_) {
+            least = {std::min(least.height, table.shape()[0]),
+                     std::min(least.width, table.shape()[1])};
+            most = {std::max(most.height, table.shape()[0]),
+                    std::max(most.width, table.shape()[1])};
+        }
+        if (least.height < most.height && least.width < most.width) {
+            throw io::FileError(path_, "has tables of ", least.height, " to ", most.height,
+                                " rows and ", least.width, " to ", most.width,
+                                " columns, but only one of the two may vary. Choose among them by "
+                                "name with LoadOptions::array");
+        }
+        return least;
+    }
+
+    io::Array stored(std::size_t j) const {
+        return has_tables() ? tables_.at(names_[j])
+                            : io::read_image(folder_ / names_[j], keeps_scale_);
+    }
+
     /// Of a few images, evenly spread.
     std::vector<std::vector<Index>> some_shapes() const {
         const std::size_t probes = std::min<std::size_t>(names_.size(), 15);
         std::vector<std::vector<Index>> shapes;
         for (std::size_t i = 0; i < probes; ++i) {
-            shapes.push_back(io::read_image(folder_ / names_[i * names_.size() / probes]).shape());
+            shapes.push_back(stored(i * names_.size() / probes).shape());
         }
         return shapes;
     }
 
     /// The commonest among those, so that an odd first image is the one that an error names.
     io::ImageSize usual_size() const {
+        if (has_tables() && other_size_ == io::OtherSize::crop) {
+            return common_size();
+        }
         std::vector<io::ImageSize> sizes;
         for (const std::vector<Index>& shape : some_shapes()) {
             sizes.push_back({shape[0], shape[1]});
@@ -207,7 +272,7 @@ private:
     void skip_other_sizes(const std::filesystem::path& path) {
         std::vector<char> fits(names_.size());
         parallel_for(std::ssize(names_), work(), [&](Index j) {
-            fits[j] = static_cast<char>(size_of(io::read_image(folder_ / names_[j])) == form_.size);
+            fits[j] = static_cast<char>(size_of(stored(j)) == form_.size);
         });
         const std::vector<std::string> all = std::exchange(names_, {});
         for (std::size_t j = 0; j < all.size(); ++j) {
@@ -222,7 +287,15 @@ private:
     Work work() const { return Work::pass(form_.values() + 20000); }
 
     io::Array image(Index j) const {
-        io::Array pixels = io::read_image(folder_ / names_[j]);
+        io::Array pixels = stored(j);
+        const auto [height, width] = size_of(pixels);
+        if (other_size_ == io::OtherSize::crop && height >= form_.size.height &&
+            width >= form_.size.width) {
+            return pixels
+                .arranged({form_.size.height, form_.size.width, pixels.shape()[2]},
+                          pixels.strides())
+                .dense();
+        }
         if (size_of(pixels) != form_.size && other_size_ != io::OtherSize::resize) {
             refuse_size(pixels.source(), size_of(pixels), form_.size);
         }
@@ -230,8 +303,8 @@ private:
     }
 
     bool is_bytes(const io::Array& pixels) const {
-        return io::bytes_of(pixels.header().type) == 1 && size_of(pixels) == form_.size &&
-               pixels.shape()[2] == form_.channels;
+        return std::holds_alternative<std::uint8_t>(pixels.header().type) &&
+               size_of(pixels) == form_.size && pixels.shape()[2] == form_.channels;
     }
 
     template <class T, class Write>
@@ -248,7 +321,9 @@ private:
     std::filesystem::path path_;
     std::filesystem::path folder_;
     io::OtherSize other_size_;
+    bool keeps_scale_;
     ImageForm form_{};
+    std::map<std::string, io::Array> tables_;
     std::vector<std::string> names_;
     io::Skipped skipped_;
 };

@@ -48,7 +48,9 @@ public:
     io::Array read(Index first, Index count) {
         const std::scoped_lock lock(guard_); // the next batch may be on its way
         const io::ArrayHeader& header = file_.headers().at(name_);
-        if (name_.empty() && !header.first_axis_fastest && layout_.is_count_first()) {
+        using enum io::ArrayFile::Format;
+        if ((file_.format() == idx || file_.format() == npy) && !header.first_axis_fastest &&
+            layout_.is_count_first()) {
             return conformed_stack(layout_.arrange(read_rows(header, first, count)), form_);
         }
         if (!whole_) {

@@ -17,7 +17,8 @@ namespace tubal::inline TUBAL_BUILD::detail {
 inline bool is_plain_heading(const std::string& name) { return lower_case(name) == "label"; }
 
 [[noreturn]] inline void refuse_columns(const std::filesystem::path& path) {
-    throw io::FileError(path, "has several columns, but none is headed \"label\"");
+    throw io::FileError(path, "has several columns, but none is headed \"label\". Name one with "
+                              "LoadOptions::label_column");
 }
 
 /// Where a table begins.

@@ -2,6 +2,7 @@
 
 // Labels from text: one on each line, or a column of a table.
 
+#include <tubal/io/detail/samples/headed_table.hpp>
 #include <tubal/io/detail/samples/label_table.hpp>
 #include <tubal/io/detail/samples/same_names.hpp>
 
@@ -18,6 +19,7 @@ namespace tubal::inline TUBAL_BUILD::detail {
 struct FileNames {
     std::vector<std::string> images;
     std::vector<std::string> unread; ///< which may be images in another format
+    bool are_tables = false; ///< one for each subject, whose name is its folder's or begins its own
 };
 
 class LabelText {
@@ -25,20 +27,20 @@ public:
     /// For `count` samples.
     LabelText(std::filesystem::path path, std::string_view text, Index count)
         : path_(std::move(path)), count_(count) {
-        text.remove_prefix(text.starts_with("\xEF\xBB\xBF") ? 3 : 0);
-        require_utf8(text);
-        if (lower_case(std::string(text.substr(0, 4))) ==
-            "sep=") { // Excel's; the cells show it too
-            text.remove_prefix(std::min(text.find_first_of("\r\n"), text.size()));
-        }
+        text = table_text(path_, text);
         const TableStart start = find_table(path_, text, count);
         first_row_ += start.lines_above;
         rows_ = CsvParser(path_, text.substr(start.offset), start.separator).rows();
     }
 
+    /// From the column under this heading.
+    LabelText(const HeadedTable& table, const std::string& heading, Index count)
+        : path_(table.path()), count_(count), rows_(table.rows()), first_row_(table.first_row()),
+          column_(table.column(heading)), has_heading_(true) {}
+
     /// Files are looked up if a column lists them.
     Labels labels(const FileNames& files) && {
-        const std::size_t column = take_heading();
+        const std::size_t column = column_ ? *column_ : take_heading();
         std::vector<std::string> cells;
         const std::vector<Index> rows = rows_of(files, column);
         for (const Index row : rows) {
@@ -64,17 +66,6 @@ public:
     }
 
 private:
-    void require_utf8(std::string_view text) const {
-        try {
-            if (std::filesystem::path(text).u32string().find(U'\0') == std::u32string::npos) {
-                return;
-            }
-        } catch (const std::system_error&) { // NOLINT(*-empty-catch): refused below
-        }
-        throw io::FileError(path_,
-                            "is not text in UTF-8. From a spreadsheet, save it as CSV UTF-8");
-    }
-
     /// "007" is a name.
     static bool is_number(const std::string& text) {
         const std::optional<double> value = parsed_number(text);
@@ -169,7 +160,7 @@ private:
             if (column == label_column) {
                 continue;
             }
-            const std::vector<Index> found = look_up(files.images, column);
+            const std::vector<Index> found = look_up(files.images, column, files.are_tables);
             const auto missing = std::ranges::find(found, -1);
             if (missing == found.end()) {
                 require_no_lost_label(files.unread, found, column, label_column);
@@ -180,6 +171,13 @@ private:
                 throw io::FileError(path_, "must have exactly one row for ",
                                     files.images[missing - found.begin()]);
             }
+        }
+        if (files.are_tables &&
+            std::ranges::any_of(rows_, [](const Row& row) { return row.size() > 1; })) {
+            throw io::FileError(
+                path_,
+                "has no column that names the subjects as their files or folders do, such as ",
+                files.images[0]);
         }
         return std::ssize(filled) == count_ || count_ == 0 ? filled : all;
     }
@@ -199,8 +197,10 @@ private:
         }
     }
 
-    /// By path, by that below its first folder, by file name, or by its stem; -1 if unclear.
-    std::vector<Index> look_up(const std::vector<std::string>& names, std::size_t column) const {
+    /// By path, by that below its first folder, by file name, by its stem, or by its subject; -1 if
+    /// unclear.
+    std::vector<Index> look_up(const std::vector<std::string>& names, std::size_t column,
+                               bool by_subject = false) const {
         std::map<std::string, Index> places;
         for (Index row = 0; row < std::ssize(rows_); ++row) {
             std::string key = composed(cell(row, column));
@@ -215,8 +215,13 @@ private:
             const std::filesystem::path name = composed(stored);
             const std::filesystem::path within = name.native().substr(name.native().find('/') + 1);
             Index row = -1;
-            for (const std::filesystem::path& key : {name.stem(), name.filename(), within, name}) {
-                row = places.contains(key.string()) ? places[key.string()] : row;
+            const std::string stem = name.stem();
+            const std::filesystem::path subject =
+                stem.substr(0, by_subject ? stem.find('_') : stem.size());
+            for (const std::filesystem::path& key :
+                 {by_subject ? name.parent_path().filename() : subject, subject, name.stem(),
+                  name.filename(), within, name}) {
+                row = !key.empty() && places.contains(key.string()) ? places[key.string()] : row;
             }
             found.push_back(row >= 0 && !is_taken[row] ? row : -1);
             if (row >= 0) {
@@ -230,6 +235,7 @@ private:
     Index count_;
     std::vector<Row> rows_;
     Index first_row_ = 1;
+    std::optional<std::size_t> column_;
     bool has_heading_ = false; ///< or begins with a file's name
 };
 

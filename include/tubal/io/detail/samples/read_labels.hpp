@@ -25,7 +25,7 @@ inline FoundLabels read_label_array(const io::ArrayFile& file, const std::string
 
 /// Text may come through a pipe.
 inline FoundLabels read_label_file(const std::filesystem::path& path, Index count,
-                                   const FileNames& files = {}) {
+                                   const FileNames& files = {}, const std::string& heading = {}) {
     using Format = io::ArrayFile::Format;
     if (io::has_extension(path, {".xlsx", ".xls", ".ods"})) {
         throw io::FileError(path, "is a workbook. Save its sheet as CSV UTF-8");
@@ -35,7 +35,9 @@ inline FoundLabels read_label_file(const std::filesystem::path& path, Index coun
         if (io::ArrayFile::format_of_bytes(text) != Format::unknown) {
             require_no_pipe(path);
         }
-        return {LabelText(path, text, count).labels(files)};
+        return {(heading.empty() ? LabelText(path, text, count)
+                                 : LabelText(HeadedTable(path, text, heading), heading, count))
+                    .labels(files)};
     }
     const io::ArrayFile file(path);
     return read_label_array(file, file.headers().size() == 1 && file.unreadable().empty()
@@ -43,13 +45,37 @@ inline FoundLabels read_label_file(const std::filesystem::path& path, Index coun
                                       : find_labels(file, count, std::nullopt));
 }
 
+/// From a table of one row, with this name, beside each of the files.
+inline Labels read_own_labels(const std::filesystem::path& folder,
+                              const std::vector<std::string>& files, const std::string& name,
+                              const std::string& heading) {
+    std::vector<std::string> cells;
+    const auto beside = [&](std::size_t j) { return (folder / files[j]).parent_path() / name; };
+    for (std::size_t j = 0; j < files.size(); ++j) {
+        const HeadedTable table(beside(j), read_whole(beside(j)), heading);
+        std::vector<Row> rows = table.rows();
+        std::erase(rows, Row());
+        if (rows.size() != 1 || means_missing(cells.emplace_back(plain_text(
+                                    HeadedTable::cell(rows[0], table.column(heading)))))) {
+            throw io::FileError(
+                table.path(), "must have one row under its headings, with a label under ", heading);
+        }
+    }
+    if (const auto slip = unify_spellings(cells)) {
+        throw io::FileError(beside(slip->place), "alone has the label \"", cells[slip->place],
+                            "\", where others have \"", slip->usual, "\". Spell them alike");
+    }
+    return labels_of_names(cells);
+}
+
 /// The labels for the images of an array file: in that file, or in another.
 class ArrayLabels {
 public:
     /// `given` is the name of an array or of a file, or empty.
-    ArrayLabels(const io::ArrayFile& file, std::string images, std::filesystem::path given)
+    ArrayLabels(const io::ArrayFile& file, std::string images, std::filesystem::path given,
+                std::string heading)
         : file_(&file), images_(std::move(images)), given_(std::move(given)),
-          is_inside_(given_.empty() || file.has(given_.string())) {
+          heading_(std::move(heading)), is_inside_(given_.empty() || file.has(given_.string())) {
         if (std::error_code error; !is_inside_ && !file.has("") && !exists(given_, error)) {
             throw io::FileError(given_, "is neither a file nor an array of ", file.path().string(),
                                 ", which holds ", file.listed());
@@ -64,7 +90,7 @@ public:
                                                            : given_.string());
         }
         if (!piped_) {
-            FoundLabels found = read_label_file(given_, count);
+            FoundLabels found = read_label_file(given_, count, {}, heading_);
             if (!is_pipe(given_)) {
                 return found;
             }
@@ -103,6 +129,7 @@ private:
     const io::ArrayFile* file_;
     std::string images_;
     std::filesystem::path given_;
+    std::string heading_;
     bool is_inside_;
     mutable std::optional<FoundLabels> piped_;
 };
