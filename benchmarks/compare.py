@@ -11,23 +11,14 @@ from pathlib import Path
 import chart
 import conditions
 import numpy as np
-from baselines.common import Job
+from baselines.common import Job, best_seconds
 from cases import CORE, CORE_TASKS, OTHERS, PAIRS, Case, fresh
 from commands import Command, time_commands
 from datasets import DataFolder
 from learning import compare_learning
 from restoring import compare_restoring
 from roofline import Machine
-
-
-def best_seconds(job: Job) -> float:
-    """The best of at least two runs and about a second: the rule of the C++ side."""
-    times: list[float] = []
-    while len(times) < 2 or (sum(times) < 1 and len(times) < 2000):
-        start = time.perf_counter()
-        job()
-        times.append(time.perf_counter() - start)
-    return min(times)
+from studies import compare_studies
 
 
 def best_of(jobs: list[Job]) -> list[float]:
@@ -130,6 +121,7 @@ def main() -> None:
     parser.add_argument("--commands", action="store_true", help="the subcommands of tubal")
     parser.add_argument("--learning", action="store_true", help="accuracy beside scikit-learn")
     parser.add_argument("--restoring", action="store_true", help="PSNR beside other methods")
+    parser.add_argument("--studies", action="store_true", help="compression and the readers")
     parser.add_argument("--builds", action="store_true", help="other flags against -march=native")
     parser.add_argument("--busy", action="store_true", help="beside other work, against one thread")
     parser.add_argument("--cores", action="store_true", help="simulated speed-ups on many cores")
@@ -139,8 +131,8 @@ def main() -> None:
     arguments = parser.parse_args()
     if arguments.data and not arguments.data.is_dir():
         parser.error(f"{arguments.data} is not a folder")
-    if arguments.restoring and not arguments.data:
-        parser.error("--restoring needs --data, with photos/kodak24/, cubes/ and traffic/")
+    if (arguments.restoring or arguments.studies) and not arguments.data:
+        parser.error("that needs --data, with photos/kodak24/, cubes/ and traffic/")
     build = arguments.build / "benchmarks"
 
     with tempfile.TemporaryDirectory() as scratch:
@@ -152,6 +144,8 @@ def main() -> None:
             return compare_learning(tubal, data, arguments.cases)
         if arguments.restoring:
             return compare_restoring(tubal, arguments.data, arguments.cases)
+        if arguments.studies:
+            return compare_studies(tubal, build / "benchmark", arguments.data)
         if arguments.builds:
             conditions.compile_times(Path(__file__).parents[1])
             names = fresh(arguments.seed) if arguments.fresh else CORE

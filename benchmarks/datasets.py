@@ -24,6 +24,12 @@ SHAPES = {
 REPEATS = {"400MB": 510_000, "4GB": 5_100_000}
 
 
+def largest_array(path: Path) -> np.ndarray:
+    return max(
+        (x for x in scipy.io.loadmat(path).values() if isinstance(x, np.ndarray)), key=np.size
+    )
+
+
 def shape_of(name: str) -> tuple[int, ...] | None:
     """A name such as set700x20x30 is a seeded set, whose last seventh is for testing."""
     if name.startswith("set"):

@@ -116,6 +116,12 @@ Job learning_job(const Case& c) {
             keep(tubal::hosvd_features(set.images(), rank));
         };
     }
+    if (c.task == "read") { // one file, as it is stored
+        return [path] {
+            keep(path.extension() == ".bmp" ? tubal::io::read_bmp(path)
+                                            : tubal::io::ArrayFile(path).read(""));
+        };
+    }
     if (c.task == "load") {
         return [path] { keep(tubal::io::load_samples(path)); };
     }

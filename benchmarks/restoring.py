@@ -5,9 +5,9 @@ from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
-import scipy.io
 from baselines import pictures
 from commands import Command, Run
+from datasets import largest_array
 from PIL import Image, ImageDraw, ImageFont
 from scipy.ndimage import median_filter
 
@@ -24,9 +24,8 @@ def restored(tubal: Command, name: str, a: np.ndarray, *options: str) -> tuple[n
     return found if a.shape[2] == 3 else np.moveaxis(found, 0, 2), run
 
 
-def largest_array(path: Path) -> np.ndarray:
-    arrays = (x for x in scipy.io.loadmat(path).values() if isinstance(x, np.ndarray))
-    values = max(arrays, key=np.size).astype(np.float32)
+def scaled_array(path: Path) -> np.ndarray:
+    values = largest_array(path).astype(np.float32)
     return values / values.max()
 
 
@@ -97,7 +96,7 @@ def fill_cubes(tubal: Command, source: Path, hall: np.ndarray, jasper: np.ndarra
         fill_cube(tubal, f"{name}, dead columns", a, col % 31 != 20)
         fill_cube(tubal, f"{name}, some dead columns", a, (col // 3 != 20) | (plane > 14))
     for name in ("birmingham", "hangzhou"):
-        a = largest_array(source / f"traffic/{name}.mat")
+        a = scaled_array(source / f"traffic/{name}.mat")
         a[a == 0] = np.nan
         for kind, shape in (("entries", a.shape), ("days", (*a.shape[:2], 1))):
             fill_cube(tubal, f"{name}, 70% of {kind}", a, (random.random(shape) < 0.7) & (a > 0))
@@ -158,8 +157,8 @@ def compare_restoring(tubal: Command, source: Path, parts: list[str]) -> None:
     """`parts` are any of photos, cubes, noise, background and large; by default all."""
     files = sorted((source / "photos/kodak24").iterdir())
     photos = [np.array(Image.open(path).convert("RGB"), np.float32) / 255 for path in files]
-    hall = largest_array(source / "cubes/hall.mat")
-    jasper = largest_array(source / "cubes/jasperRidge2_R198.mat").T.reshape(100, 100, -1)
+    hall = scaled_array(source / "cubes/hall.mat")
+    jasper = scaled_array(source / "cubes/jasperRidge2_R198.mat").T.reshape(100, 100, -1)
     if "photos" in parts or not parts:
         fill_photographs(tubal, photos[1::3])
     if "cubes" in parts or not parts:

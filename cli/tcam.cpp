@@ -125,7 +125,9 @@ void report(const Arguments& arguments, const LongTable& table,
     if (table.missed_visits + table.missing_values > 0) {
         std::cerr << "Filled in " << counted(table.missed_visits, "missed visit") << " and "
                   << counted(table.missing_values, "empty cell")
-                  << ", linearly between each subject's own visits\n";
+                  << ", linearly between each subject's own visits"
+                  << (table.missed_visits > 0 ? ". Those who missed one: " : "")
+                  << some_of(table.incomplete_subjects) << '\n';
     }
     std::cerr << counted(shares.size(), "component") << ", with " << percent(shares.sum())
               << " of the variance; the first has " << percent(shares[0]) << '\n';

@@ -86,7 +86,7 @@ python_with() {
   touch "$folder/.complete"
 }
 
-scientific_packages=(numpy scipy scikit-learn scikit-image threadpoolctl pillow)
+scientific_packages=(numpy scipy scikit-learn scikit-image threadpoolctl pillow tifffile imagecodecs nibabel)
 
 # Sets $python to the user's $PYTHON, or else to one with what the comparisons need.
 scientific_python() {

@@ -1,6 +1,7 @@
 """Threads and transforms. A tensor is n3 x n2 x n1 in C order: the same bytes as tubal::Tensor."""
 
 import os
+import time
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
@@ -14,6 +15,16 @@ CORES = len(os.sched_getaffinity(0))
 POOL = ThreadPoolExecutor(CORES)
 BLAS = ThreadpoolController()
 Job = Callable[[], object]
+
+
+def best_seconds(job: Job) -> float:
+    """The best of at least two runs and about a second: the rule of the C++ side."""
+    times: list[float] = []
+    while len(times) < 2 or (sum(times) < 1 and len(times) < 2000):
+        start = time.perf_counter()
+        job()
+        times.append(time.perf_counter() - start)
+    return min(times)
 
 
 def threaded(function: Callable, *items: Iterable) -> list:

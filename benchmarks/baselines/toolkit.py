@@ -51,7 +51,9 @@ def complex_jobs(task: str, kind: str, *tensors: np.ndarray) -> list[Job]:
         return done.view(x.dtype)
 
     def solve(*x: np.ndarray) -> tuple:
-        return (x[1] @ x[0],) if task == "product" else np.linalg.svd(x[0], full_matrices=False)[::2]
+        return (
+            (x[1] @ x[0],) if task == "product" else np.linalg.svd(x[0], full_matrices=False)[::2]
+        )
 
     def job(route: str, workers: int, is_split: bool) -> list:
         spectra = [along(x, route, False, workers) for x in tensors]

@@ -2,6 +2,8 @@
 
 #include "given.hpp"
 
+#include "../support/studies.hpp"
+
 #include <tubal/io/load.hpp>
 
 #include <string>
@@ -35,6 +37,7 @@ io::SampleSet with_files(io::SampleSet set) {
     for (const char* const name : {"scratched.png", "scratches.png", "noisy.png"}) {
         io::write_png(name, io::Array(bytes_of(set), {28, 28}));
     }
+    testing::write_studies();
     return set;
 }
 

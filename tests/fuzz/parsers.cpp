@@ -1,7 +1,9 @@
 // The libFuzzer targets: each parser of ours, and model loading. $TUBAL_FUZZ chooses one, and
 // tests/fuzz/run builds and runs them.
 
+#include <tubal/io/compressed.hpp>
 #include <tubal/io/load.hpp>
+#include <tubal/io/long_table.hpp>
 #include <tubal/io/model.hpp>
 
 #include <cstdlib>
@@ -57,6 +59,12 @@ io::NamedArrays arrays_in(std::string_view bytes) {
 void use_model(std::string_view bytes) {
     using Any = io::AnyTransform;
     const io::ModelFile file("input", arrays_in(bytes));
+    if (file.kind() == "compressed") {
+        if (const io::Compressed all(file); std::ranges::max(all.shape()) < 100) {
+            all.expand();
+        }
+        return;
+    }
     if (file.height() * file.width() > 4096) {
         return;
     }
@@ -91,6 +99,16 @@ void parse(std::string_view target, std::string_view bytes) {
         use_model(bytes);
     } else if (target == "pnm") {
         detail::PnmParser("input", bytes).parse();
+    } else if (target == "bmp") {
+        detail::BmpParser("input", bytes).parse();
+    } else if (target == "gif") {
+        detail::GifDecoder("input", bytes).decode();
+    } else if (target == "nifti") {
+        detail::read_nifti_from(reader);
+    } else if (target == "table") {
+        detail::number_table("input", bytes);
+    } else if (target == "visits") {
+        const detail::LongTableReader table("input", bytes, {"s", "t", "g"});
     } else if (target == "idx") {
         use_array(reader.read_array(detail::read_idx_header(reader)));
     } else if (target == "npy") {

@@ -1,5 +1,7 @@
-// Writes the inputs of tests/scripts/untidy_test.sh, or with two images prints the PSNR between
-// them, in tenths of a decibel.
+// Writes the inputs of tests/scripts/untidy_test.sh and studies_test.sh, or with two images prints
+// the PSNR between them, in tenths of a decibel.
+
+#include "../support/studies.hpp"
 
 #include <tubal/core/random.hpp>
 #include <tubal/io/image_file.hpp>
@@ -59,6 +61,7 @@ void write_inputs() {
 int main(int argc, char** argv) {
     if (argc < 3) {
         write_inputs();
+        testing::write_studies();
         return 0;
     }
     const std::vector<double> a = tubal::io::read_image(argv[1]).values();

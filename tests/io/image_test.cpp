@@ -51,7 +51,7 @@ TEST_CASE("every depth of PGM lands on the scale of 255") {
 }
 
 TEST_CASE("a bad PGM file is refused with its cause") {
-    CHECK_FAILS(FileError, "a.pgm: is a GIF image", pixels_of("GIF89a"));
+    CHECK_FAILS(FileError, "a.pgm: is a WebP image", pixels_of("RIFF....WEBP"));
     CHECK_FAILS(FileError, "a.pgm: is not a", pixels_of("Plain text"));
     CHECK_FAILS(FileError, "is cut short", pixels_of("P5 2 2 255\nabc"));
     CHECK_FAILS(FileError, "but the limit is 268435456",

@@ -97,15 +97,15 @@ TEST_CASE("folders that are named by numbers have those labels") {
 
 TEST_CASE("images in another format are counted apart, and a class of them is refused") {
     const ScratchFolder folder;
-    CHECK_FAILS(FileError, "holds no PNG", load_samples(folder.path()));
+    CHECK_FAILS(FileError, "holds no image", load_samples(folder.path()));
     folder.write("a/1.pgm", "P2 1 1 255 0");
-    folder.write("a/2.TIF", "");
-    CHECK(load_samples(folder.path()).skipped().other_format == Names{"a/2.TIF"});
+    folder.write("a/2.HEIC", "");
+    CHECK(load_samples(folder.path()).skipped().other_format == Names{"a/2.HEIC"});
     CHECK_FAILS(
         FileError, "holds no image of 2 x 2",
         load_samples(folder.path(), {.size = ImageSize{2, 2}, .other_size = OtherSize::skip}));
-    folder.write("b/1.bmp", "");
-    CHECK_FAILS(FileError, "1.bmp: is in a format that tubal does not read",
+    folder.write("b/1.webp", "");
+    CHECK_FAILS(FileError, "1.webp: is in a format that tubal does not read",
                 load_samples(folder.path()).labels());
 }
 

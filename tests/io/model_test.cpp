@@ -152,9 +152,9 @@ TEST_CASE("a file that is not the model asked for is refused") {
     CHECK_FAILS(FileError, "the transform custom, not fft", tubal::io::load<SavedProjection>(path));
     CHECK_FAILS(FileError, "the kind projection, not local", tubal::io::load<SavedLocal>(path));
 
-    const std::int64_t later = 2;
+    const std::int64_t later = 3;
     tubal::io::write_npz(path, {{"tubal_version", {&later, {}}}});
-    CHECK_FAILS(FileError, "m: is a model of format version 2", ModelFile(path));
+    CHECK_FAILS(FileError, "m: is a model of format version 3", ModelFile(path));
     tubal::io::write_npz(path, {{"x", {&later, {}}}});
     CHECK_FAILS(FileError, "m: is not a model", ModelFile(path));
 }

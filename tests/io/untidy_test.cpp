@@ -86,7 +86,8 @@ TEST_CASE("images that cannot be read are not passed over for another array") {
     write_variables(path, {views(), mat_matrix("y", 6, 1, small.classes)});
     CHECK_FAILS(FileError, "views holds a cell array", load_samples(path));
     write_variables(path, {views(), mat_matrix("mask", 6, 4, small.pixels)});
-    CHECK_FAILS(FileError, "mask (6 x 4), views (unreadable: a cell array). Choose",
+    CHECK_FAILS(FileError,
+                "mask (6 x 4), views (a cell array. Name one within it: views{1}). Choose",
                 load_samples(path));
     CHECK(load_samples(path, {.array = "mask"}).count() == 6);
     write_variables(path, {mat_cell("notes", {mat_matrix(nullptr, 1, 1, {7})}),

@@ -42,8 +42,8 @@ check_compress() {
   "$tubal" compress noise.npy -o small.npz
   (($(wc -c <small.npz) < $(wc -c <noise.npy))) || fail "the file grew"
   prints "Kept in 0\.2 times" "$tubal" compress deep.npy --transform learned --rank 1 -o small.npz
-  refuses "would grow" "$tubal" compress deep.npy --transform learned -o never.npz
-  [[ ! -e never.npz ]] || fail "a refusal left a file"
+  prints "the transform learned" "$tubal" compress deep.npy --transform learned -o small.npz
+  (($(wc -c <small.npz) < $(wc -c <deep.npy))) || fail "the file grew"
 }
 
 check_pipes() {

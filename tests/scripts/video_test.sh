@@ -49,7 +49,7 @@ prints "^array: 5 x 6 x 3 float64" "$tubal" info out.npy
 "$tubal" compress still --energy 1 -o colour.npz
 "$tubal" expand colour.npz -o again
 cmp still/frame-00000.png again/frame-00005.png
-prints "relative error" "$tubal" compress frames --grey --transform learned -o learned.npz
+prints "relative error" "$tubal" compress frames --grey --transform learned --energy 0.999 -o learned.npz
 prints "^transform: orthogonal-matrix" "$tubal" info learned.npz
 
 # A video comes back in the order in which it was stored, and values from 0 to 1 fill the PNG's scale.
@@ -63,11 +63,11 @@ done
 prints "--count-axis last" "$tubal" expand scene.npz -o back.npy
 prints "40 frames of 72 x 96" "$tubal" compress back.npy --count-axis last -o scene.npz
 prints "^192 lateral slices" "$tubal" update scene.npz back.npy
-prints "To save room" "$tubal" compress frames -o small.npz
+prints "To save room" "$tubal" compress frames --energy 1 -o small.npz
 fashion=/usr/share/datasets/fashion-mnist/t10k-images-idx3-ubyte.gz
-if [[ -e $fashion ]]; then # 99% of its energy would take more room than it does
+if [[ -e $fashion ]]; then # unrelated pictures
   { printf '\0\0\10\3\0\0\0\144\0\0\0\34\0\0\0\34' && zcat $fashion | tail -c 78400; } >clothes.idx
-  prints "relative error of 0\.2" "$tubal" compress clothes.idx -o small.npz
+  prints "relative error of 0\.0(29|3$)" "$tubal" compress clothes.idx -o small.npz
   (($(wc -c <small.npz) < 78400)) || fail "the file grew"
 fi
 mkdir dim

@@ -24,8 +24,8 @@ public:
         if (!bytes.starts_with("BM") || (!is_old && header < 40)) {
             fail("is not a BMP file of a version that tubal reads");
         }
-        width_ = is_old ? number(18, 2) : static_cast<std::int32_t>(number(18, 4));
-        const Index rows = is_old ? number(20, 2) : static_cast<std::int32_t>(number(22, 4));
+        width_ = is_old ? Index{number(18, 2)} : static_cast<std::int32_t>(number(18, 4));
+        const Index rows = is_old ? Index{number(20, 2)} : static_cast<std::int32_t>(number(22, 4));
         height_ = std::abs(rows);
         is_bottom_up_ = rows > 0;
         bits_ = number(is_old ? 24 : 28, 2);

@@ -17,7 +17,7 @@
 namespace tubal::inline TUBAL_BUILD {
 namespace detail {
 
-/// Draws each frame over those before, as a browser does. What stays transparent is white.
+/// Draws each frame over those before. What stays transparent is white.
 class GifDecoder {
 public:
     GifDecoder(const std::filesystem::path& path, std::string_view bytes)
@@ -72,6 +72,8 @@ private:
     struct Close {
         void operator()(GifFileType* gif) const { DGifCloseFile(gif, nullptr); }
     };
+
+    static bool is_grey(const Colour& c) { return c.Red == c.Green && c.Red == c.Blue; }
 
     static int on_read(GifFileType* gif, GifByteType* target, int size) {
         std::string_view& rest = static_cast<GifDecoder*>(gif->UserData)->rest_;
@@ -140,17 +142,21 @@ private:
                 Colour* const line = &drawn[((frame.Top + row) * width_) + frame.Left];
                 for (Index j = 0; j < frame.Width; ++j, ++next) {
                     line[j] = *next == control_.TransparentColor ? line[j] : palette[*next];
-                    is_grey_ =
-                        is_grey_ && line[j].Red == line[j].Green && line[j].Red == line[j].Blue;
+                    is_grey_ = is_grey_ && is_grey(line[j]);
                 }
             }
         }
         if (control_.DisposalMode != DISPOSE_PREVIOUS) {
             canvas_ = drawn;
         }
+        const Colour background = control_.TransparentColor == NO_TRANSPARENT_COLOR
+                                      ? palette[gif_->SBackGroundColor]
+                                      : white;
         for (Index row = 0; control_.DisposalMode == DISPOSE_BACKGROUND && row < frame.Height;
              ++row) {
-            std::fill_n(&canvas_[((frame.Top + row) * width_) + frame.Left], frame.Width, white);
+            std::fill_n(&canvas_[((frame.Top + row) * width_) + frame.Left], frame.Width,
+                        background);
+            is_grey_ = is_grey_ && is_grey(background);
         }
         frames_.push_back(std::move(drawn));
         control_ = plain;

@@ -32,9 +32,10 @@ struct LongTable {
     std::vector<double> times = {};             ///< ascending
     std::vector<std::string> text_columns = {}; ///< which were left out
     std::vector<std::string> fixed_features =
-        {};                   ///< that differ only between subjects, as an age does
-    Index missed_visits = 0;  ///< rows that were filled in
-    Index missing_values = 0; ///< cells of the other rows that were
+        {}; ///< that differ only between subjects, as an age does
+    std::vector<std::string> incomplete_subjects = {}; ///< who missed a visit
+    Index missed_visits = 0;                           ///< rows that were filled in
+    Index missing_values = 0;                          ///< cells of the other rows that were
 };
 
 } // namespace io
@@ -52,9 +53,13 @@ public:
             fail("cannot have its subjects and its times in one column");
         }
         for (const Row& row : table_.rows()) {
-            // A spreadsheet may have notes under its table, and pasted tables repeat their
-            // headings.
-            if (row != table_.headings() &&
+            // A spreadsheet may have units above its numbers and notes below, and pasted tables
+            // repeat their headings.
+            const bool has_units =
+                rows_.empty() && std::ranges::none_of(row, [&](const std::string& x) {
+                    return number_(x).has_value();
+                });
+            if (!has_units && row != table_.headings() &&
                 std::ranges::count_if(row, [](const std::string& x) { return !x.empty(); }) > 1) {
                 rows_.push_back(&row);
             }
@@ -87,7 +92,10 @@ private:
     std::vector<std::string> names_in(std::size_t column) const {
         std::vector<std::string> names;
         for (Index r = 0; r < std::ssize(rows_); ++r) {
-            if (names.emplace_back(plain_text(cell(r, column))).empty()) {
+            const std::string& name = names.emplace_back(plain_text(cell(r, column)));
+            if (name.empty() ||
+                (column == subject_ &&
+                 (means_missing(name) || (name.starts_with('#') && name.ends_with('!'))))) {
                 fail("row ", line(r), " has no ", table_.headings()[column]);
             }
         }
@@ -148,6 +156,15 @@ private:
             if (const auto [first, is_new] = seen.emplace(places_.back(), r); !is_new) {
                 fail("rows ", line(first->second), " and ", line(r), " are both of subject ",
                      cell(r, subject_), " at time ", times[r], ", but a visit must have one row");
+            }
+        }
+        std::vector<std::size_t> counts(result.subjects.size());
+        for (const auto& [subject, time] : places_) {
+            ++counts[subject];
+        }
+        for (std::size_t j = 0; j < counts.size(); ++j) {
+            if (counts[j] < result.times.size()) {
+                result.incomplete_subjects.push_back(result.subjects[j]);
             }
         }
         const Index visits = std::ssize(result.subjects) * std::ssize(result.times);

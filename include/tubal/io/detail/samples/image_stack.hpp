@@ -47,7 +47,7 @@ public:
 
     io::Array read(Index first, Index count) {
         const std::scoped_lock lock(guard_); // the next batch may be on its way
-        const io::ArrayHeader& header = file_.headers().at(name_);
+        const io::ArrayHeader& header = file_.header(name_);
         using enum io::ArrayFile::Format;
         if ((file_.format() == idx || file_.format() == npy) && !header.first_axis_fastest &&
             layout_.is_count_first()) {

@@ -39,27 +39,44 @@ inline bool counts_up(const Row& cells) {
 /// mostly numbers, in at least two rows and two columns.
 inline std::optional<io::Array> number_table(const std::filesystem::path& path,
                                              std::string_view text) {
-    if (3 * std::ranges::count_if(text, [](char c) { return (c >= '0' && c <= '9') || c == '.'; }) <
-        std::ssize(text)) {
+    const auto count_between = [&](char first, char last) {
+        return std::ranges::count_if(text, [=](char c) { return c >= first && c <= last; });
+    };
+    if (8 * count_between('0', '9') <= count_between('a', 'z')) { // prose, in whatever encoding
         return std::nullopt;
     }
     const std::vector<Row> all = rows_of_numbers(path, table_text(path, text));
     const TableNumbers number(all);
     const auto is_number = [&](const std::string& cell) { return number(cell).has_value(); };
+    const auto is_mostly_numbers = [&](const Row& row) {
+        return row.size() > 1 &&
+               2 * std::count_if(row.begin() + 1, row.end(), is_number) >= std::ssize(row) - 1;
+    };
+    const auto is_note = [&](const Row& row) {
+        return row.empty() || row[0] == "#" || row[0].starts_with("# ") ||
+               (row[0].starts_with('#') && !is_mostly_numbers(row));
+    };
     const auto is_data = [&](const Row& row) {
-        return row.size() > 1 && !row[0].empty() && !row[0].starts_with('#') &&
-               2 * std::count_if(row.begin() + 1, row.end(), is_number) >= std::ssize(row) - 1 &&
-               !counts_up(row) && (is_number(row[0]) || !counts_up({row.begin() + 1, row.end()}));
+        return !is_note(row) && is_mostly_numbers(row) && !counts_up(row) &&
+               (is_number(row[0]) || !counts_up({row.begin() + 1, row.end()}));
     };
     std::vector<const Row*> rows;
     Row firsts;
     for (auto row = std::ranges::find_if(all, is_data); row != all.end(); ++row) {
-        if (!row->empty() && !row->front().starts_with('#')) {
+        if (!is_note(*row)) {
             rows.push_back(&*row);
             firsts.push_back(row->front());
         }
     }
-    const Index skipped = counts_up(firsts) || std::ranges::none_of(firsts, is_number) ? 1 : 0;
+    const auto are_names = [&](const Row& cells) {
+        return counts_up(cells) || std::ranges::none_of(cells, is_number);
+    };
+    if (rows.size() > 2 && firsts[0].empty() &&
+        are_names({firsts.begin() + 1, firsts.end()})) { // the times, as headings
+        rows.erase(rows.begin());
+        firsts.erase(firsts.begin());
+    }
+    const Index skipped = are_names(firsts) ? 1 : 0;
     const Index width = rows.size() < 2 ? 0 : std::ssize(*rows[0]) - skipped;
     if (width < 2 ||
         2 * std::ranges::count_if(

@@ -42,10 +42,11 @@ public:
         const auto needs_point = [](const std::string& cell) {
             return parsed(cell, '.') && !parsed(cell, ',');
         };
-        if (has_decimal_comma_ ||
-            (!doubtful_.empty() && std::ranges::any_of(rows, [&](const Row& row) {
-                return std::ranges::any_of(row, needs_point);
-            }))) {
+        has_decimal_point_ = (has_decimal_comma_ || !doubtful_.empty()) &&
+                             std::ranges::any_of(rows, [&](const Row& row) {
+                                 return std::ranges::any_of(row, needs_point);
+                             });
+        if (has_decimal_comma_ != has_decimal_point_) {
             doubtful_.clear();
         }
     }
@@ -60,7 +61,8 @@ public:
     }
 
     std::optional<double> operator()(const std::string& cell) const {
-        if (const auto value = has_decimal_comma_ ? std::nullopt : parsed_number(cell)) {
+        if (const auto value =
+                has_decimal_comma_ && !has_decimal_point_ ? std::nullopt : parsed_number(cell)) {
             return value;
         }
         return parsed(cell, has_decimal_comma_ ? ',' : '.');
@@ -93,6 +95,7 @@ private:
     }
 
     bool has_decimal_comma_ = false;
+    bool has_decimal_point_ = false; ///< looked for only where there are commas
     std::string doubtful_;
 };
 
