@@ -21,7 +21,7 @@ def zfp_size(values: np.ndarray, error: float) -> tuple[int, float]:
     """At the loosest tolerance that keeps to the error: ZFP has only powers of two."""
     a = np.ascontiguousarray(values, np.float32)
     for power in range(16, -16, -1):
-        coded = imagecodecs.zfp_encode(a, mode="a", level=2.0**power)
+        coded = imagecodecs.zfp_encode(a, mode="fixed_accuracy", level=2.0**power)
         found = float(np.linalg.norm(imagecodecs.zfp_decode(coded) - a) / np.linalg.norm(a))
         if found <= error:
             break

@@ -160,6 +160,6 @@ def pca_size(values: np.ndarray, error: float) -> int:
             )
 
         step = largest_step(np.sqrt(12 * room[rank - 1] / scores.size), 0.004, spent)
-        planes = np.round(scores / step).astype("i2").view("u1").reshape(-1, 2).T
+        planes = np.round(scores / step).astype("i2").ravel().view("u1").reshape(-1, 2).T
         sizes.append(deflated_size(planes) + 2 * (vh[:rank].size + mean.size))
     return min(sizes)

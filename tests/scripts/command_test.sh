@@ -87,14 +87,14 @@ one_line() {
 head -c 500 model.npz >cut.npz
 one_line "^tubal: cut.npz: .*cut short" "$tubal" predict cut.npz 'my data'
 one_line "^tubal: pca.npz: .*not a classifier" "$tubal" predict pca.npz 'my data'
-one_line "^tubal: out.csv: is not an image" "$tubal" fit out.csv -o model.npz
+one_line "^tubal: out.csv: holds no image, and no table of numbers" "$tubal" fit out.csv -o model.npz
 one_line "has no label" "$tubal" fit frames -o model.npz
 one_line "^tubal: the rank is 9, but must be from 1 to 3" "$tubal" fit 'my data' -o model.npz --method nearest -k 9
 one_line "model.npz is an input" "$tubal" predict model.npz 'my data' -o model.npz
 one_line "needs --clusters" "$tubal" cluster 'my data' --method two-sided
 one_line "gives no probabilities" "$tubal" predict model.npz 'my data' --confidence
 one_line "--mirror does not apply" "$tubal" fit 'my data' -o model.npz --method local --no-mirror
-one_line "must end in .npy" "$tubal" features model.npz 'my data' -o features.csv
+one_line "should end in .csv" "$tubal" features model.npz 'my data' -o features.png
 one_line "no names for a pattern" "$tubal" fit cube.npy -o model.npz --pattern '(.)'
 one_line "would hold text" "$tubal" predict model.npz frames -o out.npy
 one_line "holds a compressed video" "$tubal" reconstruct cube.npz frames -o out.png

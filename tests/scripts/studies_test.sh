@@ -10,7 +10,7 @@ prints "Filled in 1 missed visit" "$tubal" tcam visits.csv --subject Participant
 awk -F, '$1 == "taxon_3" { found = $2 > 0.99 } END { exit !found }' tcam/loadings.csv || fail "taxon_3 does not lead"
 awk -F, 'NR > 1 { wrong += ($2 == "control") != ($3 < 0) } END { exit wrong || NR != 13 }' tcam/scores.csv || fail "the scores mix the groups"
 prints "^'=taxon_4," cat tcam/loadings.csv
-prints '^1,[0-9.]+,0\.[89]' cat tcam/variance.csv
+prints '^1,[0-9.]+,0\.(6[5-9]|7[0-2])' cat tcam/variance.csv # the mean of the course 0, 2, 3, 3.9 has 70% of its energy
 python3 -c 'import sys, xml.dom.minidom as d; sys.exit(len(d.parse("tcam/scores.svg").getElementsByTagName("circle")) != 14)'
 refuses 'no column headed "Week"' "$tubal" tcam visits.csv --subject Participant --time Week -o never
 [[ ! -e never ]] || fail "a refusal left a folder"

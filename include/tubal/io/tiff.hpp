@@ -14,6 +14,7 @@
 #include <cstdint>
 #include <cstring>
 #include <iomanip>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -29,6 +30,7 @@ struct TiffPage {
     Index bits;
     int format;
     int photometric;
+    std::uint64_t raw_start; ///< where its values lie just as in memory, or 0
 
     explicit TiffPage(const TiffFile& file)
         : offset(TIFFCurrentDirOffset(file.get())),
@@ -37,7 +39,8 @@ struct TiffPage {
           samples(file.field<std::uint16_t>(TIFFTAG_SAMPLESPERPIXEL)),
           bits(file.field<std::uint16_t>(TIFFTAG_BITSPERSAMPLE)),
           format(file.field<std::uint16_t>(TIFFTAG_SAMPLEFORMAT)),
-          photometric(file.field<std::uint16_t>(TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISBLACK)) {}
+          photometric(file.field<std::uint16_t>(TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISBLACK)),
+          raw_start(is_plain() ? file.raw_start() : 0) {}
 
     bool is_grey() const { return photometric <= PHOTOMETRIC_MINISBLACK; }
 
@@ -184,19 +187,22 @@ public:
     io::Array read() const {
         const Index each = header_.bytes(file_.path()) / std::ssize(pages_);
         Buffer<std::byte> bytes = room_for(file_.path(), header_.bytes(file_.path()));
-        const auto read_pages = [&](const TiffFile& file, Index first, Index count) {
-            for (Index k = first; k < first + count; ++k) {
-                const TiffPage& page = pages_[k];
-                file.require(TIFFCurrentDirOffset(file.get()) == page.offset ||
-                             TIFFSetSubDirectory(file.get(), page.offset) != 0);
-                page.is_plain() ? page.read_plain(file, bytes.data() + (k * each))
-                                : page.read_converted(file, bytes.data() + (k * each));
-            }
-        };
         parallel_ranges(std::ssize(pages_), divide_up(1 << 21, each), Work::pass(each),
                         [&](Index first, Index count) {
-                            first == 0 ? read_pages(file_, first, count)
-                                       : read_pages(TiffFile(file_.path()), first, count);
+                            std::optional<TiffFile> own;
+                            for (Index k = first; k < first + count; ++k) {
+                                const TiffPage& page = pages_[k];
+                                std::byte* const out = bytes.data() + (k * each);
+                                if (page.raw_start == 0 ||
+                                    pread(TIFFFileno(file_.get()), out, each,
+                                          static_cast<off_t>(page.raw_start)) != each) {
+                                    const TiffFile& file = own ? *own : own.emplace(file_.path());
+                                    file.require(TIFFCurrentDirOffset(file.get()) == page.offset ||
+                                                 TIFFSetSubDirectory(file.get(), page.offset) != 0);
+                                    page.is_plain() ? page.read_plain(file, out)
+                                                    : page.read_converted(file, out);
+                                }
+                            }
                         });
         return {file_.path(), header_, std::move(bytes)};
     }

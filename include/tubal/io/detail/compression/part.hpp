@@ -10,6 +10,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <mutex>
 #include <optional>
 #include <string>
 
@@ -56,30 +57,38 @@ inline std::pair<Triplets, double> best_triplets(const Tensor<>& a, Index channe
     constexpr Index longest_learned = 2048;
     const double budget = request.error * request.error * total;
     std::pair<Triplets, double> best{};
-    double fewest = HUGE_VAL;
+    std::pair<double, Index> fewest(HUGE_VAL, 0);
+    std::mutex guard;
     Stage stage(request.progress, "choosing", 6);
-    for (Index choice = 0; choice < 6; ++choice, stage.advance()) {
+    const auto consider = [&](Index choice) {
         const Turning turning{a.shape(), channels, 2 - (choice / 2)};
         const Shape shape = turning.shape();
         const bool is_learned = choice % 2 == 1;
         if (request.tube_axis.value_or(turning.tube_axis) != turning.tube_axis ||
             request.is_learned.value_or(is_learned) != is_learned ||
             (is_learned && shape.depth > longest_learned)) {
-            continue;
+            return;
         }
         Triplets triplets = find_triplets(a, turning, is_learned, budget);
         const double usual =
             std::sqrt(12 * triplets.level / static_cast<double>(shape.rows + shape.cols));
         const double step = largest_step(usual, 0.005, [&](double tried) {
-            return std::sqrt(std::max(total - rounded(triplets, tried).gain, 0.0) / budget);
+            return std::sqrt(std::max(total - selected(triplets, tried).gain, 0.0) / budget);
         });
-        if (const double bytes =
-                step > 0 ? written(rounded(triplets, step)).estimated_bytes() : HUGE_VAL;
-            bytes < fewest) {
-            fewest = bytes;
+        const std::pair found(
+            step > 0 ? written(rounded(triplets, step)).estimated_bytes() : HUGE_VAL, choice);
+        if (const std::scoped_lock lock(guard); found < fewest) {
+            fewest = found;
             best = {std::move(triplets), step};
         }
-    }
+    };
+    // Each choice holds copies of the tensor, so those of a large one take turns.
+    parallel_ranges(
+        6, a.size() < (1 << 22) ? 1 : 6, Work::pass(20 * a.size()), [&](Index first, Index count) {
+            for (Index choice = first; choice < first + count; ++choice, stage.advance()) {
+                consider(choice);
+            }
+        });
     stage.finish();
     return best;
 }
@@ -156,9 +165,11 @@ inline CodedPart coded(const io::Array& values, const CodingRequest& request) {
             part.bytes = std::move(*bytes);
         }
     };
-    // Differences seldom take under a quarter of what deflating does.
-    if (auto plain = deflated(stored.bytes(), Z_DEFAULT_STRATEGY,
-                              part.bytes.empty() ? std::string::npos : 4 * part.bytes.size())) {
+    // Differences seldom take under half of what deflating does, or a quarter for wide values.
+    const std::size_t margin = values.header().element_bytes() > 2 ? 4 : 2;
+    if (auto plain =
+            deflated(stored.bytes(), Z_DEFAULT_STRATEGY,
+                     part.bytes.empty() ? std::string::npos : margin * part.bytes.size())) {
         take_if_smaller(Coding::deflated, std::move(plain));
         if (is_exact_in_double) {
             take_if_smaller(Coding::differences, coded_differences(stored.tensor(), part.is_whole));

@@ -4,10 +4,24 @@
 
 #include <tubal/io/detail/compression/triplets.hpp>
 #include <tubal/io/detail/compression/whole_numbers.hpp>
+#include <tubal/kernel/vectors/simd.hpp>
 
 #include <cmath>
 #include <functional>
+#include <span>
 #include <vector>
+
+namespace tubal::inline TUBAL_BUILD::detail {
+
+struct RoundingCost {
+    double error;  ///< squared
+    double digits; ///< binary, of all the whole numbers
+};
+
+} // namespace tubal::inline TUBAL_BUILD::detail
+
+#define TUBAL_SIMD_FILE "tubal/io/detail/compression/rounded.simd.hpp"
+#include <tubal/kernel/vectors/each_level.hpp>
 
 namespace tubal::inline TUBAL_BUILD::detail {
 
@@ -18,63 +32,69 @@ struct Rounded {
     std::vector<Index> counts = {}; ///< the triplets of each plane
     Dense<double> vectors = {};
     Dense<double> tubes = {}; ///< if learned, of the planes that have triplets
-    double gain = 0;          ///< the energy that is kept, less about that of the rounding
 };
 
-/// Writes whole steps, leaning toward zero since zeros are cheap. Returns the squared error, and
-/// about the bits.
-inline std::pair<double, double> round_row(std::span<const double> row, double step, double* out) {
-    double error = 0;
-    Index bits = 0;
-    for (const double per_step = 1 / step; const double value : row) {
-        const auto size = static_cast<Index>((std::abs(value) * per_step) + 0.4);
-        const double gap = std::abs(value) - (static_cast<double>(size) * step);
-        *out++ = std::copysign(static_cast<double>(size), value);
-        error += gap * gap;
-        bits += static_cast<Index>(std::bit_width(static_cast<std::uint64_t>(size)));
-    }
-    return {error, (2 * static_cast<double>(bits)) + (0.3 * static_cast<double>(row.size()))};
-}
+/// Which triplets pay for their bits at one step: the leading ones of each plane.
+struct Selection {
+    std::vector<Index> triplets;
+    std::vector<Index> planes; ///< that have any
+    double gain = 0;           ///< the energy that is kept, less about that of the rounding
+};
 
-/// Keeps the leading triplets of each plane that pay for their bits.
-inline Rounded rounded(const Triplets& all, double step) {
+inline Selection selected(const Triplets& all, double step) {
     const double price = 0.15 * step * step;
     const Shape shape = all.turning.shape();
-    Rounded result{all.turning,
-                   all.is_learned,
-                   step,
-                   std::vector<Index>(shape.depth),
-                   {all.vectors.rows(), all.vectors.cols()},
-                   {shape.depth, all.tubes.cols()}};
     std::vector<double> gains(all.planes.size());
-    parallel_for(std::ssize(gains), Work::pass(4 * all.vectors.rows()), [&](Index t) {
-        const MatrixView<double> out = result.vectors.view().columns(t, 1);
-        const auto [error, bits] = round_row(column_of(all.vectors, t), step, out.data);
-        const bool has_both = largest_magnitude(out.row_range(0, shape.rows)) > 0 &&
-                              largest_magnitude(out.row_range(shape.rows, shape.cols)) > 0;
-        gains[t] = has_both && all.energies[t] - error > price * bits ? all.energies[t] - error : 0;
-    });
-    Index kept = 0;
-    Index used = 0;
+    parallel_for(std::ssize(gains), Work::pass(2 * all.vectors.rows()),
+                 [&, room = std::vector<double>(all.vectors.rows())](Index t) mutable {
+                     const std::span<const double> both = column_of(all.vectors, t);
+                     const RoundingCost u =
+                         TUBAL_AT_LEVEL(round_row(both.first(shape.rows), step, room.data()));
+                     const RoundingCost v =
+                         TUBAL_AT_LEVEL(round_row(both.last(shape.cols), step, room.data()));
+                     const double gain = all.energies[t] - u.error - v.error;
+                     const double bits =
+                         (2 * (u.digits + v.digits)) + (0.3 * static_cast<double>(both.size()));
+                     gains[t] = u.digits > 0 && v.digits > 0 && gain > price * bits ? gain : 0;
+                 });
+    Selection result;
+    std::vector<double> room(shape.depth);
     for (Index t = 0, end = 0; t < std::ssize(gains); t = end) {
         const Index f = all.planes[t];
         end = std::upper_bound(all.planes.begin() + t, all.planes.end(), f) - all.planes.begin();
-        if (all.is_learned && gains[t] > 0) {
-            const MatrixView<double> tube = result.tubes.view().columns(used, 1);
-            const double error = round_row(column_of(all.tubes, f), step, tube.data).first;
-            if (largest_magnitude(tube) == 0) {
-                continue;
+        const RoundingCost tube =
+            all.is_learned ? TUBAL_AT_LEVEL(round_row(column_of(all.tubes, f), step, room.data()))
+                           : RoundingCost{0, 1};
+        if (gains[t] > 0 && tube.digits > 0) {
+            result.planes.push_back(f);
+            result.gain -= tube.error;
+            for (; t < end && gains[t] > 0; ++t) {
+                result.gain += gains[t];
+                result.triplets.push_back(t);
             }
-            result.gain -= error;
-            ++used;
-        }
-        for (; t < end && gains[t] > 0; ++t, ++result.counts[f]) {
-            result.gain += gains[t];
-            copy(result.vectors.view().columns(t, 1), result.vectors.view().columns(kept++, 1));
         }
     }
-    result.vectors.reshape(all.vectors.rows(), kept);
-    result.tubes.reshape(shape.depth, used);
+    return result;
+}
+
+inline Rounded rounded(const Triplets& all, double step) {
+    const auto columns_at = [&](const Dense<double>& from, const std::vector<Index>& places) {
+        Dense<double> to(from.rows(), std::ssize(places));
+        parallel_for(to.cols(), Work::pass(2 * to.rows()), [&](Index j) {
+            TUBAL_AT_LEVEL(round_row(column_of(from, places[j]), step, to.view().column(j)));
+        });
+        return to;
+    };
+    const Selection kept = selected(all, step);
+    Rounded result{all.turning,
+                   all.is_learned,
+                   step,
+                   std::vector<Index>(all.turning.shape().depth),
+                   columns_at(all.vectors, kept.triplets),
+                   all.is_learned ? columns_at(all.tubes, kept.planes) : Dense<double>()};
+    for (const Index t : kept.triplets) {
+        ++result.counts[all.planes[t]];
+    }
     return result;
 }
 

@@ -54,6 +54,20 @@ public:
         return !is_last;
     }
 
+    /// Where the current page begins, if it is uncompressed, in one piece and in this machine's
+    /// order; else 0.
+    std::uint64_t raw_start() const {
+        bool is_raw = field<std::uint16_t>(TIFFTAG_COMPRESSION) == COMPRESSION_NONE &&
+                      TIFFIsTiled(get()) == 0 && TIFFIsByteSwapped(get()) == 0 &&
+                      field<std::uint16_t>(TIFFTAG_FILLORDER) == FILLORDER_MSB2LSB &&
+                      field<std::uint16_t>(TIFFTAG_PLANARCONFIG) == PLANARCONFIG_CONTIG;
+        const std::uint64_t start = is_raw ? TIFFGetStrileOffset(get(), 0) : 0;
+        for (std::uint32_t i = 1; is_raw && i < TIFFNumberOfStrips(get()); ++i) {
+            is_raw = TIFFGetStrileOffset(get(), i) == start + (i * TIFFStripSize64(get()));
+        }
+        return is_raw ? start : 0;
+    }
+
     /// Refuses, before anything is decoded, a page whose data lies past the file's end.
     void require_whole_page() const {
         const std::uint32_t count =
