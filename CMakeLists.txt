@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.21)
+cmake_minimum_required(VERSION 4.4)
 project(tubal VERSION 0.1.0 DESCRIPTION "Tubal tensor algebra" LANGUAGES CXX)
 
 if(PROJECT_IS_TOP_LEVEL)

@@ -84,7 +84,7 @@ def on_many_cores(build: Path, data: DataFolder) -> None:
 def compile_times(root: Path) -> None:
     """Of a program that fits a classifier and takes an SVD."""
     eigen = subprocess.check_output(["pkg-config", "--cflags", "eigen3"], text=True).split()
-    start = ["g++", "-std=c++20", f"-I{root}/include", *eigen, "-c", "-o", os.devnull]
+    start = ["g++", "-std=c++23", f"-I{root}/include", *eigen, "-c", "-o", os.devnull]
     for flags in (["-O2"], ["-O2", "-DTUBAL_COMPILED"]):
         times = []
         for _ in range(3):

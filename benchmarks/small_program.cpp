@@ -9,7 +9,7 @@
 
 int main() {
     std::vector<std::uint8_t> pixels(std::size_t{6} * 28 * 28);
-    std::iota(pixels.begin(), pixels.end(), 0);
+    std::ranges::iota(pixels, 0);
     const auto images = tubal::images(pixels.data(), 6, 28, 28);
     const tubal::LocalClassifier<> model(images, std::vector{0, 1, 2, 0, 1, 2});
     const tubal::Tensor<> a(images);

@@ -38,10 +38,11 @@ void save_factors(const Arguments& arguments, const Video& video) {
     if (!arguments.picture.empty()) {
         examples::draw_frames(arguments.picture, {video.pixels, video_of(factors.reconstruct())});
     }
-    std::cerr << video.description << "Kept in " << examples::fixed(compression_ratio(factors), 1)
-              << " times fewer numbers, with a relative error of " << std::setprecision(3)
-              << factors.relative_error() << " and a PSNR of "
-              << examples::psnr(tensor, factors.discarded_norm()) << " dB\n";
+    std::println(std::cerr,
+                 "{}Kept in {:.1f} times fewer numbers, with a relative error of {:.3} and a PSNR "
+                 "of {:.3} dB",
+                 video.description, compression_ratio(factors), factors.relative_error(),
+                 examples::psnr(tensor, factors.discarded_norm()));
     report_sizes(arguments, video, ". To save room, give --error in place of --energy or --rank");
 }
 
@@ -62,10 +63,11 @@ void save_rounded(const Arguments& arguments, const Video& video) {
     }
     std::cerr << video.description;
     if (const std::optional<Index> axis = compressed.tube_axis()) {
-        std::cerr << "Chose the tube axis " << tube_axis_names.at(*axis) << " and the transform "
-                  << (compressed.has_learned_transform() ? "learned" : "dct")
-                  << ", with a relative error of " << std::setprecision(3)
-                  << compressed.relative_error() << '\n';
+        std::println(std::cerr,
+                     "Chose the tube axis {} and the transform {}, with a relative error of {:.3}",
+                     tube_axis_names.at(*axis),
+                     compressed.has_learned_transform() ? "learned" : "dct",
+                     compressed.relative_error());
     } else {
         std::cerr << "Kept without loss, with a relative error of 0\n";
     }

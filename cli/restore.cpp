@@ -9,6 +9,7 @@
 #include <tubal/restore/fill_gaps.hpp>
 #include <tubal/restore/robust_pca.hpp>
 
+#include <format>
 #include <iostream>
 
 namespace cli {
@@ -72,7 +73,7 @@ void write_restored(const Arguments& arguments, const Video& source, const Tenso
     }
 }
 
-std::string rounded(double value) { return join(std::setprecision(3), value); }
+std::string rounded(double value) { return std::format("{:.3}", value); }
 
 std::string choice_text(const tubal::FillChoice& choice) {
     return join("Chose ", tubal::fill_method_names.at(static_cast<std::size_t>(choice.method)),

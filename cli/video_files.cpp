@@ -4,7 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
-#include <iomanip>
+#include <format>
 #include <iostream>
 
 namespace cli {
@@ -43,9 +43,7 @@ void write_frames(const std::filesystem::path& folder, const Array& stack, doubl
     if (folder.has_extension()) {
         return io::write_png(folder, {values.data(), {n[1], n[2], n[3]}});
     }
-    const auto frame = [&](Index k) {
-        return folder / join("frame-", std::setfill('0'), std::setw(5), k, ".png");
-    };
+    const auto frame = [&](Index k) { return folder / std::format("frame-{:05}.png", k); };
     if (exists(frame(n[0]))) {
         throw io::FileError(
             folder, "holds a longer video, whose last frames would stay. Name another folder");

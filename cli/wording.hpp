@@ -81,8 +81,7 @@ inline std::string labels_line(const std::vector<int>& labels, const tubal::io::
         if (++shown > 20 || text.size() + name.size() > 400) {
             return text + " ...\n";
         }
-        text += join(shown > 1 ? ", " : " ",
-                     name.find(',') == std::string::npos ? name : join('[', name, ']'));
+        text += join(shown > 1 ? ", " : " ", !name.contains(',') ? name : join('[', name, ']'));
     }
     return text + '\n';
 }

@@ -34,7 +34,7 @@ endif()
 
 set(CPACK_GENERATOR DEB TGZ)
 set(CPACK_PACKAGE_CONTACT "The tubal authors")
-set(CPACK_PACKAGE_DESCRIPTION "Headers for C++20, and the tubal command. The command links FFTW,
+set(CPACK_PACKAGE_DESCRIPTION "Headers for C++23, and the tubal command. The command links FFTW,
 and so is under the GPL, version 2 or later. The headers are under the MIT licence.")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)

@@ -37,7 +37,7 @@ function(tubal_add_compiled)
   target_compile_definitions(tubal_compiled PUBLIC TUBAL_COMPILED)
   target_compile_options(tubal_compiled PRIVATE ${TUBAL_OPTIMISATION})
   set_target_properties(tubal_compiled PROPERTIES
-    OUTPUT_NAME tubal POSITION_INDEPENDENT_CODE ON UNITY_BUILD OFF)
+    OUTPUT_NAME tubal POSITION_INDEPENDENT_CODE ON UNITY_BUILD OFF CXX_SCAN_FOR_MODULES OFF)
 endfunction()
 
 # Defines tubal::COMPONENT, or sets `missing`.
@@ -91,6 +91,10 @@ function(tubal_find_core)
   if(libraries) # found before, perhaps in a folder above
     return()
   endif()
+  if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16)
+    set(missing "GCC 16 or later, not ${CMAKE_CXX_COMPILER_VERSION}" PARENT_SCOPE)
+    return()
+  endif()
   find_package(Eigen3 QUIET NO_MODULE) # no version request accepts both 3.4 and 5
   find_package(Threads QUIET)
   if(NOT Eigen3_FOUND OR Eigen3_VERSION VERSION_LESS 3.4)
@@ -106,7 +110,7 @@ function(tubal_find_core)
   if(NOT core)
     set(core tubal::tubal)
   endif()
-  target_compile_features(${core} INTERFACE cxx_std_20)
+  target_compile_features(${core} INTERFACE cxx_std_23)
   target_link_libraries(${core} INTERFACE Eigen3::Eigen Threads::Threads ${libraries})
 endfunction()
 

@@ -2,7 +2,7 @@
 # What the run scripts share: installing packages, and building one target in build/.
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
-build_packages=(g++ cmake ninja-build pkg-config libeigen3-dev libfftw3-dev zlib1g-dev
+build_packages=(ninja-build pkg-config libeigen3-dev libfftw3-dev zlib1g-dev
   libpng-dev libjpeg-dev libexif-dev libutf8proc-dev libzip-dev libmatio-dev libcli11-dev
   libtiff-dev libgif-dev libnifti2-dev)
 
@@ -34,6 +34,12 @@ need() {
     fail "Could not install: ${missing[*]}"
 }
 
+# Sets $clang to CMake's options for Clang, on the standard library of g++.
+need_clang() {
+  need clang-19 libomp-19-dev libclang-rt-19-dev
+  clang=("-DCMAKE_CXX_COMPILER=clang++-19;--gcc-install-dir=$(dirname "$(g++ -print-libgcc-file-name)")")
+}
+
 need_mpi() { need libopenmpi-dev openmpi-bin; }
 
 # configure PART[-VARIANT] [OPTION...]: sets $build to a build folder of examples, tests or benchmarks.
@@ -50,7 +56,7 @@ configure() {
   # shellcheck disable=SC2086 # several options in one variable
   log=$(cmake -S "$root" -B "$build" -G Ninja -DTUBAL_PARTS="${1%%-*}" "${@:2}" ${TUBAL_CMAKE_OPTIONS:-} 2>&1) ||
     fail "$log
-Install your system's equivalents of these Debian packages: ${needed[*]}"
+Install GCC 16, CMake 4.4, and your system's equivalents of these Debian packages: ${needed[*]}"
 }
 
 # build PART TARGET [OPTION...]: silent if there is nothing to do.

@@ -8,6 +8,8 @@
 
 #include <CLI/CLI.hpp>
 
+#include <print>
+
 using namespace examples;
 
 int main(int argc, char** argv) try {
@@ -23,12 +25,12 @@ int main(int argc, char** argv) try {
     const auto [background, foreground] =
         tubal::robust_pca(video, {.progress = progress_line("background")});
 
-    std::cout << video.cols() << " frames; the background has tubal rank "
-              << tubal_rank(background, {.tolerance = 1e-3}) << '\n';
+    std::println("{} frames; the background has tubal rank {}", video.cols(),
+                 tubal_rank(background, {.tolerance = 1e-3}));
     if (file.empty()) {
         const auto still = by_pixels(scene(true)).tensor<double, tubal::Fft>();
-        std::cout << "PSNR against the true background: " << psnr(still, video) << " dB before, "
-                  << psnr(still, background) << " dB after\n";
+        std::println("PSNR against the true background: {:g} dB before, {:g} dB after",
+                     psnr(still, video), psnr(still, background));
     }
     if (!picture.empty()) {
         draw_frames(picture, {frames, shaped_like(frames, background),

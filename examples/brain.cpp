@@ -120,7 +120,7 @@ Scores chosen(const tubal::Samples& train, const std::vector<int>& labels,
 /// Five folds that share out each label evenly: the subjects of each.
 std::vector<std::vector<Index>> folds_of(const std::vector<int>& labels) {
     std::vector<Index> order(labels.size());
-    std::iota(order.begin(), order.end(), 0);
+    std::ranges::iota(order, 0);
     tubal::Random(0).shuffle(order);
     std::ranges::stable_sort(order, {}, [&](Index j) { return labels[j]; });
     std::vector<std::vector<Index>> folds(5);

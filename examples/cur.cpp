@@ -4,7 +4,7 @@
 #include <tubal/tubal.hpp>
 
 #include <algorithm>
-#include <iostream>
+#include <print>
 #include <vector>
 
 namespace {
@@ -40,7 +40,7 @@ int main() {
     const auto r = a.horizontals(by_leverage(factors.u(), 4 * rank, random));
     const Tensor u = least_squares(c, a) * pinv(r);
 
-    std::cout << "CUR of " << c.cols() << " lateral and " << r.rows()
-              << " horizontal slices: error " << norm(a - (c * u * r)) / norm(a) << '\n'
-              << "SVD of rank " << rank << ": error " << factors.relative_error() << '\n';
+    std::println("CUR of {} lateral and {} horizontal slices: error {:g}", c.cols(), r.rows(),
+                 norm(a - (c * u * r)) / norm(a));
+    std::println("SVD of rank {}: error {:g}", rank, factors.relative_error());
 }

@@ -4,7 +4,7 @@
 
 #include <tubal/tubal.hpp>
 
-#include <iostream>
+#include <print>
 
 namespace {
 
@@ -54,8 +54,8 @@ void restore(const char* name, Index (*beyond)(Index, Index), const Tensor<>& se
     const Spectrum a(blur<Transform>(truth.rows(), beyond));
     const Spectrum b(tubal::TensorView(seen.view(), Transform()));
     const Tensor<> error = Tensor<>(tikhonov(a, b, 1e-3, iterations).tensor()) - truth;
-    std::cout << name << ": error " << norm(error) / norm(truth) << ", at the left edge "
-              << norm(error.frontals(0, 8)) / norm(truth.frontals(0, 8)) << '\n';
+    std::println("{}: error {:g}, at the left edge {:g}", name, norm(error) / norm(truth),
+                 norm(error.frontals(0, 8)) / norm(truth.frontals(0, 8)));
 }
 
 } // namespace
@@ -73,7 +73,7 @@ int main(int count, char** arguments) {
     const Tensor<> blurred = blur<tubal::Dct>(n + 16, mirrored) * scene;
     const auto seen = blurred.block({8, 0, 8}, {n, 3, n}) + (Tensor<>::random(n, 3, n, 1) / 300);
     const Tensor<> truth = scene.block({8, 0, 8}, {n, 3, n});
-    std::cout << "blurred: error " << norm(seen - truth) / norm(truth) << '\n';
+    std::println("blurred: error {:g}", norm(seen - truth) / norm(truth));
     restore<tubal::Dct>("mirror", mirrored, seen, truth, iterations);
     restore<tubal::Fft>("periodic", periodic, seen, truth, iterations);
 }

@@ -4,7 +4,7 @@
 
 #include <tubal/tubal.hpp>
 
-#include <iostream>
+#include <print>
 #include <vector>
 
 namespace {
@@ -66,8 +66,8 @@ int main() {
         }
     }
     const Views first(x.frontals(0, 1), tubal::MatrixTransform(Eigen::MatrixXd::Identity(1, 1)));
-    std::cout << "one view: NMI "
-              << tubal::nmi(truth, groups_of(self_expression(first, 0.01), classes)) << '\n'
-              << "three views: NMI "
-              << tubal::nmi(truth, groups_of(self_expression(x, 0.01), classes)) << '\n';
+    std::println("one view: NMI {:g}",
+                 tubal::nmi(truth, groups_of(self_expression(first, 0.01), classes)));
+    std::println("three views: NMI {:g}",
+                 tubal::nmi(truth, groups_of(self_expression(x, 0.01), classes)));
 }

@@ -5,7 +5,7 @@
 #include <tubal/io/file_error.hpp>
 
 #include <array>
-#include <iomanip>
+#include <format>
 #include <string>
 
 namespace examples {
@@ -29,8 +29,7 @@ inline unsigned colour_of_group(int group) {
 }
 
 inline std::string fill_of_group(int group) {
-    return join(" fill='#", std::hex, std::setfill('0'), std::setw(6), colour_of_group(group),
-                '\'');
+    return std::format(" fill='#{:06x}'", colour_of_group(group));
 }
 
 /// A whole file, on white.

@@ -7,16 +7,14 @@
 
 #include <algorithm>
 #include <filesystem>
-#include <iomanip>
+#include <format>
 #include <iostream>
 #include <string>
 #include <vector>
 
 namespace examples {
 
-inline std::string fixed(double value, int digits) {
-    return join(std::fixed, std::setprecision(digits), value);
-}
+inline std::string fixed(double value, int digits) { return std::format("{:.{}f}", value, digits); }
 
 /// Rows of cells under a header.
 class Table {

@@ -31,7 +31,7 @@ TEST_CASE("a tensor starts as zeros, lies as in MATLAB, and its views write thro
 
 TEST_CASE("a tensor copies a view with any strides") {
     std::vector<short> values(4000);
-    std::iota(values.begin(), values.end(), 0);
+    std::ranges::iota(values, 0);
     const std::vector<double> wide(values.begin(), values.end());
     using Strides = std::array<Index, 3>;
     const Strides s =

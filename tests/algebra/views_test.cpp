@@ -5,6 +5,7 @@
 #include <unsupported/Eigen/CXX11/Tensor>
 
 #include <map>
+#include <mdspan>
 #include <numeric>
 #include <sstream>
 
@@ -28,14 +29,7 @@ std::vector<double> elements_of(const A& a) {
     return {a.begin(), a.end()};
 }
 
-/// What std::mdspan with layout_stride offers.
-struct Span {
-    float* values;
-    static constexpr std::size_t rank() { return 3; }
-    static std::size_t extent(std::size_t axis) { return axis + 2; }
-    static std::size_t stride(std::size_t axis) { return std::array{12, 4, 1}.at(axis); }
-    float* data_handle() const { return values; }
-};
+using Span = std::mdspan<float, std::dextents<std::size_t, 3>>;
 
 template <class T>
 concept GivesViews =
@@ -173,7 +167,7 @@ TEST_CASE("the arrays of other libraries convert in one call") {
           13);
 
     std::array<float, 24> values{};
-    tubal::as_tensor(Span{values.data()}) = numbered(2, 3, 4);
+    tubal::as_tensor(Span(values.data(), 2, 3, 4)) = numbered(2, 3, 4);
     CHECK(values[12 + 8 + 3] == 123);
 }
 

@@ -51,7 +51,7 @@ TEST_CASE("progress is reported in order, to its end, on the calling thread") {
 
 TEST_CASE("images views the caller's pixels, row after row") {
     std::vector<std::uint8_t> pixels(24);
-    std::iota(pixels.begin(), pixels.end(), 0);
+    std::ranges::iota(pixels, 0);
     const auto view = tubal::images(pixels.data(), 2, 3, 4);
     CHECK(view.rows() == 3);
     CHECK(view.cols() == 2);

@@ -69,7 +69,7 @@ void use_model(std::string_view bytes) {
         return;
     }
     std::vector<double> pixels(10 * file.height() * file.width());
-    std::iota(pixels.begin(), pixels.end(), 0);
+    std::ranges::iota(pixels, 0);
     const auto test = images(pixels.data(), 10, file.height(), file.width());
     if (file.kind() == "classifier") {
         file.load<Classifier<double, Any>>().predict(test);

@@ -25,7 +25,7 @@ struct Small {
     std::vector<double> classes{0, 1, 2, 0, 1, 2};
     std::vector<double> ages{20, 21, 20, 21, 20, 21};
 
-    Small() { std::iota(pixels.begin(), pixels.end(), 0); }
+    Small() { std::ranges::iota(pixels, 0); }
     Array images() const { return {pixels.data(), {6, 2, 2}}; }
     Array labels(Index count = 6) const { return {classes.data(), {count}}; }
     Array age() const { return {ages.data(), {6}}; }

@@ -16,7 +16,7 @@ namespace {
 /// A label of its own for each image.
 std::vector<int> numbered(Index count) {
     std::vector<int> labels(count);
-    std::iota(labels.begin(), labels.end(), 0);
+    std::ranges::iota(labels, 0);
     return labels;
 }
 

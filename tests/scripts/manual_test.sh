@@ -7,7 +7,7 @@ ln -s /usr/share/datasets/fashion-mnist .
 [[ -d fashion-mnist ]] || exit 77
 python3 "$root/tests/docs/snippets.py" "$root/README.md" "$root"/docs/*.md
 read -ra flags < <(pkg-config --cflags --libs eigen3 fftw3 fftw3f zlib libzip matio libpng libjpeg libexif libutf8proc libtiff-4)
-flags+=(-isystem /usr/include/nifti -lgif -lnifti2 -std=c++20 -DTUBAL_COMPILED -pthread "-I$root/include" "-I$root/tests/docs")
+flags+=(-isystem /usr/include/nifti -lgif -lnifti2 -std=c++23 -DTUBAL_COMPILED -pthread "-I$root/include" "-I$root/tests/docs")
 "$CXX" -c "$root/tests/docs/given.cpp" "${flags[@]}" -w &
 "$CXX" -c snippets.cpp "${flags[@]}" -w
 wait $!

@@ -4,7 +4,7 @@
 source "$1/tests/scripts/common.sh"
 
 read -ra flags < <(pkg-config --cflags eigen3 fftw3)
-flags+=(-std=c++20 -DTUBAL_COMPILED -fsyntax-only "-I$root/include")
+flags+=(-std=c++23 -DTUBAL_COMPILED -fsyntax-only "-I$root/include")
 # first_error WORDS STATEMENT
 first_error() {
   cat >mistake.cpp <<END

@@ -7,7 +7,7 @@ block cpp 1 "$root/README.md" >main.cpp
 cmp main.cpp "$root/examples/first.cpp"
 ln -s "$root" tubal
 {
-  echo 'cmake_minimum_required(VERSION 3.21)'
+  echo 'cmake_minimum_required(VERSION 4.4)'
   echo 'project(app CXX)'
   echo 'add_executable(app main.cpp)'
   block cmake 1 "$root/README.md"
@@ -39,7 +39,7 @@ echo 'find_package(tubal REQUIRED COMPONENTS png)
 add_executable(tubal ../../main.cpp)
 target_link_libraries(tubal PRIVATE tubal::png)
 find_package(tubal REQUIRED)' >twice/inner/CMakeLists.txt
-echo 'cmake_minimum_required(VERSION 3.21)
+echo 'cmake_minimum_required(VERSION 4.4)
 project(twice CXX)
 add_subdirectory(earlier)
 find_package(tubal REQUIRED)

@@ -23,7 +23,7 @@ extern "C" void* __libc_malloc(std::size_t);
 struct Count : std::atomic<long> { ~Count() { std::fprintf(stderr, "%ld\n", load()); } } large;
 extern "C" void* malloc(std::size_t bytes) { large += bytes >= 131072; return __libc_malloc(bytes); }
 END
-"$CXX" -std=c++20 -shared -fPIC count.cpp -o count.so
+"$CXX" -std=c++23 -shared -fPIC count.cpp -o count.so
 ! ldd "$build/examples/deblur" | grep -qE 'lib[at]san' || exit 0
 blocks() { OMP_NUM_THREADS=1 LD_PRELOAD=$PWD/count.so "$build/examples/deblur" "$1" 2>&1 >/dev/null; }
 few=$(blocks 3) many=$(blocks 60)

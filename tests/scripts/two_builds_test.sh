@@ -5,7 +5,7 @@ source "$1/tests/scripts/common.sh"
 
 [[ $(uname -m) == x86_64 ]] || exit 77
 read -ra flags < <(pkg-config --cflags --libs eigen3 fftw3 fftw3f)
-flags+=(-std=c++20 -O2 -pthread "-I$root/include")
+flags+=(-std=c++23 -O2 -pthread "-I$root/include")
 "$CXX" -c "$root/tests/host/two_builds.cpp" -o plain.o -DFIRST "${flags[@]}" -w &
 "$CXX" -c "$root/tests/host/two_builds.cpp" -o wide.o -march=x86-64-v3 "${flags[@]}" -w
 wait $!

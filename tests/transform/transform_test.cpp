@@ -73,7 +73,7 @@ double transform_error(Index depth) {
 
 TEST_CASE("every depth is transformed right, by stages or by FFTW") {
     std::vector<Index> depths(200);
-    std::iota(depths.begin(), depths.end(), 1);
+    std::ranges::iota(depths, 1);
     depths.insert(depths.end(), {729, 1024, 1257, 2048, 2053, 2100, 2187, 4112, 9001});
     for (const Index depth : depths) {
         CAPTURE(depth);

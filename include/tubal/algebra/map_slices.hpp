@@ -82,8 +82,8 @@ template <class Function, Operand A, SameKindAs<A>... Rest>
 auto map_slices_of(const Function& function, const A& a, const Rest&... rest) {
     using Part = PartOf<A>;
     constexpr std::string_view caller = "map_slices";
-    constexpr bool has_real = Real<ScalarOf<A>>;
-    constexpr bool has_complex = !has_real || !RealTransform<TransformOf<A>>;
+    static constexpr bool has_real = Real<ScalarOf<A>>;
+    static constexpr bool has_complex = !has_real || !RealTransform<TransformOf<A>>;
     static_assert(!has_complex || !TakesOnlyReal<Function>,
                   "tubal: some slices are complex under this transform, so the function must take "
                   "`const auto&` or a complex matrix");

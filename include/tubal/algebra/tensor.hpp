@@ -123,33 +123,35 @@ public:
     const Transform& transform() const { return transform_; }
     Scalar* data() { return detail::as_numbers<Scalar>(values_.data()); }
     const Scalar* data() const { return detail::as_numbers<const Scalar>(values_.data()); }
-    Scalar* begin() { return data(); }
-    Scalar* end() { return data() + size(); }
-    const Scalar* begin() const { return data(); }
-    const Scalar* end() const { return data() + size(); }
+    auto* begin(this auto&& self) { return self.data(); }
+    auto* end(this auto&& self) { return self.data() + self.size(); }
 
-    Scalar& operator()(Index i, Index j, Index k) { return data()[offset(i, j, k)]; }
-    const Scalar& operator()(Index i, Index j, Index k) const { return data()[offset(i, j, k)]; }
+    auto& operator()(this auto&& self, Index i, Index j, Index k) {
+        return self.data()[self.Tensor::offset(i, j, k)];
+    }
 
     /// All the elements as one column, for Eigen's element-wise operations.
-    auto array() { return Eigen::Map<Eigen::Array<Scalar, Eigen::Dynamic, 1>>(data(), size()); }
-    auto array() const {
-        return Eigen::Map<const Eigen::Array<Scalar, Eigen::Dynamic, 1>>(data(), size());
+    auto array(this auto&& self) {
+        return Eigen::Array<Scalar, Eigen::Dynamic, 1>::Map(self.data(), self.size());
     }
 
     /// A(:, :, k), rows x cols.
-    Eigen::Map<Matrix<Scalar>> frontal(Index k) { return {&(*this)(0, 0, k), rows(), cols()}; }
-    Eigen::Map<const Matrix<Scalar>> frontal(Index k) const {
-        return {&(*this)(0, 0, k), rows(), cols()};
+    auto frontal(this auto&& self, Index k) {
+        return Matrix<Scalar>::Map(&self(0, 0, k), self.rows(), self.cols());
     }
 
     /// A(:, j, :), rows x depth: image j.
-    auto lateral(Index j) { return lateral_at(&(*this)(0, j, 0)); }
-    auto lateral(Index j) const { return lateral_at(&(*this)(0, j, 0)); }
+    auto lateral(this auto&& self, Index j) {
+        using Slice = detail::MatrixView<std::remove_reference_t<decltype(*self.data())>>;
+        return detail::as_eigen(
+            Slice{&self(0, j, 0), self.rows(), self.depth(), 1, self.rows() * self.cols()});
+    }
 
     /// A(i, j, :), a column of length depth.
-    auto tube(Index i, Index j) { return tube_at<Vector<Scalar>>(&(*this)(i, j, 0)); }
-    auto tube(Index i, Index j) const { return tube_at<const Vector<Scalar>>(&(*this)(i, j, 0)); }
+    auto tube(this auto&& self, Index i, Index j) {
+        return Vector<Scalar>::Map(&self(i, j, 0), self.depth(),
+                                   Eigen::InnerStride<>(self.rows() * self.cols()));
+    }
 
     /// The whole, read-only.
     TUBAL_PER_BUILD TensorView<const Scalar, Transform> view() const& { return whole(data()); }
@@ -189,8 +191,6 @@ private:
             detail::parts_of<Scalar> * detail::checked_size("Tensor", shape), fill);
     }
 
-    Index face() const { return rows() * cols(); }
-
     TUBAL_PER_BUILD Index offset(Index i, Index j, Index k) const {
         detail::require_inside("Tensor", shape(), i, j, k);
         return i + (rows() * (j + (cols() * k)));
@@ -198,17 +198,7 @@ private:
 
     template <class T>
     TUBAL_PER_BUILD TensorView<T, Transform> whole(T* start) const {
-        return {start, rows(), cols(), depth(), {1, rows(), face()}, transform_};
-    }
-
-    template <class T>
-    auto lateral_at(T* start) const {
-        return detail::as_eigen(detail::MatrixView<T>{start, rows(), depth(), 1, face()});
-    }
-
-    template <class Mapped, class T>
-    Eigen::Map<Mapped, 0, Eigen::InnerStride<>> tube_at(T* start) const {
-        return {start, depth(), Eigen::InnerStride<>(face())};
+        return {start, rows(), cols(), depth(), {1, rows(), rows() * cols()}, transform_};
     }
 
     template <class T>

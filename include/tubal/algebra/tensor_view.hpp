@@ -16,9 +16,9 @@ namespace tubal {
 /// through unless T is const. As with a block of Eigen's, assigning to a writable one copies
 /// values.
 template <class T, TransformPolicy Transform = Dct>
-class TensorView : public detail::Slicing<TensorView<T, Transform>, View<std::remove_const_t<T>>> {
+class TensorView : public View<std::remove_const_t<T>> {
     using Element = std::remove_const_t<T>;
-    using Base = detail::Slicing<TensorView, View<Element>>;
+    using Base = View<Element>;
     static constexpr bool is_writable = !std::is_const_v<T>;
 
 public:
@@ -27,7 +27,7 @@ public:
     /// Element (i, j, k) is data[i * strides[0] + j * strides[1] + k * strides[2]].
     TUBAL_PER_BUILD TensorView(T* data, Index rows, Index cols, Index depth,
                                std::array<Index, 3> strides, Transform transform = {})
-        : Base(View<Element>(data, rows, cols, depth, strides)), transform_(std::move(transform)) {}
+        : Base(data, rows, cols, depth, strides), transform_(std::move(transform)) {}
 
     /// The same elements, read-only, under this transform.
     TUBAL_PER_BUILD TensorView(const View<Element>& view, Transform transform)
@@ -90,7 +90,7 @@ private:
 
     TUBAL_PER_BUILD detail::Window<T> window() const {
         const detail::Window<const T>& all = detail::Access::state(*this);
-        return {writable(all.data), all.shape, all.strides, all.lists};
+        return {writable(all.data), all.shape, all.strides, all.lists, all.owner};
     }
 
     template <class From>

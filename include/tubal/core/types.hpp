@@ -1,5 +1,9 @@
 #pragma once
 
+#if __cplusplus <= 202002L
+#error "tubal is written in C++23: compile it with -std=c++23"
+#endif
+
 #include <tubal/core/detail/linkage.hpp>
 
 #include <Eigen/Core>

@@ -12,7 +12,7 @@ namespace tubal {
 /// tensor under Dct, of double if its elements are integers. TensorView gives it another transform.
 template <class T>
     requires std::is_arithmetic_v<T> || RealOrComplex<T>
-class View : public detail::Slicing<View<T>, detail::NoBase> {
+class View : public detail::Slicing {
 public:
     using value_type = T;
     using scalar_type = std::conditional_t<RealOrComplex<T>, T, double>;

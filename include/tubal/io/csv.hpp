@@ -40,7 +40,7 @@ inline std::string_view table_text(const std::filesystem::path& path, std::strin
     text.remove_prefix(text.starts_with("\xEF\xBB\xBF") ? 3 : 0);
     bool is_utf8 = false;
     try {
-        is_utf8 = text.find('\0') == std::string_view::npos &&
+        is_utf8 = !text.contains('\0') &&
                   (std::ranges::all_of(text, [](unsigned char c) { return c < 128; }) ||
                    !std::filesystem::path(text).u32string().empty());
     } catch (const std::system_error&) { // NOLINT(*-empty-catch): refused below

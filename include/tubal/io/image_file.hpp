@@ -25,7 +25,7 @@ inline bool is_image_file(const std::filesystem::path& path) {
 /// By its content: an MP4, QuickTime, AVI, Matroska, WebM or MPEG file, which the library does not
 /// read.
 inline bool is_video_file(const std::filesystem::path& path) {
-    return detail::unread_format(detail::start_of(path)).find(" video,") != std::string::npos;
+    return detail::unread_format(detail::start_of(path)).contains(" video,");
 }
 
 /// height x width x channels, from 0 to 255. A TIFF file's values stay as they are if they are not

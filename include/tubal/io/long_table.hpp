@@ -113,8 +113,7 @@ private:
         const std::string before =
             number_(model)
                 ? ""
-                : model.substr(0, model.find_first_of(
-                                      model.find(" -") != std::string::npos ? "-" : "0123456789"));
+                : model.substr(0, model.find_first_of(model.contains(" -") ? "-" : "0123456789"));
         const std::string after =
             number_(model) ? "" : model.substr(model.find_last_of("0123456789") + 1);
         std::vector<double> times;

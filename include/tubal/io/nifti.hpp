@@ -12,6 +12,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cmath>
 #include <string>
 #include <utility>
@@ -124,7 +125,7 @@ inline NiftiHeader read_nifti_header(ByteReader& file) {
         if (size == sizeof(nifti_2_header)) {
             return read_nifti_fields<nifti_2_header>(file, is_swapped);
         }
-        size = __builtin_bswap32(size);
+        size = std::byteswap(size);
     }
     file.fail("is not a NIfTI file");
 }

@@ -85,8 +85,7 @@ private:
         Index value = 0;
         const auto [end, error] = std::from_chars(rest_.data(), rest_.data() + rest_.size(), value);
         skip_to(end - rest_.data());
-        const bool ends_well =
-            rest_.empty() || rest_[0] == '#' || blanks.find(rest_[0]) != std::string_view::npos;
+        const bool ends_well = rest_.empty() || rest_[0] == '#' || blanks.contains(rest_[0]);
         if (error != std::errc() || !ends_well || value < lowest || value > highest) {
             fail("is corrupt: a ", name, " must be a whole number from ", lowest, " to ", highest);
         }

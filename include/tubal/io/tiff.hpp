@@ -13,7 +13,7 @@
 #include <charconv>
 #include <cstdint>
 #include <cstring>
-#include <iomanip>
+#include <format>
 #include <optional>
 #include <string>
 #include <vector>
@@ -255,10 +255,9 @@ inline void set_geometry(TIFF* tiff, const io::Geometry& geometry, const std::ve
     TIFFSetField(tiff, TIFFTAG_XRESOLUTION, 1 / geometry.spacing[1]);
     const int metric = geometry.unit == "cm" ? RESUNIT_CENTIMETER : RESUNIT_NONE;
     TIFFSetField(tiff, TIFFTAG_RESOLUTIONUNIT, is_inch ? RESUNIT_INCH : metric);
-    const std::string text =
-        join("ImageJ=1.11a\nimages=", n[0], "\nslices=", n[0], "\nspacing=", std::setprecision(15),
-             geometry.spacing[2],
-             geometry.unit.empty() ? "" : "\nunit=", io::printable(geometry.unit), '\n');
+    const std::string text = std::format(
+        "ImageJ=1.11a\nimages={0}\nslices={0}\nspacing={1}{2}{3}\n", n[0], geometry.spacing[2],
+        geometry.unit.empty() ? "" : "\nunit=", io::printable(geometry.unit));
     TIFFSetField(tiff, TIFFTAG_IMAGEDESCRIPTION, text.c_str());
 }
 

@@ -30,8 +30,7 @@ public:
 
     template <std::convertible_to<Samples> Images>
     Batches(const Images& images) // NOLINT(*-explicit-*)
-        : Batches(Samples(images).count(), Samples(images).height(), Samples(images).width(),
-                  [samples = Samples(images)](const Take& take) { take(samples); }) {}
+        : Batches(of(images)) {}
 
     /// A temporary tensor is kept alive.
     template <class Scalar, class Transform>
@@ -70,6 +69,10 @@ public:
     }
 
 private:
+    [[gnu::noinline]] static Batches of(const Samples& all) {
+        return {all.count(), all.height(), all.width(), [all](const Take& take) { take(all); }};
+    }
+
     template <class Images>
     explicit Batches(const std::shared_ptr<const Images>& images)
         : Batches(images->cols(), images->rows(), images->depth(),

@@ -74,6 +74,7 @@ private:
         : state_{window.data,        window.shape.cols, window.shape.rows,
                  window.shape.depth, window.strides,    &read_as<T>} {
         state_.lists = window.lists;
+        state_.owner = window.owner;
     }
 
     /// Where image j stands in the caller's memory.
@@ -99,7 +100,8 @@ private:
         void (*apply_curve)(const void*, double*, Index) = nullptr;
         detail::Extent* extents = nullptr; ///< if set, reading an image notes its extent here
         bool is_unscreened = false;
-        std::array<std::shared_ptr<const Index>, 3> lists{}; ///< of a view from lists of indices
+        std::array<const Index*, 3> lists{}; ///< of a view from lists of indices
+        std::shared_ptr<const void> owner{}; ///< of those
     };
 
     State state_;
@@ -108,9 +110,9 @@ private:
 template <class T>
 void Samples::read_as(const Samples& samples, Index j, double* pixels) {
     const auto [row_step, image_step, col_step] = samples.state_.strides;
-    const auto& [rows, listed, cols] = samples.state_.lists;
-    const Index* const images = listed.get();
-    const bool is_scattered = rows || cols;
+    const auto& lists = samples.state_.lists;
+    const Index* const images = lists[1];
+    const bool is_scattered = lists[0] != nullptr || lists[2] != nullptr;
     const auto start_of = [&, step = image_step](Index place) {
         return static_cast<const T*>(samples.state_.data) +
                ((images != nullptr ? images[samples.position(place)] : samples.position(place)) *
@@ -129,7 +131,7 @@ void Samples::read_as(const Samples& samples, Index j, double* pixels) {
     const Index width = samples.state_.width;
     if (is_scattered) {
         detail::copy_in_order<T, double>(
-            {image, {width, height, 1}, {col_step, row_step, 0}, {cols, rows}},
+            {image, {width, height, 1}, {col_step, row_step, 0}, {lists[2], lists[0]}},
             {pixels, {width, height, 1}});
     } else {
         detail::copy(detail::MatrixView<const T>{image, width, height, col_step, row_step},

@@ -84,7 +84,7 @@ inline std::vector<int> stratified_folds(std::vector<std::vector<Index>> groups,
     const Targets all = targets_of(labels);
     Random(seed).shuffle(groups);
     std::vector<Index> order(groups.size());
-    std::iota(order.begin(), order.end(), 0);
+    std::ranges::iota(order, 0);
     sort_places(order, [&](Index a, Index b) {
         return std::pair(groups[b].size(), a) < std::pair(groups[a].size(), b);
     });

@@ -34,7 +34,7 @@ void require_distinct_elements(std::string_view caller, const Window<T>& window)
             refuse(caller, "the view overlaps itself: the stride of axis ", axis, " is ",
                    window.strides[axis], ", but to be written it must be at least ", spanned + 1);
         }
-        if (const Index* const list = window.lists[axis].get()) {
+        if (const Index* const list = window.lists[axis]) {
             std::vector<Index> places(list, list + size);
             std::sort(places.begin(), places.end());
             if (const auto twice = std::adjacent_find(places.begin(), places.end());

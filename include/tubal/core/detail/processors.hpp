@@ -36,12 +36,12 @@ inline double quota_of_group(const std::string& folder) {
     for (std::string id, controllers, path; std::getline(groups, id, ':') &&
                                             std::getline(groups, controllers, ':') &&
                                             std::getline(groups, path);) {
-        if (!controllers.empty() && (',' + controllers + ',').find(",cpu,") == std::string::npos) {
+        if (!controllers.empty() && !(',' + controllers + ',').contains(",cpu,")) {
             continue;
         }
         const std::string top =
             root + (controllers.empty() ? "/sys/fs/cgroup" : "/sys/fs/cgroup/cpu");
-        for (path += '/'; path.find('/') != std::string::npos;) {
+        for (path += '/'; path.contains('/');) {
             path.erase(path.rfind('/'));
             least = std::min(least, quota_of_group(top + path));
         }

@@ -45,35 +45,40 @@ private:
 
 /// The parts of a view, each a view of the same type. They throw std::invalid_argument for a
 /// position outside it.
-template <class Derived, class Base>
-class Slicing : public Base {
+class Slicing {
 public:
     /// `count` horizontal, lateral or frontal slices from `first` on.
-    Derived horizontals(Index first, Index count) const {
-        return with(range("horizontals", window(), 0, first, count));
+    auto horizontals(this const auto& self, Index first, Index count) {
+        return with(self, range("horizontals", Access::state(self), 0, first, count));
     }
-    Derived laterals(Index first, Index count) const {
-        return with(range("laterals", window(), 1, first, count));
+    auto laterals(this const auto& self, Index first, Index count) {
+        return with(self, range("laterals", Access::state(self), 1, first, count));
     }
-    Derived frontals(Index first, Index count) const {
-        return with(range("frontals", window(), 2, first, count));
+    auto frontals(this const auto& self, Index first, Index count) {
+        return with(self, range("frontals", Access::state(self), 2, first, count));
     }
 
     /// The slices at these positions, in this order.
-    Derived horizontals(const Indices& list) const { return listed("horizontals", 0, list); }
-    Derived laterals(const Indices& list) const { return listed("laterals", 1, list); }
-    Derived frontals(const Indices& list) const { return listed("frontals", 2, list); }
+    auto horizontals(this const auto& self, const Indices& list) {
+        return with(self, listed("horizontals", Access::state(self), 0, list));
+    }
+    auto laterals(this const auto& self, const Indices& list) {
+        return with(self, listed("laterals", Access::state(self), 1, list));
+    }
+    auto frontals(this const auto& self, const Indices& list) {
+        return with(self, listed("frontals", Access::state(self), 2, list));
+    }
 
     /// The part of this shape whose first element is at `corner`.
-    Derived block(const std::array<Index, 3>& corner, const Shape& shape) const {
-        const auto rows = range("block", window(), 0, corner[0], shape.rows);
+    auto block(this const auto& self, const std::array<Index, 3>& corner, const Shape& shape) {
+        const auto rows = range("block", Access::state(self), 0, corner[0], shape.rows);
         const auto cols = range("block", rows, 1, corner[1], shape.cols);
-        return with(range("block", cols, 2, corner[2], shape.depth));
+        return with(self, range("block", cols, 2, corner[2], shape.depth));
     }
 
     /// The tubes A(i, i, :), as one lateral slice.
-    Derived diagonal() const {
-        const auto& all = window();
+    auto diagonal(this const auto& self) {
+        const auto& all = Access::state(self);
         std::vector<Index> offsets(std::min(all.shape.rows, all.shape.cols));
         for (Index i = 0; i < std::ssize(offsets); ++i) {
             offsets[i] = all.offset(0, i) + all.offset(1, i);
@@ -81,22 +86,14 @@ public:
         auto result = all.resized(0, std::ssize(offsets)).resized(1, 1);
         result.lists[0] = result.lists[1] = nullptr;
         result.strides[0] = all.has_lists() ? 1 : all.strides[0] + all.strides[1];
-        return with(all.has_lists() ? result.listed(0, offsets) : result);
+        return with(self, all.has_lists() ? result.listed(0, offsets) : result);
     }
 
 private:
-    friend Derived;
-
-    Slicing() = default;
-    explicit Slicing(const Base& base) : Base(base) {}
-
-    const auto& window() const { return Access::state(static_cast<const Derived&>(*this)); }
-
-    template <class T>
-    Derived with(Window<T> part) const {
-        Derived result = static_cast<const Derived&>(*this);
-        Access::state(result) = std::move(part);
-        return result;
+    template <class Viewed, class T>
+    static Viewed with(Viewed view, Window<T> part) {
+        Access::state(view) = std::move(part);
+        return view;
     }
 
     template <class T>
@@ -109,18 +106,18 @@ private:
         return all.range(axis, first, count);
     }
 
-    Derived listed(std::string_view caller, Index axis, const Indices& list) const {
-        const Index last = window().sizes()[axis] - 1;
+    template <class T>
+    static Window<T> listed(std::string_view caller, const Window<T>& all, Index axis,
+                            const Indices& list) {
+        const Index last = all.sizes()[axis] - 1;
         if (list.positions().empty()) {
             refuse(caller, "the list is empty, but must hold positions from 0 to ", last);
         }
         for (const Index position : list.positions()) {
             require_range(caller, axis_names[axis], position, 0, last);
         }
-        return with(window().listed(axis, list.positions()));
+        return all.listed(axis, list.positions());
     }
 };
-
-struct NoBase {};
 
 } // namespace tubal::inline TUBAL_BUILD::detail

@@ -31,13 +31,14 @@ struct Window {
     T* data;
     Shape shape;
     Triple strides{1, shape.rows, shape.rows* shape.cols};
-    std::array<std::shared_ptr<const Index>, 3> lists{};
+    std::array<const Index*, 3> lists{};
+    std::shared_ptr<const void> owner{}; ///< of the lists
 
     Triple sizes() const { return {shape.rows, shape.cols, shape.depth}; }
     Index size() const { return shape.rows * shape.cols * shape.depth; }
-    bool has_lists() const { return lists[0] || lists[1] || lists[2]; }
+    bool has_lists() const { return lists != std::array<const Index*, 3>{}; }
 
-    Index place(Index axis, Index i) const { return lists[axis] ? lists[axis].get()[i] : i; }
+    Index place(Index axis, Index i) const { return lists[axis] != nullptr ? lists[axis][i] : i; }
     Index offset(Index axis, Index i) const { return place(axis, i) * strides[axis]; }
 
     T& operator()(Index i, Index j, Index k) const {
@@ -45,7 +46,7 @@ struct Window {
     }
 
     /// The axes by rising stride, with those of length 1 last.
-    Triple memory_order() const {
+    [[gnu::noinline]] Triple memory_order() const {
         const auto key = [&, n = sizes()](Index axis) {
             return std::pair(n[axis] == 1, std::abs(strides[axis]));
         };
@@ -65,13 +66,14 @@ struct Window {
         return {data,
                 {n[a], n[b], n[c]},
                 {strides[a], strides[b], strides[c]},
-                {lists[a], lists[b], lists[c]}};
+                {lists[a], lists[b], lists[c]},
+                owner};
     }
 
     Window range(Index axis, Index first, Index count) const {
         Window result = resized(axis, count);
-        if (lists[axis]) {
-            result.lists[axis] = {lists[axis], lists[axis].get() + first};
+        if (lists[axis] != nullptr) {
+            result.lists[axis] += first;
         } else {
             result.data += first * strides[axis];
         }
@@ -79,25 +81,22 @@ struct Window {
     }
 
     Window listed(Index axis, std::span<const Index> positions) const {
-        const auto places = std::make_shared<std::vector<Index>>();
+        using Kept = std::pair<std::vector<Index>, std::shared_ptr<const void>>;
+        const auto kept = std::make_shared<Kept>(std::vector<Index>(), owner);
         for (const Index i : positions) {
-            places->push_back(place(axis, i));
+            kept->first.push_back(place(axis, i));
         }
         Window result = resized(axis, std::ssize(positions));
-        result.lists[axis] = {places, places->data()};
+        result.lists[axis] = kept->first.data();
+        result.owner = kept;
         return result;
     }
 
     Window resized(Index axis, Index count) const {
         Triple n = sizes();
         n[axis] = count;
-        return {data, {n[0], n[1], n[2]}, strides, lists};
+        return {data, {n[0], n[1], n[2]}, strides, lists, owner};
     }
 };
-
-template <class T>
-Window<const T> read_only(const Window<T>& window) {
-    return {window.data, window.shape, window.strides, window.lists};
-}
 
 } // namespace tubal::inline TUBAL_BUILD::detail

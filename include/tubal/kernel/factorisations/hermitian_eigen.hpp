@@ -58,7 +58,7 @@ struct HermitianEigen::Reduction {
                                   : TUBAL_AT_LEVEL(Tridiagonaliser<false>::reduce(upper, scale))),
           solution(form.diagonal, form.off_diagonal, upper.rows < least_twisted),
           order(upper.rows) {
-        std::iota(order.begin(), order.end(), 0);
+        std::ranges::iota(order, 0);
         sort_places(order, [&values = solution.values()](Index a, Index b) {
             return values[a] > values[b] || (values[a] == values[b] && a < b);
         });

@@ -27,7 +27,7 @@ struct Originals {
     std::vector<Index> place_of; ///< for each point, the place of its group in `kept`
 
     explicit Originals(Index count) : kept(count), place_of(count) {
-        std::iota(kept.begin(), kept.end(), 0);
+        std::ranges::iota(kept, 0);
         place_of = kept;
     }
 

@@ -49,10 +49,11 @@ Triple copying_order(const Window<const From>& from, const Window<To>& to) {
 
 /// On the calling thread, for windows whose axes are in copying order.
 template <class From, class To>
-void copy_in_order(const Window<const From>& from, const Window<To>& to) {
+[[gnu::noinline]] void copy_in_order(const Window<const From>& from, const Window<To>& to) {
     const Index rows = to.shape.rows;
-    const bool by_elements = from.lists[0] || to.lists[0];
-    const Index width = by_elements || from.lists[1] || to.lists[1] ? 1 : to.shape.cols;
+    const bool by_elements = from.lists[0] != nullptr || to.lists[0] != nullptr;
+    const Index width =
+        by_elements || from.lists[1] != nullptr || to.lists[1] != nullptr ? 1 : to.shape.cols;
     for (Index k = 0; k < to.shape.depth; ++k) {
         for (Index j = 0; j < to.shape.cols; j += width) {
             const From* const source = from.data + from.offset(1, j) + from.offset(2, k);

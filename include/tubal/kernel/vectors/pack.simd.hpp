@@ -148,7 +148,7 @@ template <class Action>
 /// std::sqrt may set errno, which keeps compilers from vectorising it.
 inline Pack<double> square_root(Pack<double> x) {
 #if TUBAL_PACK_BYTES == 64
-    return _mm512_maskz_sqrt_pd(0xFF, x); // the plain one makes g++ 12 warn
+    return _mm512_sqrt_pd(x);
 #elif TUBAL_PACK_BYTES == 32
     return _mm256_sqrt_pd(x);
 #elif defined(__SSE2__)
@@ -201,7 +201,7 @@ inline Pack<float> plus_pair_products(Pack<float> sum, [[maybe_unused]] Pack<flo
 #if TUBAL_PACK_BYTES == 64
     asm("vdpbf16ps %2, %1, %0"
         : "+v"(sum)
-        : "v"(a), "v"(b)); // through the intrinsic, g++ 12 spills the sums
+        : "v"(a), "v"(b)); // the intrinsic would need a target of its own
 #endif
     return sum;
 }

@@ -51,7 +51,7 @@ namespace tubal::inline TUBAL_BUILD::detail {
 
 TUBAL_INLINE Classes group_by_label(std::span<const int> labels) {
     std::vector<Index> all(labels.size());
-    std::iota(all.begin(), all.end(), 0);
+    std::ranges::iota(all, 0);
     return group_by_label(labels, all);
 }
 

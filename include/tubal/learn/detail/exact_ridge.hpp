@@ -40,7 +40,7 @@ public:
                             }
                         });
         std::vector<Index> all(targets.images());
-        std::iota(all.begin(), all.end(), 0);
+        std::ranges::iota(all, 0);
         calibration_ = calibrate(scores.view(), all, targets);
     }
 

@@ -30,7 +30,7 @@ inline void fit_exactly(RidgeRule& rule) {
     } else {
         copy(weights, rule.weights.reshape(weights.rows, weights.cols));
         rule.landmark_places.resize(rule.points.cols());
-        std::iota(rule.landmark_places.begin(), rule.landmark_places.end(), 0);
+        std::ranges::iota(rule.landmark_places, 0);
     }
     rule.prepare();
 }

@@ -188,7 +188,7 @@ inline GraphCut cut_graph(Input<double> points, const KMeansOptions& settings) {
     if (count > settings.clusters.value_or(3)) {
         cut = cut_distinct(gathered(points, distinct.kept), settings);
     } else {
-        std::iota(cut.groups.begin(), cut.groups.end(), 0);
+        std::ranges::iota(cut.groups, 0);
         cut.proposal = settings.clusters
                            ? std::nullopt
                            : std::optional(Proposal{count, count, count < points.cols ? 1.0 : 0.0});

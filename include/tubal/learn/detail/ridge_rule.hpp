@@ -194,7 +194,7 @@ TUBAL_INLINE void RidgeRule::prepare() {
         }
     }
     search_rows.resize(points.rows());
-    std::iota(search_rows.begin(), search_rows.end(), 0);
+    std::ranges::iota(search_rows, 0);
     sort_places(search_rows, [&](Index a, Index b) {
         return std::pair(-energies[a], a) < std::pair(-energies[b], b);
     });

@@ -25,7 +25,7 @@ public:
             return;
         }
         std::vector<Index> largest(classes.size());
-        std::iota(largest.begin(), largest.end(), 0);
+        std::ranges::iota(largest, 0);
         sort_places(largest, [&](Index a, Index b) {
             return std::pair(-classes[a].cols, a) < std::pair(-classes[b].cols, b);
         });

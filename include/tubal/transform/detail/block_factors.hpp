@@ -120,7 +120,7 @@ struct BlockFactors {
             return;
         }
         std::vector<Index> samples(lengths.front());
-        std::iota(samples.begin(), samples.end(), 0);
+        std::ranges::iota(samples, 0);
         std::vector<Wave> basis = centred_waves(lengths.front());
         add_first(basis, Folding::centred(lengths.front()), waves.entries, samples);
         for (Index i = 1; i < std::ssize(lengths); ++i) {

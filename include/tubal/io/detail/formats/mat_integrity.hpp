@@ -50,7 +50,7 @@ inline Index version_4_bytes(std::string_view start) {
     std::memcpy(words.data(), start.data(), sizeof words);
     if (words[4] > 0xFFFF) {
         std::ranges::transform(words, words.begin(),
-                               [](std::uint32_t word) { return __builtin_bswap32(word); });
+                               [](std::uint32_t word) { return std::byteswap(word); });
     }
     const auto [code, rows, cols, is_complex, name_length] = words;
     const bool is_sound = code % 1000 < 10 * widths.size() && code < 2000 && code % 10 <= 2 &&
@@ -98,7 +98,7 @@ inline std::string mat_file_fault(std::FILE* file, Index size) {
         const bool has_tag =
             fseeko(file, place, SEEK_SET) == 0 && std::fread(tag.data(), 4, 2, file) == 2;
         for (std::uint32_t& word : tag) {
-            word = is_swapped ? __builtin_bswap32(word) : word;
+            word = is_swapped ? std::byteswap(word) : word;
         }
         place += Index{8} + tag[1];
         if (!has_tag || place > size) {

@@ -8,7 +8,7 @@
 #include <tubal/io/labels.hpp>
 
 #include <algorithm>
-#include <iomanip>
+#include <format>
 #include <numeric>
 #include <optional>
 #include <string>
@@ -60,7 +60,7 @@ public:
     CubePixels with_all_places() const {
         CubePixels all = *this;
         all.places_.resize(spectra_->cols() * spectra_->depth());
-        std::iota(all.places_.begin(), all.places_.end(), 0);
+        std::ranges::iota(all.places_, 0);
         return all;
     }
 
@@ -97,8 +97,7 @@ public:
                 places_.push_back(i);
                 labels.push_back(static_cast<int>(label));
                 if (channels == 3 && !names.contains(labels.back())) {
-                    names[labels.back()] =
-                        join('#', std::setbase(16), std::setfill('0'), std::setw(6), labels.back());
+                    names[labels.back()] = std::format("#{:06x}", labels.back());
                 }
             }
         }

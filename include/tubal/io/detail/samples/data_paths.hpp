@@ -63,10 +63,8 @@ inline DataPaths find_data(const std::filesystem::path& path, io::Split split) {
         const std::size_t place = name.find("-images");
         const auto labels =
             mnist_file(path.parent_path(), name.substr(0, place) + "-labels", "idx1-ubyte");
-        return {path, place != std::string::npos && name.find("idx3") != std::string::npos &&
-                              exists(labels)
-                          ? labels
-                          : ""};
+        return {path, place != std::string::npos && name.contains("idx3") && exists(labels) ? labels
+                                                                                            : ""};
     }
     const auto mnist = [&](const std::string& part) {
         return DataPaths{mnist_file(path, part + "-images", "idx3-ubyte"),

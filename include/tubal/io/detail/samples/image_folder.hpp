@@ -68,7 +68,7 @@ public:
                              [&](const std::filesystem::path& name) {
                                  return !is_note_name(name) &&
                                         (name.has_extension() ||
-                                         start_of(folder_ / name).find('\0') != std::string::npos);
+                                         start_of(folder_ / name).contains('\0'));
                              });
         return result;
     }
@@ -210,7 +210,7 @@ private:
             const std::filesystem::path file = folder_ / all[j];
             const std::string name = file.filename();
             if (is_table_name(file) && !name.starts_with('.') && name != labels.filename() &&
-                name.find(options.array) != std::string::npos) {
+                name.contains(options.array)) {
                 found[j] = number_table(file, read_whole(file));
             }
         });

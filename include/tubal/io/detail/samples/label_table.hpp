@@ -32,8 +32,7 @@ struct TableStart {
 inline std::optional<std::pair<char, Row>> as_table_line(const std::filesystem::path& path,
                                                          std::string_view line) {
     for (const char separator : {',', ';', '\t', '|', ' '}) {
-        if (line.find(separator) == std::string_view::npos ||
-            std::ranges::count(line, '"') % 2 != 0) {
+        if (!line.contains(separator) || std::ranges::count(line, '"') % 2 != 0) {
             continue;
         }
         const std::vector<Row> rows = CsvParser(path, line, separator).rows();

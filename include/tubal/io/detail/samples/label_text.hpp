@@ -151,7 +151,7 @@ private:
     /// are passed over if that leaves one for each sample.
     std::vector<Index> rows_of(const FileNames& files, std::size_t label_column) const {
         std::vector<Index> all(rows_.size());
-        std::iota(all.begin(), all.end(), 0);
+        std::ranges::iota(all, 0);
         std::vector<Index> filled = all;
         std::erase_if(filled, [&](Index row) { return rows_[row].empty(); });
         for (std::size_t column = 0;

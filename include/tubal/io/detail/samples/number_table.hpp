@@ -20,7 +20,7 @@ inline std::vector<Row> rows_of_numbers(const std::filesystem::path& path, std::
     const std::string_view tail = text.substr(text.find_last_of("\r\n", middle) + 1);
     const std::string_view line = tail.substr(0, tail.find_first_of("\r\n"));
     for (const char separator : {'\t', ';', '|', ','}) {
-        if (line.find(separator) != std::string_view::npos) {
+        if (line.contains(separator)) {
             return CsvParser(path, text, separator).rows();
         }
     }

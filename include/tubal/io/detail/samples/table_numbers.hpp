@@ -31,7 +31,7 @@ public:
     explicit TableNumbers(std::span<const Row> rows) {
         for (const Row& row : rows) {
             for (const std::string& cell : row) {
-                if (cell.find(',') != std::string::npos) {
+                if (cell.contains(',')) {
                     has_decimal_comma_ |= !parsed(cell, '.') && parsed(cell, ',');
                     doubtful_ = doubtful_.empty() && parsed(cell, '.') && parsed(cell, ',')
                                     ? cell
