@@ -21,7 +21,7 @@ def zfp_size(values: np.ndarray, error: float) -> tuple[int, float]:
     """At the loosest tolerance that keeps to the error: ZFP has only powers of two."""
     a = np.ascontiguousarray(values, np.float32)
     for power in range(16, -16, -1):
-        coded = imagecodecs.zfp_encode(a, mode="fixed_accuracy", level=2.0**power)
+        coded = imagecodecs.zfp_encode(a, mode="fixed_accuracy", level=2.0**power)  # type: ignore[arg-type]
         found = float(np.linalg.norm(imagecodecs.zfp_decode(coded) - a) / np.linalg.norm(a))
         if found <= error:
             break
@@ -49,6 +49,10 @@ def frames_by_pillow(path: Path) -> list[np.ndarray]:
     return [np.asarray(frame.convert("RGB")) for frame in ImageSequence.Iterator(Image.open(path))]
 
 
+def voxels(path: Path) -> np.ndarray:
+    return np.asarray(nibabel.Nifti1Image.from_filename(path, mmap=False).dataobj)
+
+
 def read_files(benchmark: Path, folder: Path, hall: np.ndarray, jasper: np.ndarray) -> None:
     volume = np.tile(jasper, (3, 3, 1))
     frames = [Image.fromarray(hall[..., k].repeat(2, 0).repeat(2, 1)) for k in range(24)]
@@ -61,8 +65,8 @@ def read_files(benchmark: Path, folder: Path, hall: np.ndarray, jasper: np.ndarr
     readers: dict[str, Callable] = {
         "plain.tif": tifffile.imread,
         "deflated.tif": partial(tifffile.imread, maxworkers=os.cpu_count()),
-        "plain.nii": lambda path: nibabel.Nifti1Image.load(path, mmap=False).dataobj[...],
-        "gzipped.nii.gz": lambda path: nibabel.Nifti1Image.load(path).dataobj[...],
+        "plain.nii": voxels,
+        "gzipped.nii.gz": voxels,
         "frames.gif": frames_by_pillow,
         "colour.bmp": lambda path: np.asarray(Image.open(path)),
     }

@@ -27,8 +27,11 @@ void draw_groups(const std::filesystem::path& folder, const tubal::io::SampleSou
 }
 
 void write_groups(const Arguments& arguments, const tubal::io::SampleSource& data,
-                  const std::vector<int>& groups) {
+                  std::vector<int> groups) {
     if (wants_array_of_labels(arguments, data)) {
+        for (int& group : groups) {
+            group += data.map_size() ? 1 : 0; // in a map, 0 is no label
+        }
         return write_labels(arguments, data, groups);
     }
     std::string text = tubal::io::csv_line({"sample", "label"});

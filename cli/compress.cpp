@@ -92,6 +92,14 @@ void compress(const Arguments& arguments) {
             "--error and --tube-axis do not go with --rank, --energy or --transform fft");
     }
     const Video video = load_video(arguments);
+    if (video.pixels.visit([&](const auto* values) {
+            return std::any_of(values, values + video.pixels.size(),
+                               [](auto x) { return std::isnan(x); });
+        })) {
+        throw tubal::io::FileError(
+            as_typed(arguments.data),
+            "has NaN, which cannot be compressed. tubal complete fills such gaps");
+    }
     // Float holds every digit of values of 16 bits, in half the room.
     const tubal::io::ElementType& type = video.pixels.header().type;
     if (!keeps_factors) {

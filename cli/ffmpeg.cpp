@@ -12,7 +12,7 @@
 #include <algorithm>
 #include <bit>
 #include <cstdio>
-
+#include <cstring>
 #include <map>
 #include <memory>
 #include <sstream>
@@ -23,6 +23,7 @@ namespace cli {
 namespace {
 
 using tubal::Index;
+using tubal::io::Array;
 using tubal::io::FileError;
 using TemporaryFile = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
 
@@ -50,13 +51,14 @@ std::string content_of(const TemporaryFile& file) {
     return bytes;
 }
 
-/// Its frames as PPM images, one after another. The name is only ever a file's: no shell sees it,
-/// and ffmpeg may open nothing but files.
+/// Its frames as PAM images of 8 or 16 bits, one after another. The name is only ever a file's: no
+/// shell sees it, and ffmpeg may open nothing but files.
 std::string frames_of(const std::string& video) {
     std::vector<std::string> words{
-        "ffmpeg", "-nostdin",      "-v",   "error", "-xerror", "-protocol_whitelist", "file",
-        "-i",     "file:" + video, "-map", "0:v:0", "-f",      "image2pipe",          "-pix_fmt",
-        "rgb24",  "-c:v",          "ppm",  "pipe:1"};
+        "ffmpeg", "-nostdin", "-v", "error", "-xerror", "-protocol_whitelist", "file"};
+    words.insert(words.end(), {"-i", "file:" + video, "-map", "0:v:0", "-f", "image2pipe"});
+    words.insert(words.end(),
+                 {"-vf", "format=rgb24|gray|rgb48be|gray16be", "-c:v", "pam", "pipe:1"});
     std::vector<char*> line(words.size() + 1);
     std::ranges::transform(words, line.begin(), [](std::string& word) { return word.data(); });
     const TemporaryFile frames = temporary_file(video);
@@ -85,28 +87,39 @@ std::string frames_of(const std::string& video) {
 /// process.
 std::string decoded(const std::string& video) {
     std::string bytes = frames_of(video);
-    std::istringstream start(bytes.substr(0, 40));
-    std::string magic;
     Index width = 0;
     Index height = 0;
-    int white = 0;
-    if (!(start >> magic >> width >> height >> white)) {
+    Index channels = 0;
+    Index white = 0;
+    std::string word;
+    if (!(std::istringstream(bytes.substr(0, 100)) >> word >> word >> width >> word >> height >>
+          word >> channels >> word >> white)) {
         throw FileError(video, "has no frames");
     }
-    const Index header = Index{start.tellg()} + 1;
-    const Index each = header + (3 * height * width);
-    const Index count = std::ssize(bytes) / each;
-    bool is_grey = true;
-    for (Index i = 0; is_grey && i < count * height * width; ++i) {
-        const char* const pixel = &bytes[(((i / (height * width)) + 1) * header) + (3 * i)];
-        is_grey = pixel[0] == pixel[1] && pixel[0] == pixel[2];
-    }
-    const tubal::io::Array all(std::bit_cast<const std::uint8_t*>(bytes.data()),
-                               {std::ssize(bytes)});
+    const Index header = static_cast<Index>(bytes.find("ENDHDR\n")) + 7;
+    const Index frame = height * width * channels * (white > 255 ? 2 : 1);
+    const Index count = std::ssize(bytes) / (header + frame);
+    const auto stacked = [&]<class T>(T /*zero*/) {
+        const Index size = count * height * width * channels;
+        bool is_grey = true;
+        const Array all = Array::made<T>(video, {size}, [&](T* out) {
+            for (Index k = 0; k < count; ++k) {
+                std::memcpy(out + (k * size / count), &bytes[header + (k * (header + frame))],
+                            frame);
+            }
+            if (sizeof(T) > 1 && std::endian::native == std::endian::little) {
+                std::transform(out, out + size, out, std::byteswap<T>);
+            }
+            for (Index i = 0; is_grey && channels == 3 && i < size; i += 3) {
+                is_grey = out[i] == out[i + 1] && out[i] == out[i + 2];
+            }
+        });
+        return all.arranged({count, height, width, is_grey ? 1 : 3},
+                            {size / count, width * channels, channels, 1});
+    };
     TemporaryFile array = temporary_file(video);
     const std::string path = path_of(array);
-    tubal::io::write_npy(path, all.arranged({count, height, width, is_grey ? 1 : 3},
-                                            {each, 3 * width, 3, 1}, header));
+    tubal::io::write_npy(path, white > 255 ? stacked(std::uint16_t{}) : stacked(std::uint8_t{}));
     videos_by_stand_in()[path] = video;
     static_cast<void>(array.release()); // NOLINT(*-unused-return-value)
     return path;

@@ -7,7 +7,7 @@
 #include <tubal/learn/screening.hpp>
 
 #include <array>
-#include <charconv>
+#include <format>
 #include <iostream>
 #include <sstream>
 
@@ -68,8 +68,24 @@ bool is_model(const std::filesystem::path& path) {
            io::ModelFile::is_model(io::NpzFile(path));
 }
 
+io::SampleSource open_data(const Arguments& arguments, const io::LoadOptions& options) {
+    io::SampleSource data(arguments.data, options);
+    std::error_code error;
+    if (is_directory(data.path(), error) &&
+        std::filesystem::is_regular_file(arguments.output, error)) {
+        const std::filesystem::path name = std::filesystem::canonical(arguments.output).filename();
+        for (Index j = 0; j < data.count(); ++j) {
+            if (data.name(j).ends_with(name.native()) &&
+                equivalent(data.path() / data.name(j), arguments.output, error)) {
+                throw UsageError(arguments.output + " is an input, and would be lost");
+            }
+        }
+    }
+    return data;
+}
+
 io::SampleSource open_data(const Arguments& arguments, io::Split split) {
-    return io::SampleSource(arguments.data, load_options(arguments, split));
+    return open_data(arguments, load_options(arguments, split));
 }
 
 io::SampleSource open_data(const Arguments& arguments, const io::ModelFile& model,
@@ -92,7 +108,7 @@ io::SampleSource open_data(const Arguments& arguments, const io::ModelFile& mode
     for (const int label : classes) {
         options.label_names[label] = io::name_of(label, model.notes().label_names);
     }
-    return io::SampleSource(arguments.data, options);
+    return open_data(arguments, options);
 }
 
 std::vector<Index> axes_of(const io::SampleSource& data) {
@@ -125,10 +141,7 @@ void write_text(const Arguments& arguments, const std::string& text) {
     }
 }
 
-std::string exact_text(double value) {
-    std::array<char, 32> text{};
-    return {text.data(), std::to_chars(text.data(), text.data() + text.size(), value).ptr};
-}
+std::string exact_text(double value) { return std::format("{}", value); }
 
 std::string csv_of_columns(std::vector<std::string> headings, const tubal::Matrix<double>& values,
                            const std::function<std::vector<std::string>(Index)>& names) {

@@ -24,6 +24,9 @@ tubal::Batches images_of(const Arguments& arguments, const tubal::Batches& image
 
 bool is_model(const std::filesystem::path& path);
 
+/// Refuses an output that is one of its files.
+tubal::io::SampleSource open_data(const Arguments& arguments,
+                                  const tubal::io::LoadOptions& options);
 tubal::io::SampleSource open_data(const Arguments& arguments, tubal::io::Split split);
 
 /// Images in the form of a model's, with their labels numbered as it numbers `classes`.

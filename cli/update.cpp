@@ -88,7 +88,9 @@ Array laterals_of(const Arguments& arguments, bool is_coloured, bool frames_firs
 }
 
 void report_laterals(Index count, double error) {
-    std::cerr << count << " lateral slices, with a relative error of " << error << '\n';
+    std::cerr << count
+              << " lateral slices, which are each frame's columns, with a relative error of "
+              << error << '\n';
 }
 
 template <class Scalar>

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <format>
 #include <iostream>
+#include <ranges>
 
 namespace cli {
 namespace {
@@ -23,25 +24,32 @@ std::uintmax_t bytes_on_disk(const io::SampleSource& source) {
     return bytes;
 }
 
-/// Values run from 0 to 255, or else from 0 to 1. An approximation overshoots a little.
+/// Values run from 0 to 1, to 255 or to 65535. An approximation overshoots a little.
 double white_of(const Array& video) {
-    const std::vector<double> values = video.values();
-    return std::ranges::none_of(values, [](double x) { return std::abs(x) > 1.5; }) ? 1 : 255;
+    const auto [least, most] = std::ranges::minmax(
+        video.values() | std::views::transform([](double x) { return std::isnan(x) ? 0 : x; }));
+    if (std::holds_alternative<std::uint16_t>(video.header().type) ||
+        (most > 400 && least > -0.05 * most)) {
+        return 65535;
+    }
+    return std::max(-least, most) > 1.5 ? 255 : 1;
 }
 
 /// Into a folder, or else into one PNG file.
 void write_frames(const std::filesystem::path& folder, const Array& stack, double white) {
     std::vector<double> values = stack.values();
+    if (std::ranges::max(values) > 1.57 * white || std::ranges::min(values) < -0.59 * white) {
+        throw io::FileError(folder,
+                            "cannot take PNG frames: the values lie far outside 0 to 1, to 255 "
+                            "and to 65535. Write a .npy or .mat file");
+    }
     for (double& value : values) {
-        value *= 255 / white;
+        value *= white == 1 ? 255 : 1;
     }
-    if (std::ranges::max(values) > 400 || std::ranges::min(values) < -150) {
-        throw io::FileError(folder, "cannot take PNG frames: the values lie far outside 0 to 255, "
-                                    "and 0 to 1. Write a .npy or .mat file");
-    }
+    const int bits = white > 255 ? 16 : 8;
     const std::vector<Index>& n = stack.shape();
     if (folder.has_extension()) {
-        return io::write_png(folder, {values.data(), {n[1], n[2], n[3]}});
+        return io::write_png(folder, {values.data(), {n[1], n[2], n[3]}}, bits);
     }
     const auto frame = [&](Index k) { return folder / std::format("frame-{:05}.png", k); };
     if (exists(frame(n[0]))) {
@@ -50,7 +58,7 @@ void write_frames(const std::filesystem::path& folder, const Array& stack, doubl
     }
     create_directories(folder);
     for (Index k = 0; k < n[0]; ++k) {
-        io::write_png(frame(k), {&values[k * n[1] * n[2] * n[3]], {n[1], n[2], n[3]}});
+        io::write_png(frame(k), {&values[k * n[1] * n[2] * n[3]], {n[1], n[2], n[3]}}, bits);
     }
 }
 
@@ -89,7 +97,12 @@ void write_volume(const std::filesystem::path& path, const Array& pixels,
                            geometry});
 }
 
-void require_room(const std::filesystem::path& path, const Array& video) {
+void require_room(const std::filesystem::path& path, const Array& video,
+                  const io::Geometry& geometry) {
+    if (io::is_nifti_name(path) && geometry.channels > 1) {
+        throw io::FileError(path, "cannot hold the ", geometry.channels,
+                            " channels of a hyperstack. Name a .tif file");
+    }
     if (io::is_nifti_name(path) && channels_of(video) > 1) {
         throw io::FileError(path, "cannot hold colour. Give --grey, or name a .tif file");
     }
@@ -110,7 +123,7 @@ Video load_video(const Arguments& arguments, bool may_be_picture) {
     const std::optional<io::ImageSize> picture =
         may_be_picture ? size_if_picture(arguments) : std::nullopt;
     options.size = picture ? picture : options.size;
-    io::SampleSource source(arguments.data, options);
+    io::SampleSource source = open_data(arguments, options);
     const bool has_colour = source.is_stored_in_colour();
     if (options.colour && !has_colour) {
         throw io::FileError(source.path(), "has no colour for --colour to keep");
@@ -125,7 +138,7 @@ Video load_video(const Arguments& arguments, bool may_be_picture) {
                 description(source, "frame"),
                 picture.has_value(),
                 source.geometry()};
-    require_room(arguments.output, video.pixels); // before the work
+    require_room(arguments.output, video.pixels, video.geometry); // before the work
     return video;
 }
 
@@ -144,7 +157,7 @@ bool is_volume_name(const std::filesystem::path& path) {
 
 void write_video(const std::filesystem::path& path, const Array& pixels, const Video& like) {
     const Array stack = examples::stack_of(pixels);
-    require_room(path, pixels);
+    require_room(path, pixels, like.geometry);
     if (is_volume_name(path)) {
         return write_volume(path, pixels, like.geometry);
     }

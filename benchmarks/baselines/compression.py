@@ -126,7 +126,7 @@ def compressed_size(values: np.ndarray, error: float) -> int:
             usual, 0.005, lambda q: ((total - triplets.rounded(q)[2]) / budget) ** 0.5
         )
         counts = [n[n > 0] for n in map(np.bincount, triplets.streams(step)) if len(n)]
-        return sum(n @ np.log2(n.sum() / n) for n in counts), step, triplets
+        return sum(float(n @ np.log2(n.sum() / n)) for n in counts), step, triplets
 
     choices = (Triplets(a, axis, learns, budget) for axis in range(3) for learns in (False, True))
     _, step, best = min(map(promise, choices), key=lambda found: found[0])

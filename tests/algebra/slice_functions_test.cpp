@@ -104,9 +104,26 @@ TEST_CASE("the exponential is right for large, tiny, stiff and far from normal s
     const Tensor<> found = matrix_exp(Tensor<>(sheared));
     CHECK(found(0, 1, 0) == Approx(1e8 * std::sinh(1.0)).epsilon(1e-12));
     CHECK(found(1, 1, 0) == Approx(std::exp(-1.0)).epsilon(1e-12));
+    sheared << -1e17, 0, 0, 1;
+    CHECK(matrix_exp(Tensor<>(sheared))(1, 1, 0) == Approx(std::exp(1.0)).epsilon(1e-12));
+    CHECK(matrix_exp(-50 * Tensor<>::identity(2, 1))(1, 1, 0) / std::exp(-50.0) ==
+          Approx(1).epsilon(1e-12));
     CHECK(norm(matrix_exp(-1e300 * Tensor<>::identity(3, 1))) == 0);
     CHECK_FAILS(std::overflow_error, "matrix_exp", matrix_exp(1000 * Tensor<>::identity(3, 2)));
     CHECK_REFUSED("as many rows as columns", matrix_exp(Tensor<>(2, 3, 1)));
+}
+
+TEST_CASE(
+    "functions of singular values and eigenvalues are right or refused at the ends of the range") {
+    Tensor<> a = Tensor<>::identity(2, 1);
+    a(1, 1, 0) = 1e-8;
+    const auto band = [](double sigma) { return sigma > 1e-9 && sigma < 1e-7 ? sigma : 0; };
+    CHECK(map_singular_values(a, band)(1, 1, 0) == Approx(1e-8));
+    CHECK(1e170 * map_singular_values(1e170 * a, [](double sigma) { return 1 / sigma; })(0, 0, 0) ==
+          Approx(1));
+    const auto huge = Tensor<>::constant(2, 2, 1, 1.5e308);
+    CHECK_FAILS(std::overflow_error, "matrix_sqrt", matrix_sqrt(huge));
+    CHECK_FAILS(std::overflow_error, "shrink", shrink(huge, 1e308));
 }
 
 TEST_CASE("Cholesky's factor and powers hold at any scale, and name a slice that has none") {

@@ -47,6 +47,8 @@ static_assert(GivesViews<const Tensor<>&> && !GivesViews<Tensor<>>);
 static_assert(ConvertsInPlace<MatrixXd&> && ConvertsInPlace<Span> && !ConvertsInPlace<MatrixXd> &&
               !ConvertsInPlace<Eigen::Tensor<double, 3>>);
 static_assert(TakesValues<Tensor<>&> && !TakesValues<const Tensor<>&>);
+static_assert(!std::swappable<tubal::TensorView<double>> &&
+              std::swappable<tubal::TensorView<const double>>);
 static_assert(std::regular<Tensor<>> && std::regular<tubal::Spectrum<>>);
 static_assert(std::ranges::contiguous_range<Tensor<>> &&
               std::ranges::forward_range<tubal::TensorView<double>>);
@@ -101,6 +103,25 @@ TEST_CASE("a view writes through, and refuses to overlap") {
                   tubal::TensorView(a.data(), 4, 5, 3, {1, 3, 20}) = before);
     a.laterals(0, 2) = a.laterals(0, 2);
     CHECK(a == before);
+}
+
+TEST_CASE("a view outlasts a move of itself, and a copy into its tensor") {
+    Tensor<> a(4, 5, 3);
+    auto listed = a.laterals({3, 2});
+    CHECK(tubal::TensorView(std::move(listed)).cols() == 2);
+    const Tensor<> other = numbered(4, 5, 3);
+    a = other;
+    CHECK(listed(1, 0, 2) == 132); // NOLINT(*-use-after-move, *.Move)
+}
+
+TEST_CASE("a value that is too large for float is refused, and NaN passes") {
+    auto a = Tensor<>::constant(2, 2, 2, std::nan(""));
+    CHECK(std::isnan(a.cast<float>()(1, 1, 1)));
+    a(1, 0, 1) = 1e300;
+    CHECK_THROWS_AS(a.cast<float>(), std::overflow_error);
+    Tensor<float> narrow(2, 2, 2);
+    CHECK_THROWS_AS(narrow.frontals(0, 2) = a, std::overflow_error);
+    CHECK(norm(narrow) == 0);
 }
 
 TEST_CASE("a view keeps its tensor's transform, and its errors name its own positions") {
@@ -169,6 +190,10 @@ TEST_CASE("the arrays of other libraries convert in one call") {
     std::array<float, 24> values{};
     tubal::as_tensor(Span(values.data(), 2, 3, 4)) = numbered(2, 3, 4);
     CHECK(values[12 + 8 + 3] == 123);
+    tubal::as_tensor(Span(values.data(), 2, 3, 4)).horizontals({1, 0}).diagonal() =
+        numbered(2, 1, 4);
+    CHECK(values[4 + 3] == 103);
+    CHECK(Tensor<>(m(Eigen::seq(0, 2, 2), Eigen::seq(1, 3)))(1, 2, 0) == 11);
 }
 
 TEST_CASE("tensors are permuted, joined, folded and unfolded") {

@@ -25,6 +25,8 @@ io::LongTable long_table(const std::string& text) {
 
 TEST_CASE("a long table becomes features x subjects x times, however it was saved") {
     const std::string text = GENERATE(
+        "\"id\",\"day\",\"arm\",\"site\",\"a\",\"b\"\n\"1\",s10,0,x,N,1.5,2\n\"2\",s10,4,x,N,3.5,"
+        "2000\n\"3\",s2,4,y,S,7,8\n\"4\",s2,0,y,S,5,6\n\"5\",s2,1,y,S,NA,0\n",
         "id,day,arm,site,a,b\ns10,0,x,N,1.5,2\ns10,4,x,N,3.5,2000\ns2,4,y,S,7,8\ns2,0,y,S,5,6\ns2,"
         "1,y,S,,0\n",
         "\xEF\xBB\xBFOur study\r\n\r\n;ID; Day;arm;site;a;b\r\n0;s10;Day 0;x;N;1,5;2\r\n1;s10;Day "
@@ -103,6 +105,42 @@ TEST_CASE("a folder with a table for each subject loads, with labels from tables
                                  {.labels = folder.write("l.csv", "id,label\na,x\nb,y\nc,x\n")}));
     folder.write("sub-1/aal.csv", "0.5,2,3\n4,NA,-6\n");
     CHECK_FAILS(FileError, "row 2 has \"NA\" in column 2", io::SampleSource(folder.path()));
+}
+
+TEST_CASE("subjects are matched as consortia name them, and no region is cropped away") {
+    const ScratchFolder folder;
+    folder.write("Pitt_0050003_rois_aal.1D", "1 2 3\n4 5 6\n");
+    folder.write("0050004/aal.1D", "1 2 3\n4 5 7\n");
+    const auto labels_from = [&](const std::string& rows) {
+        return io::SampleSource(folder.path(), {.labels = folder.write("l.csv", "id,DX\n" + rows),
+                                                .label_column = "DX"})
+            .labels();
+    };
+    CHECK(labels_from("Pitt_0050003,1\n50004,2\n") == std::vector{2, 1});
+    CHECK_FAILS(FileError, "row 3 has no label, but only NA",
+                labels_from("Pitt_0050003,1\n50004,NA\n"));
+    CHECK_FAILS(FileError, "cannot be cropped to 1 x 2",
+                io::load_samples(folder.path(), {.array = "aal",
+                                                 .size = io::ImageSize{1, 2},
+                                                 .other_size = io::OtherSize::crop}));
+}
+
+TEST_CASE("a map's transparent pixels have no label, and its palette gives its indices") {
+    const ScratchFolder folder;
+    io::write_npy(folder.path() / "cube.npy", io::Array(tubal::Tensor<>::random(2, 2, 5, 1)));
+    const auto labels_from = [&](png_uint_32 format, const char* pixels, const char* palette) {
+        png_image png{};
+        std::tie(png.version, png.width, png.height, png.format, png.colormap_entries) =
+            std::tuple(PNG_IMAGE_VERSION, 2, 2, format, 3);
+        const auto map = folder.path() / "map.png";
+        REQUIRE(png_image_write_to_file(&png, map.c_str(), 0, pixels, 0, palette) != 0);
+        return io::SampleSource(folder.path() / "cube.npy", {.labels = map}).labels();
+    };
+    CHECK(labels_from(PNG_FORMAT_GA, "\7\0\3\377\0\0\4\377", nullptr) == std::vector{3, 4});
+    CHECK(labels_from(PNG_FORMAT_RGB_COLORMAP, "\2\0\1\0", "\0\0\0\377\0\0\0\377\0") ==
+          std::vector{2, 1});
+    CHECK(labels_from(PNG_FORMAT_RGB_COLORMAP, "\2\0\1\1", "\0\0\5\0\0\0\0\1\0") ==
+          std::vector{256, 5});
 }
 
 TEST_CASE("the pixels of a cube are samples, labelled by a map, wherever its bands stand") {

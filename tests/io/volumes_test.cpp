@@ -86,9 +86,10 @@ std::string bmp(int width, int height, int bits, int method, const std::string& 
 TEST_CASE("a TIFF stack keeps its type, its values and its spacing") {
     const ScratchFolder folder;
     const auto path = folder.path() / "stack";
-    const io::Geometry geometry{.spacing = {0.5, 0.25, 2}, .unit = "micron"};
+    const io::Geometry geometry{
+        .spacing = {0.5, 0.25, 2}, .unit = "micron", .volumes = 3, .time_step = 4, .channels = 2};
     for (const io::Array& stack :
-         {counting<std::uint16_t>({3, 40, 50, 1}), counting<float>({2, 4, 5, 3})}) {
+         {counting<std::uint16_t>({12, 40, 50, 1}), counting<float>({6, 4, 5, 3})}) {
         io::write_tiff(path, {stack, geometry});
         const io::Volume back = io::read_tiff(path);
         CHECK((back.values.values() == stack.values() &&
@@ -97,7 +98,7 @@ TEST_CASE("a TIFF stack keeps its type, its values and its spacing") {
         CHECK(io::load_samples(path, {.colour = stack.shape()[3] == 3}).array().values() ==
               stack.values());
     }
-    CHECK_FAILS(FileError, "has 2 pages, so it is a stack", io::read_image(path));
+    CHECK_FAILS(FileError, "has 6 pages, so it is a stack", io::read_image(path));
     const std::string whole = folder.read("stack");
     for (const std::size_t kept : {whole.size() / 3, whole.size() * 2 / 3}) {
         CHECK_FAILS(FileError, "is cut short",
@@ -107,6 +108,17 @@ TEST_CASE("a TIFF stack keeps its type, its values and its spacing") {
     io::write_tiff(path, {counting<std::uint16_t>({1, 20, 20})});
     CHECK(io::load_samples(path).array().values()[257] == 1);
     CHECK(io::load_cube(path, {.keeps_scale = true}).values()[257] == 257);
+}
+
+TEST_CASE("PNG and PGM frames of 16 bits keep their scale and their type where asked") {
+    const ScratchFolder folder;
+    const std::array<std::uint16_t, 2> values{3580, 65535};
+    io::write_png(folder.path() / "1.png", {values.data(), {1, 2}}, 16);
+    folder.write("2.pgm", "P5 2 1 4095\n\1\2\17\377");
+    const io::Array cube = io::load_cube(folder.path(), {.keeps_scale = true});
+    CHECK((cube.values() == Numbers{3580, 258, 65535, 4095} &&
+           cube.header().type_name() == "uint16"));
+    CHECK(io::load_cube(folder.path()).values()[0] == Approx(3580.0 / 257));
 }
 
 TEST_CASE("a tiled TIFF page of many bands is a cube") {

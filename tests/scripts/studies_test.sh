@@ -20,6 +20,7 @@ prints '^ridge +0\.[2-7][0-9] \(.*\) +(0\.9|1\.0).* (0\.9|1\.0)[0-9] \(' cat bra
 prints "shuffled labels give: 3[ .]" cat brain.txt
 "$tubal" fit scans --labels phenotypic.csv --label-column DX --other-size crop -o scans.npz
 prints "^sub-1/timeseries_aal.csv,Control" "$tubal" predict scans.npz scans
+refuses "would be lost" "$tubal" predict scans.npz scans -o scans/sub-1/timeseries_aal.csv
 prints "^sample,component_1,component_2" "$tubal" features scans.npz scans
 
 prints "155 pixels of a cube of 30 x 36 with 20 bands" "$tubal" fit cube.mat --labels map.mat -o fields.npz
@@ -28,6 +29,8 @@ prints '^accuracy (9[7-9]|100).* of 1080' "$tubal" evaluate fields.npz cube.mat 
 prints '^accuracy 100' "$tubal" evaluate fields.npz stack.tif --labels found.npy
 prints "accuracy (9[0-9]|100)" "$tubal" cluster cube.mat --clusters 3 --labels map.mat -o groups.png
 is_png groups.png
+"$tubal" cluster cube.mat --neighbourhood 3 --clusters 3 -o groups.mat
+prints "1080 pixels" "$tubal" fit cube.mat --labels groups.mat --method nearest -o groups.npz
 prints '^accuracy (8|9|100)' "$tubal" validate cube.mat --labels map.mat
 refuses "has 30 bands, but must have 20" "$tubal" predict fields.npz noise.npy
 
@@ -51,4 +54,8 @@ ffmpeg -v error -loop 1 -i clean.png -frames:v 4 -c:v ffv1 "file:$video"
 prints 'a:b.mkv: 4 frames of 48 x 64$' "$tubal" compress --error 0 -o video.npz -- "$video"
 "$tubal" expand video.npz -o frames
 cmp frames/frame-00003.png clean.png
+ffmpeg -v error -f lavfi -i testsrc=32x24:d=0.1 -vf format=gray16le,gblur -c:v ffv1 deep.mkv
+"$tubal" compress deep.mkv --error 0 -o deep.npz
+"$tubal" expand deep.npz -o deep
+cmp <(ffmpeg -v error -i deep.mkv -f rawvideo -) <(ffmpeg -v error -i deep/frame-%05d.png -pix_fmt gray16le -f rawvideo -)
 [[ ! -e run ]] || fail "a file's name was run"

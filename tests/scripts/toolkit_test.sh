@@ -25,6 +25,6 @@ extern "C" void* malloc(std::size_t bytes) { large += bytes >= 131072; return __
 END
 "$CXX" -std=c++23 -shared -fPIC count.cpp -o count.so
 ! ldd "$build/examples/deblur" | grep -qE 'lib[at]san' || exit 0
-blocks() { OMP_NUM_THREADS=1 LD_PRELOAD=$PWD/count.so "$build/examples/deblur" "$1" 2>&1 >/dev/null; }
+blocks() { { OMP_NUM_THREADS=1 LD_PRELOAD=$PWD/count.so "$build/examples/deblur" "$1" >/dev/null; } 2>&1; }
 few=$(blocks 3) many=$(blocks 60)
 ((few > 0 && many == few)) || fail "3 iterations allocate $few large blocks, and 60 allocate $many"

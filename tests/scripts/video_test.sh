@@ -67,7 +67,8 @@ prints "To save room" "$tubal" compress frames --energy 1 -o small.npz
 fashion=/usr/share/datasets/fashion-mnist/t10k-images-idx3-ubyte.gz
 if [[ -e $fashion ]]; then # unrelated pictures, whose factors would take more room than they do
   { printf '\0\0\10\3\0\0\0\144\0\0\0\34\0\0\0\34' && zcat $fashion | tail -c 78400; } >clothes.idx
-  prints "relative error of 0\.0(29|3$)" "$tubal" compress clothes.idx -o small.npz
+  prints "relative error of 0\.0(49|5$)" "$tubal" compress clothes.idx --error 0.05 -o small.npz
+  "$tubal" compress clothes.idx -o small.npz
   (($(wc -c <small.npz) < 78400)) || fail "the file grew"
 fi
 mkdir dim

@@ -21,6 +21,9 @@ concept LikeMdspan = requires(const T& x) {
 };
 
 template <class T>
+concept ComputesElements = std::is_object_v<typename T::reference>;
+
+template <class T>
 concept LikeEigenTensor = requires(const T& x) {
     x.data();
     x.dimension(0);
@@ -36,7 +39,8 @@ concept EigenDense = requires(const T& x) { as_dense_base(x); };
 
 /// A matrix, an array, a map or a block, but not a sum or a product.
 template <class T>
-concept EigenInMemory = EigenDense<T> && (T::Flags & Eigen::DirectAccessBit) != 0;
+concept EigenInMemory =
+    EigenDense<T> && (T::Flags & Eigen::DirectAccessBit) != 0 && requires(const T& x) { x.data(); };
 
 template <class T>
 concept ForeignArray = LikeMdspan<T> || LikeEigenTensor<T> || EigenInMemory<T>;
@@ -61,6 +65,9 @@ auto as_tensor(Array&& array, Transform transform = {}) { // NOLINT(*-missing-st
     };
     if constexpr (detail::LikeMdspan<Plain>) {
         static_assert(Plain::rank() <= 3, "the array has more than three axes");
+        static_assert(
+            !detail::ComputesElements<Plain>,
+            "the mdspan's accessor computes its elements, so its memory is not the tensor");
         for (std::size_t axis = 0; axis < Plain::rank(); ++axis) {
             n[axis] = static_cast<Index>(array.extent(axis));
             strides[axis] = static_cast<Index>(array.stride(axis));

@@ -41,13 +41,13 @@ ResultOf<A> raised(std::string_view caller, const A& a, double power) {
             refuse(caller, "slice ", k, " of the spectrum has the eigenvalue ", value,
                    ", but for a root or a fractional power none may be negative");
         }
-        const bool is_zero = (is_whole ? std::abs(value) : value) <= noise;
-        if (power < 0 && is_zero) {
+        const double base = is_whole || value > noise ? value : 0;
+        if (power < 0 && std::abs(base) <= noise) {
             refuse(caller, "slice ", k,
                    " of the spectrum is singular to working precision, but for "
                    "a negative power every slice must be invertible");
         }
-        return std::pow(is_zero ? 0 : value, power);
+        return std::pow(base, power);
     });
 }
 
@@ -79,8 +79,10 @@ ResultOf<A> map_eigenvalues(const A& a, const Function& function) {
         });
 }
 
-/// A symmetric tensor to any real power. Throws std::invalid_argument, naming the slice, for a
-/// negative power of a singular one, and a fractional power of one with a negative eigenvalue.
+/// A symmetric tensor to any real power. To a fractional one, eigenvalues within the rounding of
+/// the tensor's largest count as zero, so that a root keeps the rank. Throws std::invalid_argument,
+/// naming the slice, for a negative power of a singular one, and a fractional power of one with a
+/// negative eigenvalue.
 template <Operand A>
 ResultOf<A> matrix_power(const A& a, double power) {
     return detail::raised("matrix_power", a, power);
@@ -122,6 +124,9 @@ void map_slice_eigenvalues(Slices<Scalar>& slices, std::string_view caller,
         test.symmetrise(f, a);
         const HermitianEigen eigen(a);
         const double size = std::max({eigen.value(0), -eigen.value(a.rows - 1), test.largest(f)});
+        if (std::isinf(size)) {
+            overflow<Scalar>(caller);
+        }
         for (Index j = 0; j < a.rows; ++j) {
             values[j] = function(eigen.value(j), slices.layout()[f].index,
                                  rounding_level<Scalar> * size, symmetry_tolerance<Scalar> * size);

@@ -36,8 +36,8 @@ ResultOf<A> shrink(const A& a, double threshold) {
 /// U diag(function(sigma)) V^H in every slice of the spectrum. The function takes (double sigma),
 /// (sigma, Index place) or (sigma, place, const Frequency&), where place 0 is the slice's largest.
 ///
-/// Many threads call it at once, and more than once for a value: where it is zero throughout a
-/// value's rounding error, the vectors are never computed. What it throws reaches the caller, and a
+/// Many threads call it at once, and also at points across each value's rounding error: where it is
+/// zero at all of those, the vectors are never computed. What it throws reaches the caller, and a
 /// result that is not finite throws std::invalid_argument.
 template <Operand A, class Function>
 ResultOf<A> map_singular_values(const A& a, const Function& function) {

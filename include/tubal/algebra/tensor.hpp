@@ -26,7 +26,8 @@ namespace tubal {
 
 /// A dense rows x cols x depth array, and the transform that defines its product.
 /// Element (i, j, k) is data()[i + rows * (j + cols * k)]. No size is zero. A shape or a position
-/// that is out of range throws std::invalid_argument.
+/// that is out of range throws std::invalid_argument. Its views stay valid as long as pointers into
+/// a std::vector would: a copy of the same shape keeps its memory, and a temporary replaces it.
 template <RealOrComplex Scalar = double, TransformPolicy Transform = Dct>
 class Tensor {
 public:
@@ -45,7 +46,7 @@ public:
         : Tensor({}, {rows, cols, depth}, detail::Fill::zeros, std::move(transform)) {}
 
     /// A copy of a view, of a tensor of another type, of what as_tensor() takes, or of an Eigen
-    /// expression.
+    /// expression. Throws std::overflow_error for a value that is too large for float.
     template <detail::Copyable Source>
     TUBAL_PER_BUILD Tensor(const Source& source, Transform transform)
         : transform_(std::move(transform)) {
@@ -206,6 +207,12 @@ private:
         shape_ = source.shape();
         values_ = room_for(shape_, detail::Fill::none);
         detail::copy_window(detail::Access::state(source), detail::Window<Scalar>{data(), shape_});
+        if constexpr (detail::narrows<T, Scalar>) {
+            if (!detail::all_finite(
+                    detail::MatrixView<const float>{values_.data(), values_.size(), 1})) {
+                detail::require_in_range<Scalar>("Tensor", detail::Access::state(source));
+            }
+        }
     }
 
     Shape shape_{};

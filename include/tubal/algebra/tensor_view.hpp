@@ -47,7 +47,8 @@ public:
     TUBAL_PER_BUILD TensorView& operator=(const TensorView&) & requires(!is_writable) = default;
 
     /// Copies the values of a tensor or a view. Throws std::invalid_argument, and writes nothing,
-    /// if the shapes differ, if the two overlap, or if this view shows an element twice.
+    /// if the shapes differ, if the two overlap, or if this view shows an element twice; and
+    /// std::overflow_error for a value that its type cannot hold.
     template <class Source>
         requires is_writable && requires(const Source& source) { source.view(); }
     TUBAL_PER_BUILD TensorView& operator=(const Source& source) {
@@ -56,12 +57,16 @@ public:
     }
 
     // NOLINTNEXTLINE(*-self-assignment): assign() sees it
-    TUBAL_PER_BUILD TensorView& operator=(const TensorView& source)
+    TUBAL_PER_BUILD TensorView& operator=(const TensorView& source) &&
         requires is_writable
     {
         assign(source);
         return *this;
     }
+
+    // Swapping or sorting views would otherwise overwrite their tensor.
+    TUBAL_REFUSED("a named view cannot be pointed elsewhere. To copy values, assign `other.view()`",
+                  operator=(const TensorView&) & requires is_writable); // NOLINT(*-assign*)
 
     template <class Source>
         requires(!is_writable)
@@ -95,6 +100,9 @@ private:
 
     template <class From>
     TUBAL_PER_BUILD void assign(const View<From>& source) const {
+        static_assert(!std::integral<T> || std::same_as<From, T>,
+                      "tubal: a view of integers takes only values of its own type. Round them and "
+                      "convert them yourself");
         constexpr std::string_view caller = "TensorView::operator=";
         const detail::Window<const From>& from = detail::Access::state(source);
         const detail::Window<T> to = window();
@@ -106,6 +114,7 @@ private:
             }
         }
         detail::require_apart(caller, from, to);
+        detail::require_in_range<T>(caller, from);
         detail::copy_window(from, to);
     }
 

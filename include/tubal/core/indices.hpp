@@ -18,6 +18,8 @@ public:
         requires std::integral<std::iter_value_t<decltype(std::declval<const Range&>().begin())>>
     Indices(const Range& positions) { // NOLINT(*-explicit-*)
         for (const auto position : positions) {
+            static_assert(!std::same_as<std::iter_value_t<decltype(positions.begin())>, bool>,
+                          "tubal: slices are chosen by a list of positions, not by a mask");
             positions_.push_back(static_cast<Index>(position));
         }
     }

@@ -12,7 +12,7 @@ namespace tubal {
 /// tensor under Dct, of double if its elements are integers. TensorView gives it another transform.
 template <class T>
     requires std::is_arithmetic_v<T> || RealOrComplex<T>
-class View : public detail::Slicing {
+class View : public detail::Slicing { // NOLINT(*-special-member-functions)
 public:
     using value_type = T;
     using scalar_type = std::conditional_t<RealOrComplex<T>, T, double>;
@@ -27,11 +27,10 @@ public:
         }
     }
 
+    // A move copies, so that both views keep their lists of indices alive.
     TUBAL_PER_BUILD View(const View&) = default;
-    TUBAL_PER_BUILD View(View&&) noexcept = default;
     // Only a named view can be assigned to: `view.laterals(0, 1) = other` would write nothing.
     TUBAL_PER_BUILD View& operator=(const View&) & = default;
-    TUBAL_PER_BUILD View& operator=(View&&) & noexcept = default;
     TUBAL_PER_BUILD ~View() = default;
 
     const Shape& shape() const { return state_.shape; }

@@ -190,7 +190,7 @@ private:
         geometry_ = stack->geometry();
         ArrayHeader header = stack->header();
         header.encoding = ArrayHeader::Encoding::plain;
-        has_bands_ = header.shape[0] == 1 && header.shape[3] > 4;
+        has_bands_ = stack->has_bands();
         header.shape.erase(header.shape.begin(), header.shape.begin() + (has_bands_ ? 1 : 0));
         hold(header, [=] { return stack->read(); });
     }

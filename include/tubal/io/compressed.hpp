@@ -126,7 +126,8 @@ private:
             if (n != wanted || values.header().type != type_) {
                 detail::refuse(caller, "the lateral slices are ", shape_text(n), " of ",
                                values.header().type_name(), ", but must be ", shape_text(wanted),
-                               " of ", ArrayHeader{type_, {}}.type_name());
+                               " of ", ArrayHeader{type_, {}}.type_name(),
+                               ": they are more columns for the same frames");
             }
         }
         parts_.push_back(detail::coded(values, {options.error, options.tube_axis,

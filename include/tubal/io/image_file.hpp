@@ -12,6 +12,35 @@
 
 #include <string>
 
+namespace tubal::inline TUBAL_BUILD::detail {
+
+inline io::Array decode_image(const std::filesystem::path& path, Reading reading) {
+    using enum ImageFormat;
+    const std::string bytes = read_whole(path);
+    switch (image_format_of(bytes)) {
+    case png: return PngDecoder(path, bytes).decode(reading);
+    case jpeg: return decode_jpeg(path, bytes);
+    case pnm: return PnmParser(path, bytes).parse(reading);
+    case bmp: return BmpParser(path, bytes).parse();
+    case tiff: return decode_tiff(path, reading);
+    case gif: {
+        const io::Array frames = io::read_gif(path);
+        const std::vector<Index>& n = frames.shape();
+        if (n[0] > 1) {
+            throw io::FileError(path, "has ", n[0],
+                                " frames, so it is a stack of its own, and not one image");
+        }
+        return frames.arranged({n[1], n[2], n[3]}, {n[2] * n[3], n[3], 1});
+    }
+    default: break;
+    }
+    const std::string cause = unread_format(bytes);
+    throw io::FileError(path, cause.empty() ? "is not a PNG, JPEG, TIFF, GIF, BMP, PGM or PPM image"
+                                            : cause);
+}
+
+} // namespace tubal::inline TUBAL_BUILD::detail
+
 namespace tubal::inline TUBAL_BUILD::io {
 
 /// By its extension, or else by its content; but not a file that was set aside, such as 1.pgm.bad.
@@ -28,33 +57,12 @@ inline bool is_video_file(const std::filesystem::path& path) {
     return detail::unread_format(detail::start_of(path)).contains(" video,");
 }
 
-/// height x width x channels, from 0 to 255. A TIFF file's values stay as they are if they are not
-/// natural numbers of up to 16 bits, or with `keeps_scale`. It goes by the file's first bytes,
-/// since downloaded images often have the wrong extension. Throws FileError, for several frames
-/// too.
+/// height x width x channels, from 0 to 255. With `keeps_scale` values of over 8 bits stay as they
+/// are, as a TIFF file's signed and real ones always do. It goes by the file's first bytes, since
+/// downloaded images often have the wrong extension. Throws FileError, for several frames too.
 inline Array read_image(const std::filesystem::path& path, bool keeps_scale = false) {
-    using enum detail::ImageFormat;
-    const std::string bytes = detail::read_whole(path);
-    switch (detail::image_format_of(bytes)) {
-    case png: return detail::PngDecoder(path, bytes).decode();
-    case jpeg: return detail::decode_jpeg(path, bytes);
-    case pnm: return detail::PnmParser(path, bytes).parse();
-    case bmp: return detail::BmpParser(path, bytes).parse();
-    case tiff: return detail::decode_tiff(path, keeps_scale);
-    case gif: {
-        const Array frames = read_gif(path);
-        const std::vector<Index>& n = frames.shape();
-        if (n[0] > 1) {
-            throw FileError(path, "has ", n[0],
-                            " frames, so it is a stack of its own, and not one image");
-        }
-        return frames.arranged({n[1], n[2], n[3]}, {n[2] * n[3], n[3], 1});
-    }
-    default: break;
-    }
-    const std::string cause = detail::unread_format(bytes);
-    throw FileError(path,
-                    cause.empty() ? "is not a PNG, JPEG, TIFF, GIF, BMP, PGM or PPM image" : cause);
+    return detail::decode_image(path, keeps_scale ? detail::Reading::own_scale
+                                                  : detail::Reading::picture);
 }
 
 } // namespace tubal::inline TUBAL_BUILD::io

@@ -122,7 +122,7 @@ inline Array read_jpeg(const std::filesystem::path& path) {
 /// Grey or RGB, at a quality from 1 to 100.
 inline void write_jpeg(const std::filesystem::path& path, const Array& image, int quality = 95) {
     detail::require_range("io::write_jpeg", "the quality", quality, 1, 100);
-    const Array bytes = detail::image_bytes(path, image);
+    const Array bytes = detail::rounded_image(path, image);
     detail::replace_file(path, [&](const detail::Draft& draft) -> std::string {
         const detail::File file(std::fopen(draft.path().c_str(), "wb"));
         if (!file) {

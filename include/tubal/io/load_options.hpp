@@ -31,13 +31,11 @@ enum class Split : std::uint8_t { none, train, test };
 
 struct LoadOptions {
     /// The array that holds the images, in a file of several. In a folder of tables, part of the
-    /// name
-    /// of those to read.
+    /// name of those to read.
     std::string array = {};
     /// An array in the same file, another file of arrays, or a text file: one table for all, or the
-    /// name of
-    /// the one in each subject's folder. A picture or a matrix is a map that labels the pixels of a
-    /// cube.
+    /// name of the one in each subject's folder. A picture or a matrix is a map that labels the
+    /// pixels of a cube.
     std::string labels = {};
     /// In a folder, the label of a file from its name, or nothing. See name_pattern.hpp.
     std::function<std::string(const std::string&)> label_of_name = nullptr;
@@ -61,7 +59,7 @@ struct LoadOptions {
     /// Makes each pixel of a cube a sample, as a map of labels does: the odd side of its
     /// neighbourhood, by default 5. Row r of a sample is the mean spectrum within r pixels.
     std::optional<Index> neighbourhood = std::nullopt;
-    /// Leave TIFF images of 16 bits on their own scale, as stacks are.
+    /// Leave images of over 8 bits on their own scale, as stacks are.
     bool keeps_scale = false;
 };
 

@@ -9,6 +9,7 @@
 #include <png.h>
 
 #include <array>
+#include <bit>
 #include <csetjmp>
 #include <cstdio>
 #include <cstring>
@@ -31,13 +32,29 @@ public:
     PngDecoder& operator=(PngDecoder&&) = delete;
     ~PngDecoder() { png_destroy_read_struct(&png_, &info_, nullptr); }
 
-    io::Array decode() {
-        const io::Array image = stored_channels();
-        return image.shape()[2] % 2 == 0 ? over_white(image, 255, 255) : image;
+    io::Array decode(Reading reading = Reading::picture) {
+        const io::Array image = stored_channels(reading);
+        const double white =
+            std::holds_alternative<std::uint16_t>(image.header().type) ? 65535 : 255;
+        return image.shape()[2] % 2 == 0
+                   ? over_white(image, white, reading == Reading::map ? 0 : white)
+                   : image;
     }
 
 private:
-    io::Array stored_channels() {
+    /// As segmentation tools save their classes.
+    bool has_palette_from_nothing() const {
+        png_colorp colours = nullptr;
+        png_bytep opacities = nullptr;
+        int count = 0;
+        return png_get_color_type(png_, info_) == PNG_COLOR_TYPE_PALETTE &&
+               png_get_PLTE(png_, info_, &colours, &count) != 0 && count > 0 &&
+               (colours->red + colours->green + colours->blue == 0 ||
+                (png_get_tRNS(png_, info_, &opacities, &count, nullptr) != 0 && count > 0 &&
+                 *opacities == 0));
+    }
+
+    io::Array stored_channels(Reading reading) {
         if (info_ == nullptr) {
             throw std::bad_alloc();
         }
@@ -45,7 +62,11 @@ private:
         guarded([&] {
             png_set_read_fn(png_, this, on_read);
             png_read_info(png_, info_);
-            png_set_expand(png_);
+            reading == Reading::map&& has_palette_from_nothing() ? png_set_packing(png_)
+                                                                 : png_set_expand(png_);
+            if (std::endian::native == std::endian::little) {
+                png_set_swap(png_);
+            }
             passes = png_set_interlace_handling(png_);
             png_read_update_info(png_, info_);
         });
@@ -54,7 +75,8 @@ private:
                                        png_get_channels(png_, info_)};
         require_sane_image(*path_, shape[0], shape[1]);
         const auto row_bytes = static_cast<Index>(png_get_rowbytes(png_, info_));
-        const auto read_rows = [&](std::uint8_t* bytes) {
+        const auto read_rows = [&](void* start) {
+            auto* const bytes = static_cast<png_bytep>(start);
             guarded([&] {
                 for (Index row = 0; row < passes * shape[0]; ++row) {
                     png_read_row(png_, bytes + (row % shape[0] * row_bytes), nullptr);
@@ -65,14 +87,8 @@ private:
         if (png_get_bit_depth(png_, info_) == 8) {
             return io::Array::made<std::uint8_t>(*path_, shape, read_rows);
         }
-        const io::Array stored =
-            io::Array::made<std::uint8_t>(*path_, {shape[0], row_bytes}, read_rows);
-        return io::Array::made<float>(*path_, shape, [&](float* pixels) {
-            const auto* const bytes = static_cast<const std::uint8_t*>(stored.data());
-            for (Index i = 0; i < stored.size(); i += 2) {
-                *pixels++ = on_byte_scale((bytes[i] * 256) + bytes[i + 1], 65535);
-            }
-        });
+        const io::Array stored = io::Array::made<std::uint16_t>(*path_, shape, read_rows);
+        return reading == Reading::picture ? on_byte_scale(stored) : stored;
     }
 
     /// libpng leaves `step` by longjmp, so it must hold nothing that has a destructor.
@@ -109,6 +125,42 @@ private:
     png_infop info_;
 };
 
+/// Appends a dense image of 8 or 16 bits to `file`. libpng's simplified writer would mark the
+/// latter as linear light.
+inline bool encode_png(const io::Array& image, std::string& file) {
+    const std::vector<Index>& n = image.shape();
+    const auto* const pixels = static_cast<png_const_bytep>(image.data());
+    const Index bytes_each = image.header().element_bytes();
+    png_structp png = png_create_write_struct(
+        PNG_LIBPNG_VER_STRING, nullptr,
+        [](png_structp own, png_const_charp) { png_longjmp(own, 1); },
+        [](png_structp, png_const_charp) {});
+    png_infop info = png_create_info_struct(png);
+    if (info == nullptr || setjmp(png_jmpbuf(png)) != 0) { // NOLINT(*-err52-cpp)
+        png_destroy_write_struct(&png, &info);
+        return false;
+    }
+    png_set_write_fn(
+        png, &file,
+        [](png_structp own, png_bytep bytes, std::size_t size) {
+            static_cast<std::string*>(png_get_io_ptr(own))->append(bytes, bytes + size);
+        },
+        [](png_structp) {});
+    png_set_IHDR(png, info, n[1], n[0], static_cast<int>(8 * bytes_each),
+                 n[2] == 1 ? PNG_COLOR_TYPE_GRAY : PNG_COLOR_TYPE_RGB, PNG_INTERLACE_NONE,
+                 PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
+    png_write_info(png, info);
+    if (std::endian::native == std::endian::little) {
+        png_set_swap(png);
+    }
+    for (Index row = 0; row < n[0]; ++row) {
+        png_write_row(png, pixels + (row * n[1] * n[2] * bytes_each));
+    }
+    png_write_end(png, nullptr);
+    png_destroy_write_struct(&png, &info);
+    return true;
+}
+
 } // namespace detail
 
 namespace io {
@@ -117,20 +169,19 @@ inline Array read_png(const std::filesystem::path& path) {
     return detail::PngDecoder(path, detail::read_whole(path)).decode();
 }
 
-/// Grey or RGB, rounded to 8 bits.
-inline void write_png(const std::filesystem::path& path, const Array& image) {
-    const Array bytes = detail::image_bytes(path, image);
-    png_image png{};
-    png.version = PNG_IMAGE_VERSION;
-    png.height = static_cast<png_uint_32>(bytes.shape()[0]);
-    png.width = static_cast<png_uint_32>(bytes.shape()[1]);
-    png.format = bytes.shape()[2] == 1 ? PNG_FORMAT_GRAY : PNG_FORMAT_RGB;
-    std::string file(PNG_IMAGE_PNG_SIZE_MAX(png), '\0');
-    png_alloc_size_t size = file.size();
-    if (png_image_write_to_memory(&png, file.data(), &size, 0, bytes.data(), 0, nullptr) == 0) {
-        throw FileError(path, "cannot be written: ", png.message);
+/// Grey or RGB, rounded to 8 bits, or to 16.
+inline void write_png(const std::filesystem::path& path, const Array& image, int bits = 8) {
+    if (bits != 8 && bits != 16) {
+        detail::refuse("io::write_png", "the bit depth is ", bits, ", but must be 8 or 16");
     }
-    detail::write_whole(path, {std::string_view(file).substr(0, size)});
+    std::string file;
+    if (!detail::encode_png(bits == 8 ? detail::rounded_image(path, image)
+                                      : detail::rounded_image<std::uint16_t>(path, image),
+                            file)) {
+        throw FileError(path, "cannot be written: libpng refuses an image of ",
+                        shape_text(image.shape()));
+    }
+    detail::write_whole(path, {file});
 }
 
 } // namespace io

@@ -20,7 +20,7 @@ public:
     PnmParser(const std::filesystem::path& path, std::string_view bytes)
         : path_(&path), rest_(bytes) {}
 
-    io::Array parse() {
+    io::Array parse(Reading reading = Reading::picture) {
         const std::string_view kind = rest_.substr(0, 2);
         const bool is_text = kind == "P2" || kind == "P3";
         if (!is_text && kind != "P5" && kind != "P6") {
@@ -43,19 +43,24 @@ public:
         const auto next = [&] {
             return is_text ? number("pixel", 0, white_) : binary_pixel(bytes_each);
         };
-        if (white_ != 255) {
-            return io::Array::made<float>(*path_, {height, width, channels}, [&](float* pixels) {
-                std::generate_n(pixels, size, [&] { return on_byte_scale(next(), white_); });
-            });
+        if (white_ > 255 && reading != Reading::picture) {
+            return io::Array::made<std::uint16_t>(
+                *path_, {height, width, channels},
+                [&](std::uint16_t* pixels) { std::generate_n(pixels, size, next); });
         }
-        return io::Array::made<std::uint8_t>(*path_, {height, width, channels},
-                                             [&](std::uint8_t* pixels) {
-                                                 if (is_text) {
-                                                     std::generate_n(pixels, size, next);
-                                                 } else {
-                                                     std::memcpy(pixels, rest_.data(), size);
-                                                 }
-                                             });
+        if (white_ == 255 || reading == Reading::map) {
+            return io::Array::made<std::uint8_t>(*path_, {height, width, channels},
+                                                 [&](std::uint8_t* pixels) {
+                                                     if (is_text) {
+                                                         std::generate_n(pixels, size, next);
+                                                     } else {
+                                                         std::memcpy(pixels, rest_.data(), size);
+                                                     }
+                                                 });
+        }
+        return io::Array::made<float>(*path_, {height, width, channels}, [&](float* pixels) {
+            std::generate_n(pixels, size, [&] { return on_byte_scale(next(), white_); });
+        });
     }
 
 private:
@@ -126,7 +131,7 @@ inline Array read_pnm(const std::filesystem::path& path) {
 
 /// PGM for one channel and PPM for three, rounded to 8 bits.
 inline void write_pnm(const std::filesystem::path& path, const Array& image) {
-    const Array bytes = detail::image_bytes(path, image);
+    const Array bytes = detail::rounded_image(path, image);
     const std::vector<Index>& n = bytes.shape();
     detail::write_whole(
         path,

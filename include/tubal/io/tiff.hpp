@@ -139,8 +139,14 @@ inline std::string imagej_value(const TiffFile& file, const std::string& key) {
 
 inline io::Geometry geometry_of(const TiffFile& file) {
     io::Geometry geometry{.unit = imagej_value(file, "unit")};
-    const std::string between = imagej_value(file, "spacing");
-    std::from_chars(between.data(), between.data() + between.size(), geometry.spacing[2]);
+    const auto take = [&](const char* key, auto& number) {
+        const std::string text = imagej_value(file, key);
+        std::from_chars(text.data(), text.data() + text.size(), number);
+    };
+    take("spacing", geometry.spacing[2]);
+    take("channels", geometry.channels);
+    take("frames", geometry.volumes);
+    take("finterval", geometry.time_step);
     const double down = file.field<float>(TIFFTAG_YRESOLUTION);
     const double across = file.field<float>(TIFFTAG_XRESOLUTION);
     if (down > 0 && across > 0) {
@@ -153,11 +159,23 @@ inline io::Geometry geometry_of(const TiffFile& file) {
     return geometry;
 }
 
+/// Of one channel of one volume; 0 if the pages do not divide so.
+inline Index slices_of(const io::Geometry& geometry, Index pages) {
+    const auto [channels, volumes] = std::pair(geometry.channels, geometry.volumes);
+    return channels > 0 && volumes > 0 && pages % channels == 0 && pages / channels % volumes == 0
+               ? pages / channels / volumes
+               : 0;
+}
+
 /// The pages of a file, less its thumbnails, once sure that they are alike and all there.
 class TiffStack {
 public:
     explicit TiffStack(const std::filesystem::path& path) : file_(path) {
         geometry_ = geometry_of(file_);
+        std::uint16_t extras = 0;
+        const std::uint16_t* kinds = nullptr;
+        has_opacity_ = TIFFGetField(file_.get(), TIFFTAG_EXTRASAMPLES, &extras, &kinds) != 0 &&
+                       extras == 1 && *kinds != EXTRASAMPLE_UNSPECIFIED;
         const std::string declared = imagej_value(file_, "images");
         do {
             if (pages_.empty() || (file_.field<std::uint32_t>(TIFFTAG_SUBFILETYPE) &
@@ -170,6 +188,9 @@ public:
                        " pages, as ImageJ writes above 4 GB. Save it as BigTIFF");
         }
         header_.shape.insert(header_.shape.begin(), std::ssize(pages_));
+        if (slices_of(geometry_, std::ssize(pages_)) == 0) {
+            geometry_.channels = geometry_.volumes = 1;
+        }
         // No method but that of fax machines shrinks a page of zeros more than Zstandard does.
         if (header_.bytes(path) / (pages_[0].bits == 1 ? 1 << 20 : 1 << 15) > file_.size()) {
             file_.fail("is corrupt: it is too small to hold ", io::shape_text(header_.shape),
@@ -180,6 +201,13 @@ public:
     /// pages x height x width x channels.
     const io::ArrayHeader& header() const { return header_; }
     const io::Geometry& geometry() const { return geometry_; }
+
+    /// Whether it is one page, whose samples are not grey or RGB with or without opacity.
+    bool has_bands() const {
+        const Index samples = header_.shape[3];
+        return pages_.size() == 1 && (samples > 4 || (samples % 2 == 0 && !has_opacity_));
+    }
+
     bool is_white_at_zero() const {
         return pages_[0].is_plain() && pages_[0].photometric == PHOTOMETRIC_MINISWHITE;
     }
@@ -224,30 +252,26 @@ private:
     std::vector<TiffPage> pages_;
     io::ArrayHeader header_;
     io::Geometry geometry_;
+    bool has_opacity_ = false;
 };
 
-/// One page as an image. Sixteen bits go onto the scale of bytes unless they are to be kept.
-inline io::Array decode_tiff(const std::filesystem::path& path, bool keeps_scale) {
+/// One page as an image.
+inline io::Array decode_tiff(const std::filesystem::path& path, Reading reading) {
     const TiffStack stack(path);
     const std::vector<Index>& n = stack.header().shape;
     if (n[0] > 1 || n[3] > 4) {
         throw io::FileError(path, "has ", n[0] > 1 ? join(n[0], " pages") : join(n[3], " bands"),
                             ", so it is a stack of its own, and not one image");
     }
-    io::Array image = stack.read().arranged({n[1], n[2], n[3]}, {n[2] * n[3], n[3], 1});
-    if (!keeps_scale && std::holds_alternative<std::uint16_t>(image.header().type)) {
-        const auto* const stored = static_cast<const std::uint16_t*>(image.data());
-        image = io::Array::made<float>(path, image.shape(), [&](float* out) {
-            std::transform(stored, stored + image.size(), out, [&](Index value) {
-                return on_byte_scale(stack.is_white_at_zero() ? 65535 - value : value, 65535);
-            });
-        });
-    }
-    return image;
+    const io::Array image = stack.read().arranged({n[1], n[2], n[3]}, {n[2] * n[3], n[3], 1});
+    return reading == Reading::picture && std::holds_alternative<std::uint16_t>(image.header().type)
+               ? on_byte_scale(image, stack.is_white_at_zero())
+               : image;
 }
 
 inline void set_geometry(TIFF* tiff, const io::Geometry& geometry, const std::vector<Index>& n) {
-    if (geometry.unit.empty() && geometry.spacing == io::Geometry().spacing) {
+    if (geometry.unit.empty() && geometry.spacing == io::Geometry().spacing &&
+        geometry.channels == 1 && geometry.volumes == 1) {
         return;
     }
     const bool is_inch = geometry.unit == "inch";
@@ -255,9 +279,14 @@ inline void set_geometry(TIFF* tiff, const io::Geometry& geometry, const std::ve
     TIFFSetField(tiff, TIFFTAG_XRESOLUTION, 1 / geometry.spacing[1]);
     const int metric = geometry.unit == "cm" ? RESUNIT_CENTIMETER : RESUNIT_NONE;
     TIFFSetField(tiff, TIFFTAG_RESOLUTIONUNIT, is_inch ? RESUNIT_INCH : metric);
-    const std::string text = std::format(
-        "ImageJ=1.11a\nimages={0}\nslices={0}\nspacing={1}{2}{3}\n", n[0], geometry.spacing[2],
-        geometry.unit.empty() ? "" : "\nunit=", io::printable(geometry.unit));
+    const Index slices = slices_of(geometry, n[0]);
+    std::string text = std::format("ImageJ=1.11a\nimages={}\nslices={}\nspacing={}\n", n[0],
+                                   slices > 0 ? slices : n[0], geometry.spacing[2]);
+    if (slices > 0 && slices < n[0]) {
+        text += std::format("channels={}\nframes={}\nfinterval={}\nhyperstack=true\n",
+                            geometry.channels, geometry.volumes, geometry.time_step);
+    }
+    text += geometry.unit.empty() ? "" : "unit=" + io::printable(geometry.unit) + '\n';
     TIFFSetField(tiff, TIFFTAG_IMAGEDESCRIPTION, text.c_str());
 }
 

@@ -28,6 +28,7 @@ struct Geometry {
     Index volumes = 1;    ///< how many follow one another among the slices, as in an fMRI run
     double time_step = 0; ///< from one of those to the next
     int time_unit = 0;    ///< NIfTI's code
+    Index channels = 1;   ///< how many alternate among the slices, as in a hyperstack of ImageJ's
 
     bool operator==(const Geometry&) const = default;
 };

@@ -48,8 +48,10 @@ public:
     Buffer(Buffer&& other) noexcept { *this = std::move(other); }
 
     Buffer& operator=(const Buffer& other) {
-        if (this != &other) {
+        if (size_ != other.size_ || size_ == 0) {
             *this = Buffer(other);
+        } else if (this != &other) {
+            std::copy_n(other.data_, size_, data_);
         }
         return *this;
     }

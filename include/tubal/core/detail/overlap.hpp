@@ -24,6 +24,21 @@ std::pair<Index, Index> reach_of(const Window<T>& window, Index axis) {
     return {least, most};
 }
 
+/// For a window with lists, whose strides cannot tell.
+template <class T>
+bool has_distinct_offsets(const Window<T>& window) {
+    std::vector<Index> offsets{0};
+    for (const Index axis : {0, 1, 2}) {
+        for (const Index before : std::exchange(offsets, {})) {
+            for (Index i = 0; i < window.sizes()[axis]; ++i) {
+                offsets.push_back(before + window.offset(axis, i));
+            }
+        }
+    }
+    std::sort(offsets.begin(), offsets.end());
+    return std::adjacent_find(offsets.begin(), offsets.end()) == offsets.end();
+}
+
 /// Refuses a window that may show one element in two places.
 template <class T>
 void require_distinct_elements(std::string_view caller, const Window<T>& window) {
@@ -31,6 +46,9 @@ void require_distinct_elements(std::string_view caller, const Window<T>& window)
     for (const Index axis : window.memory_order()) {
         const Index size = window.sizes()[axis];
         if (size > 1 && std::abs(window.strides[axis]) <= spanned) {
+            if (window.has_lists() && has_distinct_offsets(window)) {
+                return;
+            }
             refuse(caller, "the view overlaps itself: the stride of axis ", axis, " is ",
                    window.strides[axis], ", but to be written it must be at least ", spanned + 1);
         }

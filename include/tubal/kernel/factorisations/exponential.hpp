@@ -55,10 +55,16 @@ public:
             for (Index p = 3; p > 0; --p) {
                 add_to(sum, powers[p - 1], terms[first + p]);
             }
-            for (Index i = 0; i < a.rows; ++i) {
-                sum(i, i) += terms[first];
-            }
+            add_to_diagonal(sum, first > 0 ? terms[first] : 0);
         }
+        // E = exp(A) - I squares as 2 E + E^2, which keeps the digits that adding I would round
+        // away. Once exp(A) has decayed, it is the other form that keeps them.
+        for (; squarings > 0 && !has_decayed(sum); --squarings) {
+            multiply<T>(sum, sum, next);
+            add_to(next, sum, 2);
+            std::swap(sum, next);
+        }
+        add_to_diagonal(sum, 1);
         for (; squarings > 0; --squarings) {
             multiply<T>(sum, sum, next);
             std::swap(sum, next);
@@ -67,6 +73,22 @@ public:
     }
 
 private:
+    static void add_to_diagonal(const MatrixView<T>& a, double value) {
+        for (Index i = 0; i < a.rows; ++i) {
+            a(i, i) += value;
+        }
+    }
+
+    /// Whether the whole diagonal of I + e is small.
+    static bool has_decayed(const MatrixView<T>& e) {
+        for (Index i = 0; i < e.rows; ++i) {
+            if (std::abs(1 + e(i, i)) >= 0.5) {
+                return false;
+            }
+        }
+        return true;
+    }
+
     std::array<Dense<T>, 5> room_;
 };
 

@@ -35,6 +35,9 @@ inline void shrink_matrix(const MatrixView<double>& a, double threshold, double 
     const RightFactor factor(tall_side(a), {threshold, true, slack});
     std::vector<double> gains = factor.sigma();
     for (double& gain : gains) {
+        if (std::isinf(gain)) {
+            overflow<double>("shrink");
+        }
         gain = 1 - (threshold / gain);
     }
     rescale_along(tall_side(a), factor.vectors(), gains);
@@ -48,7 +51,13 @@ template <class Map, class Refuse>
 void map_matrix_values(const MatrixView<double>& a, const Map& map, const Refuse& refuse) {
     const Index count = std::min(a.rows, a.cols);
     const auto is_wanted = [&](Index i, double least, double most) {
-        return map(least, i) != 0 || map(most, i) != 0;
+        // The interval of a tiny value spans many powers of two, and the map may pass only some.
+        for (int halvings = 0; halvings < 30 && std::ldexp(most, -halvings) > least; ++halvings) {
+            if (map(std::ldexp(most, -halvings), i) != 0) {
+                return true;
+            }
+        }
+        return map(least, i) != 0;
     };
     const RightFactor factor(tall_side(a), {.wants_vectors = true, .is_wanted = is_wanted});
     std::vector<double> gains = factor.sigma();
@@ -56,11 +65,14 @@ void map_matrix_values(const MatrixView<double>& a, const Map& map, const Refuse
     double most_gain = 0;
     bool is_safe = true;
     for (Index i = 0; i < std::ssize(gains); ++i) {
+        if (std::isinf(gains[i])) {
+            overflow<double>("map_singular_values");
+        }
         const double value = map(gains[i], i);
         gains[i] = value / gains[i];
         largest = std::max(largest, std::abs(value));
         most_gain = std::max(most_gain, std::abs(gains[i]));
-        is_safe = is_safe && std::isfinite(gains[i]);
+        is_safe = is_safe && (value == 0 || std::isnormal(gains[i]));
     }
     for (Index i = std::ssize(gains); i < factor.wanted(); ++i) { // those that are zero
         is_safe = is_safe && map(0, i) == 0;

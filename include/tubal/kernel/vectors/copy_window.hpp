@@ -23,6 +23,31 @@ To converted(From value) {
 }
 
 template <class From, class To>
+inline constexpr bool narrows =
+    std::same_as<RealOf<To>, float> && std::floating_point<RealOf<From>> &&
+    !std::same_as<RealOf<From>, float>;
+
+/// Throws std::overflow_error if a finite value would become infinite as a To.
+template <class To, class From>
+void require_in_range(std::string_view caller, const Window<const From>& from) {
+    if constexpr (narrows<From, To>) {
+        const auto overflows = [](auto x) {
+            return std::isinf(static_cast<float>(x)) && std::isfinite(x);
+        };
+        for (Index k = 0; k < from.shape.depth; ++k) {
+            for (Index j = 0; j < from.shape.cols; ++j) {
+                for (Index i = 0; i < from.shape.rows; ++i) {
+                    if (overflows(std::real(from(i, j, k))) ||
+                        overflows(std::imag(from(i, j, k)))) {
+                        overflow<float>(caller);
+                    }
+                }
+            }
+        }
+    }
+}
+
+template <class From, class To>
 void copy_plane(const MatrixView<const From>& from, const MatrixView<To>& to) {
     if constexpr (Real<To> && parts_of<From> == 1) {
         copy(from, to);

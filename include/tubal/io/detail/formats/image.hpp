@@ -9,8 +9,13 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
+#include <limits>
 
 namespace tubal::inline TUBAL_BUILD::detail {
+
+/// `own_scale` leaves values of over 8 bits as they are. So does `map`, to which what is
+/// transparent is 0, and a palette that begins with no colour gives its indices.
+enum class Reading : std::uint8_t { picture, own_scale, map };
 
 inline void require_sane_image(const std::filesystem::path& path, Index height, Index width) {
     constexpr Index most_pixels = Index{1} << 28;
@@ -22,6 +27,16 @@ inline void require_sane_image(const std::filesystem::path& path, Index height, 
 
 inline float on_byte_scale(Index value, Index white) {
     return static_cast<float>(static_cast<double>(value * 255) / static_cast<double>(white));
+}
+
+/// The same for a dense image of 16 bits.
+inline io::Array on_byte_scale(const io::Array& image, bool inverts = false) {
+    const auto* const stored = static_cast<const std::uint16_t*>(image.data());
+    return io::Array::made<float>(image.source(), image.shape(), [&](float* out) {
+        std::transform(stored, stored + image.size(), out, [&](Index value) {
+            return on_byte_scale(inverts ? 65535 - value : value, 65535);
+        });
+    });
 }
 
 /// An image whose second or fourth channel is its opacity, from 0 to `opaque`, laid over `white`.
@@ -56,8 +71,9 @@ inline io::Array over_white(const io::Array& image, double opaque, double white)
     });
 }
 
-/// A height x width array, with or without channels, rounded to the bytes that a writer takes.
-inline io::Array image_bytes(const std::filesystem::path& path, const io::Array& image) {
+/// A height x width array, with or without channels, rounded to the type that a writer takes.
+template <class T = std::uint8_t>
+io::Array rounded_image(const std::filesystem::path& path, const io::Array& image) {
     std::vector<Index> shape = image.shape();
     if (shape.size() == 2) {
         shape.push_back(1);
@@ -67,12 +83,13 @@ inline io::Array image_bytes(const std::filesystem::path& path, const io::Array&
                             " is not height x width, with 1 or 3 channels");
     }
     require_sane_image(path, shape[0], shape[1]);
-    return io::Array::made<std::uint8_t>(path, shape, [&](std::uint8_t* bytes) {
+    return io::Array::made<T>(path, shape, [&](T* out) {
         for (const double value : image.values()) {
             if (std::isnan(value)) {
                 throw io::FileError(path, "cannot be written: a pixel is NaN");
             }
-            *bytes++ = static_cast<std::uint8_t>(std::lround(std::clamp(value, 0.0, 255.0)));
+            *out++ = static_cast<T>(
+                std::lround(std::clamp<double>(value, 0, std::numeric_limits<T>::max())));
         }
     });
 }

@@ -10,7 +10,7 @@
 
 namespace tubal::inline TUBAL_BUILD::detail {
 
-/// The 27 numbers of a geometry, in the order of the file.
+/// The 28 numbers of a geometry, in the order of the file.
 template <class G>
 void for_each_number(G& geometry, const auto& take) {
     auto& place = geometry.orientation;
@@ -24,6 +24,7 @@ void for_each_number(G& geometry, const auto& take) {
     take(geometry.volumes);
     take(geometry.time_step);
     take(geometry.time_unit);
+    take(geometry.channels);
 }
 
 inline void write_geometry(ArchiveWriter& out, const io::Geometry& geometry) {
@@ -43,7 +44,7 @@ inline void write_geometry(ArchiveWriter& out, const io::Geometry& geometry) {
 inline io::Geometry read_geometry(const ArchiveReader& in) {
     io::Geometry geometry{.unit = in.has("unit") ? in.text("unit") : ""};
     if (in.has("geometry")) {
-        const std::vector<double> numbers = in.reals("geometry", {27});
+        const std::vector<double> numbers = in.reals("geometry", {28});
         auto next = numbers.begin();
         for_each_number(geometry, [&]<class T>(T& field) {
             const double value = *next++;

@@ -26,7 +26,7 @@ inline std::optional<io::Array> label_map(const std::filesystem::path& data,
     };
     if (std::error_code error;
         std::filesystem::is_regular_file(labels, error) && io::is_image_file(labels)) {
-        return io::read_image(labels, true);
+        return decode_image(labels, Reading::map);
     }
     const bool is_inside = !holds_arrays(labels);
     if (labels.empty() || (is_inside && (!io::is_array_name(data) || !holds_arrays(data)))) {
@@ -75,11 +75,6 @@ public:
     Labels keep_labelled(const io::Array& map) {
         const std::vector<double> values = map.values();
         const Index channels = map.shape()[2];
-        // An image of 16 bits comes on the scale of bytes.
-        const double scale = io::has_extension(map.source(), {".png", ".pgm"}) &&
-                                     std::holds_alternative<float>(map.header().type)
-                                 ? 257
-                                 : 1;
         std::vector<int> labels;
         LabelNames names;
         places_.clear();
@@ -87,15 +82,14 @@ public:
             const double* const pixel = &values[i * channels];
             const double value =
                 channels == 3 ? (65536 * pixel[0]) + (256 * pixel[1]) + pixel[2] : pixel[0];
-            const double label = scale > 1 ? std::round(scale * value) : value;
-            if (!is_label(label)) {
+            if (!is_label(value)) {
                 throw io::FileError(map.source(), "has ", value, " at (", i / map.shape()[1], ", ",
                                     i % map.shape()[1],
                                     "), but a map's labels must be whole numbers");
             }
-            if (label != 0) {
+            if (value != 0) {
                 places_.push_back(i);
-                labels.push_back(static_cast<int>(label));
+                labels.push_back(static_cast<int>(value));
                 if (channels == 3 && !names.contains(labels.back())) {
                     names[labels.back()] = std::format("#{:06x}", labels.back());
                 }

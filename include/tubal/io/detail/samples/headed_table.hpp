@@ -4,6 +4,7 @@
 #include <tubal/io/detail/samples/table_numbers.hpp>
 
 #include <algorithm>
+#include <set>
 #include <string>
 #include <string_view>
 #include <tuple>
@@ -42,6 +43,15 @@ public:
         }
         rows_ = CsvParser(path_, text.substr(start), separator).rows();
         rows_.erase(rows_.begin());
+        // R's write.table leaves the names of its rows, which differ, without a heading.
+        std::set<std::string> names;
+        const auto is_named = [&](const Row& row) {
+            return row.empty() ||
+                   (row.size() == headings_.size() + 1 && names.insert(row[0]).second);
+        };
+        if (text.substr(start).starts_with('"') && std::ranges::all_of(rows_, is_named)) {
+            headings_.emplace(headings_.begin());
+        }
     }
 
     const std::filesystem::path& path() const { return path_; }

@@ -110,30 +110,19 @@ public:
         }
     }
 
-    /// count x height x (width * channels): bytes if that loses nothing, and otherwise floats.
+    /// count x height x (width * channels): in their own unsigned type if that loses nothing, and
+    /// otherwise floats.
     io::Array read(Index first, Index count, Stage& stage) const {
         if (has_tables()) {
             return stacked<double>(first, count, stage, [&](Index j, double* out) {
                 write_conformed(image(j), form_, out);
             });
         }
-        std::atomic<bool> fits = is_bytes(image(first));
-        if (fits) {
-            io::Array bytes =
-                stacked<std::uint8_t>(first, count, stage, [&](Index j, std::uint8_t* out) {
-                    if (fits) {
-                        const io::Array pixels = image(j);
-                        if (is_bytes(pixels)) {
-                            std::memcpy(out, pixels.data(), form_.values());
-                        } else {
-                            fits = false;
-                        }
-                    }
-                });
-            if (fits) {
-                return bytes;
-            }
-            stage.advance(-count);
+        const io::Array sample = image(first);
+        if (auto whole = sample.header().element_bytes() == 1
+                             ? stacked_as_stored<std::uint8_t>(sample, first, count, stage)
+                             : stacked_as_stored<std::uint16_t>(sample, first, count, stage)) {
+            return *whole;
         }
         return stacked<float>(first, count, stage,
                               [&](Index j, float* out) { write_conformed(image(j), form_, out); });
@@ -289,12 +278,20 @@ private:
     io::Array image(Index j) const {
         io::Array pixels = stored(j);
         const auto [height, width] = size_of(pixels);
+        // A table that is larger both ways has other regions, and not only more times.
         if (other_size_ == io::OtherSize::crop && height >= form_.size.height &&
-            width >= form_.size.width) {
+            width >= form_.size.width &&
+            (!has_tables() || height == form_.size.height || width == form_.size.width)) {
             return pixels
                 .arranged({form_.size.height, form_.size.width, pixels.shape()[2]},
                           pixels.strides())
                 .dense();
+        }
+        if (other_size_ == io::OtherSize::crop) {
+            throw io::FileError(pixels.source(), "has the size ", height, " x ", width,
+                                ", which cannot be cropped to ", form_.size.height, " x ",
+                                form_.size.width,
+                                has_tables() ? ": only a series' length may be greater" : "");
         }
         if (size_of(pixels) != form_.size && other_size_ != io::OtherSize::resize) {
             refuse_size(pixels.source(), size_of(pixels), form_.size);
@@ -302,9 +299,30 @@ private:
         return pixels;
     }
 
-    bool is_bytes(const io::Array& pixels) const {
-        return std::holds_alternative<std::uint8_t>(pixels.header().type) &&
-               size_of(pixels) == form_.size && pixels.shape()[2] == form_.channels;
+    /// Nothing, unless every image is of type T and has the set's form, as `sample` may show at
+    /// once.
+    template <class T>
+    std::optional<io::Array> stacked_as_stored(const io::Array& sample, Index first, Index count,
+                                               Stage& stage) const {
+        const auto suits = [&](const io::Array& pixels) {
+            return std::holds_alternative<T>(pixels.header().type) &&
+                   size_of(pixels) == form_.size && pixels.shape()[2] == form_.channels;
+        };
+        std::atomic<bool> fits = suits(sample);
+        if (!fits) {
+            return std::nullopt;
+        }
+        const io::Array all = stacked<T>(first, count, stage, [&](Index j, T* out) {
+            if (fits) {
+                if (const io::Array pixels = image(j); suits(pixels)) {
+                    std::copy_n(static_cast<const T*>(pixels.data()), form_.values(), out);
+                } else {
+                    fits = false;
+                }
+            }
+        });
+        stage.advance(fits ? 0 : -count);
+        return fits ? std::optional(all) : std::nullopt;
     }
 
     template <class T, class Write>

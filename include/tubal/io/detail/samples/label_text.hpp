@@ -44,10 +44,12 @@ public:
         std::vector<std::string> cells;
         const std::vector<Index> rows = rows_of(files, column);
         for (const Index row : rows) {
-            if (cell(row, column).empty()) {
-                throw io::FileError(path_, "row ", row + first_row_, " has no label");
+            const std::string text = cell(row, column);
+            if (text.empty() || ((column_ || files.are_tables) && means_no_label(text))) {
+                throw io::FileError(path_, "row ", row + first_row_, " has no label",
+                                    text.empty() ? "" : ", but only ", text);
             }
-            cells.push_back(cell(row, column));
+            cells.push_back(text);
         }
         if (const auto slip = unify_spellings(cells)) {
             throw io::FileError(path_, "row ", rows[slip->place] + first_row_,
@@ -177,7 +179,8 @@ private:
             throw io::FileError(
                 path_,
                 "has no column that names the subjects as their files or folders do, such as ",
-                files.images[0]);
+                files.images[0],
+                ". If a subject has several tables, choose by name with LoadOptions::array");
         }
         return std::ssize(filled) == count_ || count_ == 0 ? filled : all;
     }
@@ -197,13 +200,37 @@ private:
         }
     }
 
-    /// By path, by that below its first folder, by file name, by its stem, or by its subject; -1 if
-    /// unclear.
+    /// Spreadsheets drop the zeros before a subject's number.
+    static std::string unpadded(const std::string& id) {
+        return id.empty() || id.find_first_not_of("0123456789") != std::string::npos
+                   ? id
+                   : id.substr(std::min(id.find_first_not_of('0'), id.size() - 1));
+    }
+
+    /// What a table may call a file, from the vaguest on. A subject is a folder, or the start of a
+    /// name up to an underscore.
+    static std::vector<std::string> keys_of(const std::filesystem::path& name, bool by_subject) {
+        const std::string stem = name.stem();
+        std::vector<std::string> keys;
+        if (by_subject) {
+            keys.push_back(unpadded(name.parent_path().filename()));
+            for (std::size_t end = 0; end != std::string::npos;) {
+                end = stem.find('_', end + 1);
+                keys.push_back(unpadded(stem.substr(0, end)));
+            }
+        }
+        keys.insert(keys.end(), {stem, name.filename(),
+                                 name.native().substr(name.native().find('/') + 1), name});
+        return keys;
+    }
+
+    /// The row of each file; -1 if unclear.
     std::vector<Index> look_up(const std::vector<std::string>& names, std::size_t column,
                                bool by_subject = false) const {
         std::map<std::string, Index> places;
         for (Index row = 0; row < std::ssize(rows_); ++row) {
-            std::string key = composed(cell(row, column));
+            std::string key =
+                by_subject ? unpadded(composed(cell(row, column))) : composed(cell(row, column));
             std::ranges::replace(key, '\\', '/');
             if (!places.try_emplace(key, row).second) {
                 places[key] = -1;
@@ -212,16 +239,9 @@ private:
         std::vector<Index> found;
         std::vector<bool> is_taken(rows_.size());
         for (const std::string& stored : names) {
-            const std::filesystem::path name = composed(stored);
-            const std::filesystem::path within = name.native().substr(name.native().find('/') + 1);
             Index row = -1;
-            const std::string stem = name.stem();
-            const std::filesystem::path subject =
-                stem.substr(0, by_subject ? stem.find('_') : stem.size());
-            for (const std::filesystem::path& key :
-                 {by_subject ? name.parent_path().filename() : subject, subject, name.stem(),
-                  name.filename(), within, name}) {
-                row = !key.empty() && places.contains(key.string()) ? places[key.string()] : row;
+            for (const std::string& key : keys_of(composed(stored), by_subject)) {
+                row = !key.empty() && places.contains(key) ? places[key] : row;
             }
             found.push_back(row >= 0 && !is_taken[row] ? row : -1);
             if (row >= 0) {

@@ -55,7 +55,7 @@ inline Labels read_own_labels(const std::filesystem::path& folder,
         const HeadedTable table(beside(j), read_whole(beside(j)), heading);
         std::vector<Row> rows = table.rows();
         std::erase(rows, Row());
-        if (rows.size() != 1 || means_missing(cells.emplace_back(plain_text(
+        if (rows.size() != 1 || means_no_label(cells.emplace_back(plain_text(
                                     HeadedTable::cell(rows[0], table.column(heading)))))) {
             throw io::FileError(
                 table.path(), "must have one row under its headings, with a label under ", heading);

@@ -25,6 +25,11 @@ inline bool means_missing(const std::string& cell) {
     return cell.size() < 8 && std::ranges::count(marks, lower_case(plain_text(cell))) > 0;
 }
 
+/// "none" and "-" may be groups.
+inline bool means_no_label(const std::string& cell) {
+    return means_missing(cell) && lower_case(plain_text(cell)) != "none" && plain_text(cell) != "-";
+}
+
 /// Learns from all the cells of a table whether its commas are decimal marks or group digits.
 class TableNumbers {
 public:
