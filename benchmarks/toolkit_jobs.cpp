@@ -10,7 +10,7 @@ namespace {
 /// Tasks on a tensor and another of its shape.
 template <class T>
 Job everyday_job(const Case& c) {
-    using Scalar = typename T::scalar_type;
+    using Scalar = T::scalar_type;
     using Other = std::conditional_t<std::same_as<Scalar, float>, double, float>;
     static const std::map<std::string, void (*)(const T&, const T&)> tasks{
         {"random", [](const T& a, const T&) { keep(T::random(a.rows(), a.cols(), a.depth(), 1)); }},

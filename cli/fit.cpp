@@ -41,7 +41,8 @@ std::string signature(const Arguments& arguments, const SampleSource& data) {
     for (const int label : data.has_labels() ? data.labels() : tubal::Labels()) {
         text += ' ' + std::to_string(label);
     }
-    return std::to_string(crc32_z(0, std::bit_cast<const Bytef*>(text.data()), text.size()));
+    // NOLINTNEXTLINE(*-reinterpret-cast)
+    return std::to_string(crc32_z(0, reinterpret_cast<const Bytef*>(text.data()), text.size()));
 }
 
 template <class Seen>

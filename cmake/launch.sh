@@ -37,8 +37,8 @@ need() {
 # Sets $clang to CMake's options for Clang, on the standard library of g++.
 # shellcheck disable=SC2034
 need_clang() {
-  need clang-19 libomp-19-dev libclang-rt-19-dev
-  clang=("-DCMAKE_CXX_COMPILER=clang++-19;--gcc-install-dir=$(dirname "$(g++ -print-libgcc-file-name)")")
+  need clang-22 libomp-22-dev libclang-rt-22-dev
+  clang=("-DCMAKE_CXX_COMPILER=clang++-22;--gcc-install-dir=$(dirname "$(g++ -print-libgcc-file-name)")")
 }
 
 need_mpi() { need libopenmpi-dev openmpi-bin; }

@@ -32,8 +32,8 @@ std::set<Index> up_to(const std::vector<Index>& ranks, Index most) {
 
 class Experiment {
 public:
-    Experiment(const tubal::Samples& samples, std::span<const int> truth, Grid grid)
-        : samples_(samples), truth_(truth),
+    Experiment(tubal::Samples samples, std::span<const int> truth, Grid grid)
+        : samples_(std::move(samples)), truth_(truth),
           classes_(std::ssize(std::set(truth.begin(), truth.end()))), grid_(std::move(grid)) {}
 
     Index classes() const { return classes_; }

@@ -22,12 +22,12 @@ std::string png_of(int width, char depth, char colour_type, const std::string& r
     };
     const auto chunk = [&](const std::string& body) {
         return word(body.size() - 4) + body +
-               word(crc32_z(0, std::bit_cast<const Bytef*>(body.data()), body.size()));
+               word(crc32_z(0, tubal::detail::c_pointer<const Bytef>(body.data()), body.size()));
     };
     std::string packed(200, 0);
     uLongf size = packed.size();
-    compress(std::bit_cast<Bytef*>(packed.data()), &size,
-             std::bit_cast<const Bytef*>(('\0' + row).data()), row.size() + 1);
+    compress(tubal::detail::c_pointer<Bytef>(packed.data()), &size,
+             tubal::detail::c_pointer<const Bytef>(('\0' + row).data()), row.size() + 1);
     return "\x89PNG\r\n\x1A\n" +
            chunk("IHDR" + word(width) + word(height) + depth + colour_type + "\0\0\0"s) +
            (palette.empty() ? "" : chunk("PLTE" + palette)) +

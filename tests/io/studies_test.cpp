@@ -128,18 +128,20 @@ TEST_CASE("subjects are matched as consortia name them, and no region is cropped
 TEST_CASE("a map's transparent pixels have no label, and its palette gives its indices") {
     const ScratchFolder folder;
     io::write_npy(folder.path() / "cube.npy", io::Array(tubal::Tensor<>::random(2, 2, 5, 1)));
-    const auto labels_from = [&](png_uint_32 format, const char* pixels, const char* palette) {
+    const auto labels_from = [&](png_uint_32 format, std::array<png_byte, 8> pixels,
+                                 std::array<png_byte, 9> palette) {
         png_image png{};
         std::tie(png.version, png.width, png.height, png.format, png.colormap_entries) =
             std::tuple(PNG_IMAGE_VERSION, 2, 2, format, 3);
         const auto map = folder.path() / "map.png";
-        REQUIRE(png_image_write_to_file(&png, map.c_str(), 0, pixels, 0, palette) != 0);
+        REQUIRE(png_image_write_to_file(&png, map.c_str(), 0, pixels.data(), 0, palette.data()) !=
+                0);
         return io::SampleSource(folder.path() / "cube.npy", {.labels = map}).labels();
     };
-    CHECK(labels_from(PNG_FORMAT_GA, "\7\0\3\377\0\0\4\377", nullptr) == std::vector{3, 4});
-    CHECK(labels_from(PNG_FORMAT_RGB_COLORMAP, "\2\0\1\0", "\0\0\0\377\0\0\0\377\0") ==
+    CHECK(labels_from(PNG_FORMAT_GA, {7, 0, 3, 255, 0, 0, 4, 255}, {}) == std::vector{3, 4});
+    CHECK(labels_from(PNG_FORMAT_RGB_COLORMAP, {2, 0, 1, 0}, {0, 0, 0, 255, 0, 0, 0, 255, 0}) ==
           std::vector{2, 1});
-    CHECK(labels_from(PNG_FORMAT_RGB_COLORMAP, "\2\0\1\1", "\0\0\5\0\0\0\0\1\0") ==
+    CHECK(labels_from(PNG_FORMAT_RGB_COLORMAP, {2, 0, 1, 1}, {0, 0, 5, 0, 0, 0, 0, 1, 0}) ==
           std::vector{256, 5});
 }
 

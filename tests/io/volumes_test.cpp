@@ -77,8 +77,8 @@ std::string bmp(int width, int height, int bits, int method, const std::string& 
                 const std::string& pixels) {
     const std::array<std::int32_t, 13> fields{
         0, 0, 54 + static_cast<int>(palette.size()), 40, width, height, 1 + (bits * 65536), method};
-    return "BM" + std::string(std::bit_cast<const char*>(fields.data()), sizeof fields) + palette +
-           pixels;
+    return "BM" + std::string(tubal::detail::c_pointer<const char>(fields.data()), sizeof fields) +
+           palette + pixels;
 }
 
 } // namespace
@@ -173,7 +173,7 @@ TEST_CASE("a NIfTI file is scaled, in either byte order, and goes out as nifti_c
     h.scl_inter = -1;
     std::ranges::copy("n+1", &h.magic[0]);
     nifti_swap_as_nifti1(&h);
-    const std::string bytes = std::string(std::bit_cast<const char*>(&h), sizeof h) +
+    const std::string bytes = std::string(tubal::detail::c_pointer<const char>(&h), sizeof h) +
                               std::string("\0\0\0\0\0\2\0\4\1\0\xFF\xFE", 12);
     CHECK(io::read_nifti(folder.write("a.nii", bytes)).values.values() == Numbers{0, 127, 1, -2});
     CHECK(io::load_cube(folder.write("a.nii.gz", folder.gzipped(bytes))).shape() == Sizes{2, 1, 2});

@@ -21,7 +21,7 @@ Blobs byte_images(Index each, std::uint64_t seed, double noise = 1) {
     return set;
 }
 
-Tensor<> first_image(const Tensor<>& images) { return Tensor<>(images.view().laterals(0, 1)); }
+Tensor<> first_image(const Tensor<>& images) { return images.laterals(0, 1); }
 
 double accuracy_of(const LocalClassifier<>& model, const Blobs& test) {
     return tubal::ConfusionMatrix(test.labels, model.predict(test.images)).accuracy();

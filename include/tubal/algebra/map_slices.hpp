@@ -39,7 +39,7 @@ concept TakesOnlyReal =
     Real<typename decltype(first_parameter(std::function(std::declval<Function>())))::Scalar>;
 
 template <class T>
-concept Several = requires { std::tuple_size<T>::value; };
+concept Several = requires { std::tuple_size<T>(); };
 
 /// A matrix itself, or a number as a 1 x 1 matrix.
 template <class T>
@@ -50,7 +50,7 @@ decltype(auto) as_matrix(const T& result) {
         static_assert(std::is_base_of_v<Eigen::PlainObjectBase<T>, T>,
                       "tubal: the function must return a matrix, a number or a tuple of those. An "
                       "Eigen expression may refer to what is gone by then: end it with .eval()");
-        return (result);
+        return std::as_const(result);
     }
 }
 

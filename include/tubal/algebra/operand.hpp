@@ -51,7 +51,7 @@ bool is_empty(const A& a) {
 }
 
 /// A result of the same kind as the operand.
-template <Operand A>
+template <Operand A> // NOLINTNEXTLINE(*-unnecessary-value-param): real results take its memory
 ResultOf<A> same_kind_as(const A& a, Slices<PartOf<A>> slices, std::string_view caller) {
     if constexpr (is_spectrum<A>) {
         if (!all_finite(slices.tubes())) {

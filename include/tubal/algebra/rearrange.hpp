@@ -29,7 +29,7 @@ Window<T> within_unfolding(T* matrix, const Shape& shape, Index axis, Index down
 template <class Derived, class Transform>
 auto folded(const Eigen::DenseBase<Derived>& matrix, const Shape& shape, Index axis,
             bool is_by_columns, Transform transform) {
-    using Element = typename Derived::Scalar;
+    using Element = Derived::Scalar;
     using Scalar = ScalarOf<View<Element>>;
     require_range("fold", "the axis", axis, 0, 2);
     const Index along = Triple{shape.rows, shape.cols, shape.depth}[axis];

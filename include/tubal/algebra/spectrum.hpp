@@ -87,8 +87,8 @@ public:
     }
 
     Tensor<Scalar, Transform> tensor() && {
-        detail::Slices<Part> taken = std::move(state_);
-        return detail::to_tensor<Scalar>(std::move(taken), transform_, "Spectrum::tensor");
+        return detail::to_tensor<Scalar>(detail::Slices<Part>(std::move(state_)), transform_,
+                                         "Spectrum::tensor");
     }
 
 private:

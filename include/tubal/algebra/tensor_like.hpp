@@ -6,6 +6,7 @@
 #include <tubal/algebra/tensor.hpp>
 
 #include <type_traits>
+#include <utility>
 
 namespace tubal::inline TUBAL_BUILD {
 
@@ -30,7 +31,7 @@ decltype(auto) policy_of(const A& a) {
         return a.transform();
     } else {
         static constexpr Dct dct;
-        return (dct);
+        return std::as_const(dct);
     }
 }
 
@@ -41,7 +42,7 @@ template <class T>
 concept TensorLike = detail::is_tensor<T> || detail::is_view<T>;
 
 template <class A>
-using ScalarOf = typename A::scalar_type;
+using ScalarOf = A::scalar_type;
 
 template <class A>
 using TransformOf = std::remove_cvref_t<decltype(detail::policy_of(std::declval<const A&>()))>;
@@ -90,7 +91,7 @@ TensorOf<A> unfilled_like(const A& a, const Shape& shape) {
 template <TensorLike A>
 decltype(auto) as_dense(const A& a) {
     if constexpr (is_tensor<A>) {
-        return (a);
+        return std::as_const(a);
     } else {
         return TensorOf<A>(a);
     }

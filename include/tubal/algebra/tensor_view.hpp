@@ -15,7 +15,7 @@ namespace tubal {
 /// A View with a transform: part of a Tensor, or the caller's memory as a tensor. It can be written
 /// through unless T is const. As with a block of Eigen's, assigning to a writable one copies
 /// values.
-template <class T, TransformPolicy Transform = Dct>
+template <class T, TransformPolicy Transform = Dct> // NOLINTNEXTLINE(*-special-member-functions)
 class TensorView : public View<std::remove_const_t<T>> {
     using Element = std::remove_const_t<T>;
     using Base = View<Element>;
@@ -65,13 +65,16 @@ public:
     }
 
     // Swapping or sorting views would otherwise overwrite their tensor.
+    // NOLINTBEGIN(*-assign-operator)
     TUBAL_REFUSED("a named view cannot be pointed elsewhere. To copy values, assign `other.view()`",
-                  operator=(const TensorView&) & requires is_writable); // NOLINT(*-assign*)
+                  operator=(const TensorView&) & requires is_writable);
 
     template <class Source>
         requires(!is_writable)
     TUBAL_REFUSED("the view is read-only, since its tensor or its memory is const",
-                  operator=(const Source&) &&); // NOLINT(*-assign*)
+                  operator=(const Source&) &&);
+
+    // NOLINTEND(*-assign-operator)
 
     const Transform& transform() const { return transform_; }
 

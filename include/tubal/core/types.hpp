@@ -33,7 +33,7 @@ concept RealOrComplex =
 
 /// float for std::complex<float>, and so on; a real type itself.
 template <class T>
-using RealOf = typename Eigen::NumTraits<T>::Real;
+using RealOf = Eigen::NumTraits<T>::Real;
 
 /// Column-major, whatever Eigen's default is.
 template <class Scalar>
@@ -63,7 +63,7 @@ inline constexpr Index bytes_of = sizeof(T);
 
 /// 2 for a complex type, and else 1.
 template <class T>
-inline constexpr Index parts_of = Eigen::NumTraits<T>::IsComplex ? 2 : 1;
+inline constexpr Index parts_of = Eigen::NumTraits<T>::IsComplex != 0 ? 2 : 1;
 
 /// Complex numbers as their parts, side by side.
 template <RealOrComplex T>
@@ -80,6 +80,12 @@ const RealOf<T>* as_reals(const T* values) {
 template <class T, class Part>
 T* as_numbers(Part* parts) {
     return reinterpret_cast<T*>(parts); // NOLINT(*-reinterpret-cast)
+}
+
+/// For C interfaces, which take bytes under other types, and often without const.
+template <class To, class From>
+To* c_pointer(const From* pointer) {
+    return reinterpret_cast<To*>(const_cast<From*>(pointer)); // NOLINT(*-reinterpret-cast)
 }
 
 constexpr Index divide_up(Index count, Index step) { return (count + step - 1) / step; }

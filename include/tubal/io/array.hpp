@@ -49,7 +49,7 @@ public:
     /// indices is copied.
     template <TensorLike A>
     explicit Array(const A& a) {
-        using T = typename A::value_type;
+        using T = A::value_type;
         const auto& window = detail::window_of(a);
         header_ = {RealOf<T>{}, {a.rows(), a.cols(), a.depth()}, std::endian::native, true};
         header_.encoding =

@@ -77,7 +77,7 @@ public:
             open_tiff();
         } else if (format_ == Format::gif) {
             const Array frames = read_gif(path);
-            hold(frames.header(), [=] { return frames; });
+            hold(frames.header(), [=] { return Array(frames); });
         } else if (format_ == Format::nifti) {
             open_nifti();
         } else {

@@ -7,7 +7,6 @@
 
 #include <algorithm>
 #include <array>
-#include <bit>
 #include <cstdint>
 #include <string_view>
 #include <vector>
@@ -67,7 +66,7 @@ public:
                     const auto* const row =
                         is_run_length_
                             ? &runs[i * width_]
-                            : std::bit_cast<const std::uint8_t*>(&bytes_[start_ + (i * stride)]);
+                            : detail::c_pointer<const std::uint8_t>(&bytes_[start_ + (i * stride)]);
                     bits_ <= 8 ? look_up(row, is_run_length_ ? 8 : bits_, out)
                                : unpack(row, channels, out);
                 }
@@ -127,7 +126,7 @@ private:
         }
         for (Index j = 0; !is_plain && j < width_; ++j) {
             const std::uint64_t value =
-                number(std::bit_cast<const char*>(row + (j * size)) - bytes_.data(), size);
+                number(detail::c_pointer<const char>(row + (j * size)) - bytes_.data(), size);
             for (Index c = 0; c < channels; ++c) {
                 *out++ = masks_[c] != 0 ? (value & masks_[c]) * 255 / masks_[c] : 0;
             }

@@ -77,7 +77,7 @@ private:
 
     static int on_read(GifFileType* gif, GifByteType* target, int size) {
         std::string_view& rest = static_cast<GifDecoder*>(gif->UserData)->rest_;
-        const std::size_t count = rest.copy(std::bit_cast<char*>(target), size);
+        const std::size_t count = rest.copy(detail::c_pointer<char>(target), size);
         rest.remove_prefix(count);
         return static_cast<int>(count);
     }
@@ -141,7 +141,8 @@ private:
             for (Index row = std::array{0, 4, 2, 1}[pass]; row < frame.Height; row += step) {
                 Colour* const line = &drawn[((frame.Top + row) * width_) + frame.Left];
                 for (Index j = 0; j < frame.Width; ++j, ++next) {
-                    line[j] = *next == control_.TransparentColor ? line[j] : palette[*next];
+                    line[j] =
+                        std::cmp_equal(*next, control_.TransparentColor) ? line[j] : palette[*next];
                     is_grey_ = is_grey_ && is_grey(line[j]);
                 }
             }

@@ -57,7 +57,8 @@ inline void write_idx(const std::filesystem::path& path, const Array& array) {
     const auto* const known = std::ranges::find(detail::idx_types, array.header().type,
                                                 &std::pair<char, ElementType>::second);
     if (known == detail::idx_types.end() || array.header().is_complex() ||
-        std::ranges::any_of(array.shape(), [](Index n) { return n > 0xFFFFFFFF; })) {
+        std::ranges::any_of(array.shape(),
+                            [](Index n) { return !std::in_range<std::uint32_t>(n); })) {
         throw FileError(path, "cannot be written: IDX cannot hold ", shape_text(array.shape()),
                         " of ", array.header().type_name());
     }

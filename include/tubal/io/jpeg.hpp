@@ -29,8 +29,7 @@ public:
         state.err = jpeg_std_error(&errors_);
         state.client_data = this;
         errors_.error_exit = [](j_common_ptr common) {
-            std::longjmp(static_cast<JpegCodec*>(common->client_data)->back_,
-                         1); // NOLINT(*-err52-cpp)
+            std::longjmp(static_cast<JpegCodec*>(common->client_data)->back_, 1);
         };
         errors_.emit_message = [](j_common_ptr common, int level) {
             constexpr std::array<int, 4> harmless{JWRN_JFIF_MAJOR, JWRN_ADOBE_XFORM,
@@ -44,14 +43,14 @@ public:
     JpegCodec(JpegCodec&&) = delete;
     JpegCodec& operator=(const JpegCodec&) = delete;
     JpegCodec& operator=(JpegCodec&&) = delete;
-    ~JpegCodec() { jpeg_destroy(std::bit_cast<j_common_ptr>(&state)); }
+    ~JpegCodec() { jpeg_destroy(c_pointer<jpeg_common_struct>(&state)); }
 
     /// libjpeg leaves `step` by longjmp, so it must hold nothing that has a destructor.
     template <class Step>
     void guarded(Step step) {
-        if (setjmp(back_) != 0) { // NOLINT(*-err52-cpp)
+        if (setjmp(back_) != 0) {
             std::array<char, JMSG_LENGTH_MAX> cause{};
-            errors_.format_message(std::bit_cast<j_common_ptr>(&state), cause.data());
+            errors_.format_message(c_pointer<jpeg_common_struct>(&state), cause.data());
             throw io::FileError(*path_,
                                 errors_.msg_code == JWRN_JPEG_EOF ? "is cut short" : failure_, ": ",
                                 cause.data());
@@ -86,7 +85,7 @@ inline io::Array decode_jpeg(const std::filesystem::path& path, std::string_view
     jpeg_decompress_struct* const jpeg = &codec.state;
     codec.guarded([&] {
         jpeg_create_decompress(jpeg);
-        jpeg_mem_src(jpeg, std::bit_cast<const unsigned char*>(bytes.data()), bytes.size());
+        jpeg_mem_src(jpeg, detail::c_pointer<const unsigned char>(std::data(bytes)), bytes.size());
         jpeg_save_markers(jpeg, JPEG_APP0 + 1, 0xFFFF);
         jpeg_read_header(jpeg, TRUE);
     });
@@ -139,7 +138,7 @@ inline void write_jpeg(const std::filesystem::path& path, const Array& image, in
             jpeg_set_defaults(jpeg);
             jpeg_set_quality(jpeg, quality, TRUE);
             jpeg_start_compress(jpeg, TRUE);
-            for (auto* row = std::bit_cast<JSAMPROW>(bytes.data());
+            for (auto* row = detail::c_pointer<JSAMPLE>(bytes.data());
                  jpeg->next_scanline < jpeg->image_height; row += bytes.strides()[0]) {
                 jpeg_write_scanlines(jpeg, &row, 1);
             }

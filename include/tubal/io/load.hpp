@@ -56,8 +56,8 @@ public:
     /// from 0.
     std::string name(Index j) const {
         if (pixels_) {
-            return detail::join(pixels_->places().at(j) / map_size()->width, ':',
-                                places()[j] % map_size()->width);
+            const auto [row, col] = std::div(pixels_->places().at(j), pixels_->map_size().width);
+            return detail::join(row, ':', col);
         }
         return folder_ ? folder_->names().at(j) : std::to_string(j);
     }

@@ -32,7 +32,7 @@ inline bool write_mat_variables(const std::filesystem::path& path, const io::Nam
                mat_complex_split_t split{parts.data(), parts.data() + (parts.size() / 2)};
                const MatSession::Variable variable(Mat_VarCreate(
                    named.first.c_str(), type.kind, type.stored, static_cast<int>(sizes.size()),
-                   sizes.data(), is_complex ? &split : std::bit_cast<void*>(array.data()),
+                   sizes.data(), is_complex ? &split : detail::c_pointer<void>(array.data()),
                    MAT_F_DONT_COPY_DATA | (is_complex ? MAT_F_COMPLEX : 0)));
                return variable &&
                       Mat_VarWrite(session.file(), variable.get(), MAT_COMPRESSION_ZLIB) == 0;
@@ -145,7 +145,7 @@ public:
         if (declared.is_text()) {
             return detail::text_of(path_, *variable, declared);
         }
-        require(session, static_cast<Index>(variable->nbytes) == bytes);
+        require(session, std::cmp_equal(variable->nbytes, bytes));
         return {path_, declared,
                 std::shared_ptr<const void>(std::shared_ptr<matvar_t>(std::move(whole)),
                                             variable->data)};

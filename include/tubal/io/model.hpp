@@ -193,7 +193,7 @@ public:
 
     /// A model of float may also be loaded as one of double. Only a user's own policy that has
     /// state needs to be given.
-    template <Savable Model, class Transform = typename detail::ModelTraits<Model>::Transform>
+    template <Savable Model, class Transform = detail::ModelTraits<Model>::Transform>
     Model load(const Transform& transform) const {
         using Traits = detail::ModelTraits<Model>;
         expect("the kind", kind_, Traits::kind);
@@ -216,7 +216,7 @@ public:
 
     template <Savable Model>
     Model load() const {
-        using Transform = typename detail::ModelTraits<Model>::Transform;
+        using Transform = detail::ModelTraits<Model>::Transform;
         expect("the kind", kind_, detail::ModelTraits<Model>::kind);
         return load<Model>(as_file_error([&] { return transform_of<Transform>(transform_); }));
     }

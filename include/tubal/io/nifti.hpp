@@ -55,7 +55,7 @@ struct NiftiHeader {
 template <class Fields>
 NiftiHeader read_nifti_fields(ByteReader& file, bool is_swapped) {
     Fields h{};
-    file.read_header(std::bit_cast<char*>(&h) + 4, sizeof h - 4);
+    file.read_header(detail::c_pointer<char>(&h) + 4, sizeof h - 4);
     if (is_swapped) {
         swap_nifti_header(&h, sizeof h == sizeof(nifti_1_header) ? 1 : 2);
     }
@@ -70,7 +70,7 @@ NiftiHeader read_nifti_fields(ByteReader& file, bool is_swapped) {
                   ", but must have integers, or real or complex numbers of 32 or 64 bits");
     }
     const auto start = static_cast<double>(h.vox_offset);
-    if (h.dim[0] < 1 || h.dim[0] > 7 || !(start >= 0 && start < 1e9)) {
+    if (h.dim[0] < 1 || h.dim[0] > 7 || !(start >= 0) || start >= 1e9) {
         file.fail("is corrupt: its NIfTI header is malformed");
     }
     constexpr std::endian other =
@@ -193,7 +193,7 @@ std::string nifti_header_bytes(const io::ArrayHeader& array, const io::Geometry&
         set(h.srow_y[i], place.srow[4 + i]);
         set(h.srow_z[i], place.srow[8 + i]);
     }
-    return std::string(std::bit_cast<const char*>(&h), sizeof h) + std::string(4, '\0');
+    return std::string(detail::c_pointer<const char>(&h), sizeof h) + std::string(4, '\0');
 }
 
 } // namespace detail

@@ -94,7 +94,7 @@ private:
     /// libpng leaves `step` by longjmp, so it must hold nothing that has a destructor.
     template <class Step>
     void guarded(Step step) {
-        if (setjmp(png_jmpbuf(png_)) != 0) { // NOLINT(*-err52-cpp)
+        if (setjmp(png_jmpbuf(png_)) != 0) {
             throw io::FileError(
                 *path_, is_cut_ ? "is cut short: " : "is not a sound PNG file: ", cause_.data());
         }
@@ -136,7 +136,7 @@ inline bool encode_png(const io::Array& image, std::string& file) {
         [](png_structp own, png_const_charp) { png_longjmp(own, 1); },
         [](png_structp, png_const_charp) {});
     png_infop info = png_create_info_struct(png);
-    if (info == nullptr || setjmp(png_jmpbuf(png)) != 0) { // NOLINT(*-err52-cpp)
+    if (info == nullptr || setjmp(png_jmpbuf(png)) != 0) {
         png_destroy_write_struct(&png, &info);
         return false;
     }

@@ -333,8 +333,8 @@ inline void write_tiff(const std::filesystem::path& path, const Volume& volume) 
             TIFFSetField(tiff, TIFFTAG_PHOTOMETRIC,
                          n[3] == 3 ? PHOTOMETRIC_RGB : PHOTOMETRIC_MINISBLACK);
             detail::set_geometry(tiff, volume.geometry, n);
-            if (TIFFWriteRawStrip(tiff, 0, std::bit_cast<void*>(bytes.data() + (k * each)), each) !=
-                    each ||
+            if (TIFFWriteRawStrip(tiff, 0, detail::c_pointer<void>(bytes.data() + (k * each)),
+                                  each) != each ||
                 TIFFWriteDirectory(tiff) == 0) {
                 return detail::system_error_text();
             }

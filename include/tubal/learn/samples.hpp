@@ -153,7 +153,7 @@ void Samples::read_as(const Samples& samples, Index j, double* pixels) {
 extern template void Samples::read_as<std::uint8_t>(const Samples&, Index, double*);
 extern template void Samples::read_as<float>(const Samples&, Index, double*);
 extern template void Samples::read_as<double>(const Samples&, Index, double*);
-#elif defined(TUBAL_COMPILED)
+#elifdef TUBAL_COMPILED
 template void Samples::read_as<std::uint8_t>(const Samples&, Index, double*);
 template void Samples::read_as<float>(const Samples&, Index, double*);
 template void Samples::read_as<double>(const Samples&, Index, double*);

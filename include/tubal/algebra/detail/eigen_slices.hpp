@@ -27,12 +27,12 @@ void read_slice(const MatrixView<T>& slice, Matrix<Scalar>& matrix) {
 template <class Plain, Real Part>
 void write_slice(std::string_view caller, Index f, const Plain& matrix,
                  const MatrixView<Part>& slice) {
-    using Scalar = typename Plain::Scalar;
+    using Scalar = Plain::Scalar;
     if (matrix.rows() != slice.rows || matrix.cols() != slice.cols) {
         refuse(caller, "the matrix for slice ", f, " is ", matrix.rows(), " x ", matrix.cols(),
                ", but every slice must be ", slice.rows, " x ", slice.cols);
     }
-    bool is_finite = true;
+    bool is_finite = true; // NOLINT(*-const-correctness): a complex matrix may clear it
     if constexpr (parts_of<Scalar> == 1) {
         copy(MatrixView<const Scalar>{matrix.data(), slice.rows, slice.cols, matrix.rowStride(),
                                       matrix.colStride()},

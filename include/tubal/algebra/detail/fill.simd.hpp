@@ -9,8 +9,8 @@ Words mixed(Words x) {
 /// Elements first, first + 1, ... of the sequence of this seed. A float is the double, cut short.
 template <Real Scalar>
 void fill_hashed(Scalar* out, Index size, std::uint64_t seed, Index first) {
-    using Words = typename PackOf<std::uint64_t>::Type;
-    using Values = typename PackOf<Scalar, lanes<double> * sizeof(Scalar)>::Type;
+    using Words = PackOf<std::uint64_t>::Type;
+    using Values = PackOf<Scalar, lanes<double> * sizeof(Scalar)>::Type;
     constexpr std::uint64_t step = 0x9E3779B97F4A7C15ULL;
     constexpr unsigned unused = 53 - std::numeric_limits<Scalar>::digits;
     Words state{};

@@ -34,11 +34,12 @@ public:
         RightVectors result = *this;
         for (Block& block : result.blocks_) {
             Slices<double> rotation(w.layout(), block.rows->cols(), w.widths());
+            const Slices<double>* const before = block.rotation ? &*block.rotation : nullptr;
             for (Index f = 0; f < w.count(); ++f) {
-                const Index rank = block.rotation ? block.rotation->width(f) : block.rows->width(f);
+                const Index rank = before != nullptr ? before->width(f) : block.rows->width(f);
                 const Dense<double> top = copy_of(w[f].row_range(0, rank));
-                if (block.rotation) {
-                    multiply((*block.rotation)[f], top.view(), rotation[f]);
+                if (before != nullptr) {
+                    multiply((*before)[f], top.view(), rotation[f]);
                 } else {
                     set_zero(rotation[f]);
                     copy(top.view(), rotation[f].row_range(0, rank));

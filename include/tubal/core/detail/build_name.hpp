@@ -16,21 +16,21 @@
 #define TUBAL_LEAST_LEVEL 0
 #endif
 
-#if defined(TUBAL_COMPILED)
+#ifdef TUBAL_COMPILED
 #define TUBAL_BUILD compiled
 #elif TUBAL_LEAST_LEVEL == 2
 #define TUBAL_BUILD for_x86_64_v4
-#elif defined(__AVX512F__)
+#elifdef __AVX512F__
 #define TUBAL_BUILD for_avx512f
 #elif TUBAL_LEAST_LEVEL == 1
 #define TUBAL_BUILD for_x86_64_v3
-#elif defined(__AVX2__)
+#elifdef __AVX2__
 #define TUBAL_BUILD for_avx2
-#elif defined(__AVX__)
+#elifdef __AVX__
 #define TUBAL_BUILD for_avx
-#elif defined(__SSE3__)
+#elifdef __SSE3__
 #define TUBAL_BUILD for_x86_64_v2
-#elif defined(__ARM_FEATURE_SVE)
+#elifdef __ARM_FEATURE_SVE
 #define TUBAL_BUILD for_sve
 #else
 #define TUBAL_BUILD for_any

@@ -11,7 +11,7 @@
 #include <string_view>
 
 /// TUBAL_AT_LEVEL(f(x)) calls the f of a .simd.hpp file, as compiled for the chosen level.
-#if !defined(__x86_64__)
+#ifndef __x86_64__
 #define TUBAL_AT_LEVEL(...) baseline::__VA_ARGS__
 #elif TUBAL_LEAST_LEVEL == 2
 #define TUBAL_AT_LEVEL(...) avx512::__VA_ARGS__

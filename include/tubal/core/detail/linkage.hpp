@@ -8,16 +8,16 @@
 
 #if defined(TUBAL_COMPILED) && defined(__clang_analyzer__)
 #define TUBAL_INLINE [[gnu::used]] inline // the linter cannot know that one file alone sees these
-#elif defined(TUBAL_COMPILED)
+#elifdef TUBAL_COMPILED
 #define TUBAL_INLINE
 #else
 #define TUBAL_INLINE [[gnu::noinline]] inline // inlining these would only lengthen the build
 #endif
 
-#if !defined(TUBAL_COMPILED)
+#ifndef TUBAL_COMPILED
 #define TUBAL_DEFINITIONS
 #define TUBAL_INSTANTIATE_FOR(name, ...) static_assert(true)
-#elif defined(TUBAL_BUILDING_LIBRARY)
+#elifdef TUBAL_BUILDING_LIBRARY
 #define TUBAL_DEFINITIONS
 // NOLINTNEXTLINE(*-macro-parentheses): `name` is a template
 #define TUBAL_INSTANTIATE_FOR(name, ...) template decltype(name<__VA_ARGS__>) name<__VA_ARGS__>

@@ -35,8 +35,8 @@ bool has_distinct_offsets(const Window<T>& window) {
             }
         }
     }
-    std::sort(offsets.begin(), offsets.end());
-    return std::adjacent_find(offsets.begin(), offsets.end()) == offsets.end();
+    std::ranges::sort(offsets);
+    return std::ranges::adjacent_find(offsets) == offsets.end();
 }
 
 /// Refuses a window that may show one element in two places.
@@ -54,9 +54,8 @@ void require_distinct_elements(std::string_view caller, const Window<T>& window)
         }
         if (const Index* const list = window.lists[axis]) {
             std::vector<Index> places(list, list + size);
-            std::sort(places.begin(), places.end());
-            if (const auto twice = std::adjacent_find(places.begin(), places.end());
-                twice != places.end()) {
+            std::ranges::sort(places);
+            if (const auto twice = std::ranges::adjacent_find(places); twice != places.end()) {
                 refuse(caller, "the view overlaps itself: it lists ", axis_names[axis], ' ', *twice,
                        " twice, but to be written it must list each once");
             }

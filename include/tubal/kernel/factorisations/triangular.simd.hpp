@@ -11,7 +11,7 @@ void substitute(Input<double> t, Triangle triangle, const MatrixView<double>& b)
     };
     // Those of each step, and then the diagonal's reciprocal.
     std::array<Complex, most*(most + 1) / 2> factors;
-    Complex* next = factors.data();
+    Complex* next = factors.data(); // NOLINT(*-const-correctness): it is written through
     for (Index j = 0; j < t.rows; ++j) {
         for (Index k = 0; k < j; ++k) {
             *next++ = -element(t, place(j), place(k));

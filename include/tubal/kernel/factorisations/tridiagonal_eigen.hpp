@@ -74,6 +74,7 @@ private:
         const double shift = d[first] - (square / (half_gap + std::copysign(radius, half_gap)));
 
         rotations_.resize((records_ ? rotations_.size() : 0) + (last - first));
+        // NOLINTNEXTLINE(*-const-correctness): it is written through
         Rotation* rotation = rotations_.data() + rotations_.size() - (last - first);
         double pivot = d[last] - shift;
         double cosine = 1;

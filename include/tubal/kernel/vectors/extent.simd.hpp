@@ -1,6 +1,6 @@
 template <class T>
 Extent extent_of(const T* values, Index size) {
-    using Packed = typename PackOf<T>::Type;
+    using Packed = PackOf<T>::Type;
     using Lanes = std::array<T, pack_bytes / sizeof(T)>;
     constexpr Index width = pack_bytes / sizeof(T);
     constexpr T top = Real<T> ? std::numeric_limits<T>::infinity() : std::numeric_limits<T>::max();

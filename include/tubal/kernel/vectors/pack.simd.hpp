@@ -16,7 +16,7 @@ struct PackOf {
 
 /// One vector register of T.
 template <Real T>
-using Pack = typename PackOf<T>::Type;
+using Pack = PackOf<T>::Type;
 
 template <Real T>
 inline constexpr Index lanes = pack_bytes / sizeof(T);
@@ -151,7 +151,7 @@ inline Pack<double> square_root(Pack<double> x) {
     return _mm512_sqrt_pd(x);
 #elif TUBAL_PACK_BYTES == 32
     return _mm256_sqrt_pd(x);
-#elif defined(__SSE2__)
+#elifdef __SSE2__
     return _mm_sqrt_pd(x);
 #else
     unrolled<lanes<double>>([&](Index i) { x[i] = __builtin_sqrt(x[i]); });
@@ -164,7 +164,7 @@ inline Pack<float> square_root(Pack<float> x) {
     return _mm512_maskz_sqrt_ps(0xFFFF, x);
 #elif TUBAL_PACK_BYTES == 32
     return _mm256_sqrt_ps(x);
-#elif defined(__SSE2__)
+#elifdef __SSE2__
     return _mm_sqrt_ps(x);
 #else
     unrolled<lanes<float>>([&](Index i) { x[i] = __builtin_sqrtf(x[i]); });
@@ -212,7 +212,7 @@ inline unsigned at_least_mask(Pack<float> a, Pack<float> b) {
     return _mm512_cmp_ps_mask(a, b, _CMP_GE_OQ);
 #elif TUBAL_PACK_BYTES == 32
     return static_cast<unsigned>(_mm256_movemask_ps(_mm256_cmp_ps(a, b, _CMP_GE_OQ)));
-#elif defined(__SSE2__)
+#elifdef __SSE2__
     return static_cast<unsigned>(_mm_movemask_ps(_mm_cmpge_ps(a, b)));
 #else
     unsigned mask = 0;

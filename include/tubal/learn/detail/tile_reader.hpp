@@ -13,8 +13,8 @@ namespace tubal::inline TUBAL_BUILD::detail {
 /// in the cache and needs no copy of them. It holds scratch space: give each thread its own.
 class TileReader {
 public:
-    TileReader(const Samples& samples, const Centre& centre, const ImageTransform& transform)
-        : samples_(samples), centre_(&centre), transform_(&transform) {}
+    TileReader(Samples samples, const Centre& centre, const ImageTransform& transform)
+        : samples_(std::move(samples)), centre_(&centre), transform_(&transform) {}
 
     /// The images that fit the level 2 cache, but at least `least`.
     Index tile_size(Index least) const {

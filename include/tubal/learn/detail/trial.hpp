@@ -38,9 +38,10 @@ public:
         double loss = HUGE_VAL;
     };
 
-    Trial(const std::vector<FeatureMap>& maps, const Samples& images, const Targets& targets,
+    Trial(const std::vector<FeatureMap>& maps, Samples images, const Targets& targets,
           const ClassifierOptions& options, std::string_view caller)
-        : maps_(&maps), images_(images), targets_(&targets), options_(&options), caller_(caller) {}
+        : maps_(&maps), images_(std::move(images)), targets_(&targets), options_(&options),
+          caller_(caller) {}
 
     /// The choice that the options pin, with the defaults for the rest.
     static Choice first_choice(const ClassifierOptions& options, Representation representation,

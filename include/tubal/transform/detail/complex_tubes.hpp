@@ -84,7 +84,7 @@ inline constexpr bool is_own_policy<ComplexTubes<Scalar>> = true;
 template <RealOrComplex Scalar, Real Part = RealOf<Scalar>, TransformPolicy Transform>
 decltype(auto) policy_for(const Transform& transform, [[maybe_unused]] Index depth) {
     if constexpr (Real<Scalar>) {
-        return (transform);
+        return std::as_const(transform);
     } else {
         return ComplexTubes<Part>(transform, depth);
     }

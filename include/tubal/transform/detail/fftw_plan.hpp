@@ -53,7 +53,7 @@ inline std::recursive_mutex& fftw_planner() {
 
 /// Makes the host's planning take it too. This is done at start-up, before any thread can be
 /// between the two hooks.
-inline const bool is_fftw_planner_shared = [] {
+inline const bool is_fftw_planner_shared = [] noexcept {
     fftw_planner();
     for (const auto set_hooks : {fftw_set_planner_hooks, fftwf_set_planner_hooks}) {
         if (set_hooks != nullptr) {
@@ -98,14 +98,14 @@ private:
     using Api = Fftw<Scalar>;
 
     struct Destroy {
-        void operator()(typename Api::Plan* plan) const {
+        void operator()(Api::Plan* plan) const {
             const std::scoped_lock lock(fftw_planner());
             Api::destroy(plan);
         }
     };
 
     static auto* as_complex(Scalar* pairs) {
-        return reinterpret_cast<typename Api::Complex*>(pairs); // NOLINT(*-reinterpret-cast)
+        return reinterpret_cast<Api::Complex*>(pairs); // NOLINT(*-reinterpret-cast)
     }
 
     std::unique_ptr<typename Api::Plan, Destroy> plan_;

@@ -7,7 +7,6 @@
 #include <zlib.h>
 
 #include <algorithm>
-#include <bit>
 #include <memory>
 #include <optional>
 #include <string>
@@ -27,9 +26,9 @@ inline std::optional<std::string> deflated(std::string_view bytes, int strategy,
     for (int status = Z_OK; status != Z_STREAM_END && result.size() <= most;) {
         constexpr std::size_t piece = 1U << 16U;
         result.resize(result.size() + piece);
-        stream.next_in = std::bit_cast<Bytef*>(bytes.data());
+        stream.next_in = detail::c_pointer<Bytef>(bytes.data());
         stream.avail_in = std::min(bytes.size(), piece);
-        stream.next_out = std::bit_cast<Bytef*>(&result[result.size() - piece]);
+        stream.next_out = detail::c_pointer<Bytef>(&result[result.size() - piece]);
         stream.avail_out = piece;
         const std::size_t offered = stream.avail_in;
         status = deflate(&stream, offered == bytes.size() ? Z_FINISH : Z_NO_FLUSH);
@@ -55,9 +54,9 @@ inline std::string take_inflated(std::string_view& bytes) {
     for (int status = Z_OK; status != Z_STREAM_END;) {
         constexpr std::size_t piece = 1U << 16U;
         result.resize(result.size() + piece);
-        stream.next_in = std::bit_cast<Bytef*>(bytes.data());
+        stream.next_in = detail::c_pointer<Bytef>(bytes.data());
         stream.avail_in = std::min(bytes.size(), piece);
-        stream.next_out = std::bit_cast<Bytef*>(&result[result.size() - piece]);
+        stream.next_out = detail::c_pointer<Bytef>(&result[result.size() - piece]);
         stream.avail_out = piece;
         const std::size_t offered = stream.avail_in;
         if (status = inflate(&stream, Z_NO_FLUSH); status != Z_OK && status != Z_STREAM_END) {

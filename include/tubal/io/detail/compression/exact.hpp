@@ -39,7 +39,7 @@ inline std::optional<std::string> coded_differences(const Tensor<>& a, bool is_w
         }
         out.put_row(column_of(rows, j % 2), column_of(rows, j > 0 ? 1 - (j % 2) : -1));
     }
-    const std::string_view bytes(std::bit_cast<const char*>(table.data()),
+    const std::string_view bytes(detail::c_pointer<const char>(table.data()),
                                  table.size() * sizeof(double));
     return out.finish() + deflated(bytes, Z_DEFAULT_STRATEGY).value_or("");
 }
@@ -59,7 +59,7 @@ inline Tensor<> decoded_differences(std::string_view bytes, const Shape& shape) 
         double code = 0;
         for (Index i = 0; i < a.rows(); ++i, ++out) {
             *out = code += rows(i, j % 2);
-            if (entries > 0 && !(code >= 0 && code < static_cast<double>(entries))) {
+            if (entries > 0 && (!(code >= 0) || code >= static_cast<double>(entries))) {
                 refuse_code();
             }
             if (entries > 0) {

@@ -1,6 +1,6 @@
 /// Writes whole steps, leaning toward zero since zeros are cheap.
 inline RoundingCost round_row(std::span<const double> row, double step, double* out) {
-    using Words = typename PackOf<std::uint64_t>::Type;
+    using Words = PackOf<std::uint64_t>::Type;
     constexpr double shift = 0x1.8p52; // adding it rounds to a whole number
     const double per_step = 1 / step;
     Pack<double> error{};

@@ -110,8 +110,8 @@ inline io::Array dense_of(const std::filesystem::path& path, const matvar_t& var
     require(static_cast<Index>(sparse.njc) == header.shape[1] + 1 && sparse.jc != nullptr);
     Buffer<std::byte> bytes = room_for(path, header.bytes(path), Fill::zeros);
     for (Index j = 0; j < header.shape[1]; ++j) {
-        for (Index e = sparse.jc[j]; e < static_cast<Index>(sparse.jc[j + 1]); ++e) {
-            require(e < count && static_cast<Index>(sparse.ir[e]) < rows);
+        for (Index e = sparse.jc[j]; std::cmp_less(e, sparse.jc[j + 1]); ++e) {
+            require(e < count && std::cmp_less(sparse.ir[e], rows));
             bytes.as<double>()[sparse.ir[e] + (j * rows)] += std::visit(
                 [&]<class T>(T /*zero*/) {
                     return static_cast<double>(static_cast<const T*>(sparse.data)[e]);

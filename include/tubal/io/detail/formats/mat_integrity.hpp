@@ -24,7 +24,7 @@ inline bool inflates(std::FILE* file, Index size) {
     z_stream stream{};
     int status = inflateInit(&stream);
     while (status == Z_OK) {
-        if (stream.avail_in == 0) {
+        if (stream.avail_in == 0 && std::feof(file) == 0 && std::ferror(file) == 0) {
             stream.next_in = in.data();
             stream.avail_in =
                 static_cast<uInt>(std::fread(in.data(), 1, std::min(size, std::ssize(in)), file));

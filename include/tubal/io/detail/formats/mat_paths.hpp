@@ -6,7 +6,6 @@
 
 #include <matio.h>
 
-#include <bit>
 #include <functional>
 #include <span>
 #include <string>
@@ -26,7 +25,7 @@ inline void for_each_nested(const std::string& name, const matvar_t& variable,
     const std::span parts(static_cast<const matvar_t* const*>(variable.data),
                           variable.nbytes / sizeof(void*));
     const std::size_t fields =
-        is_struct ? Mat_VarGetNumberOfFields(std::bit_cast<matvar_t*>(&variable)) : 1;
+        is_struct ? Mat_VarGetNumberOfFields(detail::c_pointer<matvar_t>(&variable)) : 1;
     char* const* const names = is_struct ? Mat_VarGetStructFieldnames(&variable) : nullptr;
     for (std::size_t i = 0; i < parts.size() && fields > 0; ++i) {
         if (parts[i] == nullptr ||

@@ -57,7 +57,7 @@ private:
     /// host's own files go where matio sends them by default.
     static void take_message(int level, const char* message) {
         if (current() == nullptr) {
-            std::fprintf(stderr, "matio: %s\n", message);
+            std::fprintf(stderr, "matio: %s\n", message); // NOLINT(*-std-print): it must not throw
         } else if (level <= MATIO_LOG_LEVEL_WARNING && current()->complaint_.empty()) {
             current()->complaint_ = std::string(message, std::strcspn(message, "\n"));
         }

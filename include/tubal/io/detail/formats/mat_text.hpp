@@ -56,7 +56,7 @@ inline std::optional<io::ArrayHeader> text_header(const matvar_t& variable) {
 template <class Unit>
 std::u32string decoded(const matvar_t& part, Index first, Index step) {
     std::basic_string<Unit> units;
-    for (Index i = first; i < static_cast<Index>(part.nbytes / sizeof(Unit)); i += step) {
+    for (Index i = first; std::cmp_less(i, part.nbytes / sizeof(Unit)); i += step) {
         units += static_cast<const Unit*>(part.data)[i];
     }
     return std::filesystem::path(units).u32string();

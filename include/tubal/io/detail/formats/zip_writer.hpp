@@ -67,7 +67,8 @@ inline std::string write_zip(int file, const io::NamedArrays& arrays) {
         return "libzip cannot make an archive";
     }
     const auto fragment = [](std::string_view bytes) {
-        return zip_buffer_fragment_t{std::bit_cast<zip_uint8_t*>(bytes.data()), bytes.size()};
+        return zip_buffer_fragment_t{detail::c_pointer<zip_uint8_t>(std::data(bytes)),
+                                     bytes.size()};
     };
     for (const auto& [name, array] : arrays) {
         const io::Array stored = stored_form(array);

@@ -205,8 +205,8 @@ private:
         });
         for (std::size_t j = 0; j < all.size(); ++j) {
             (found[j] ? names_ : skipped_.not_images).push_back(all[j]);
-            if (found[j]) {
-                tables_.emplace(all[j], *found[j]);
+            if (const std::optional<io::Array>& table = found[j]) {
+                tables_.emplace(all[j], *table);
             }
         }
     }

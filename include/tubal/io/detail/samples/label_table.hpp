@@ -77,8 +77,7 @@ inline TableStart find_table(const std::filesystem::path& path, std::string_view
             // know.
             const bool has_other_heading =
                 io::is_image_name(cells->second[0]) && cells->first != ' ' &&
-                before.substr(0, before.find_last_not_of(cells->first) + 1).find(cells->first) !=
-                    std::string_view::npos;
+                before.substr(0, before.find_last_not_of(cells->first) + 1).contains(cells->first);
             if (has_other_heading) {
                 refuse_columns(path);
             }

@@ -6,7 +6,6 @@
 
 #include <utf8proc.h>
 
-#include <bit>
 #include <cstdlib>
 #include <map>
 #include <memory>
@@ -20,8 +19,8 @@ namespace tubal::inline TUBAL_BUILD::detail {
 inline std::string normalised(const std::string& name,
                               utf8proc_uint8_t* (*form)(const utf8proc_uint8_t*)) {
     const std::unique_ptr<utf8proc_uint8_t, void (*)(void*)> result(
-        form(std::bit_cast<const utf8proc_uint8_t*>(name.c_str())), std::free);
-    return result ? std::bit_cast<const char*>(result.get()) : name;
+        form(detail::c_pointer<const utf8proc_uint8_t>(name.c_str())), std::free);
+    return result ? detail::c_pointer<const char>(result.get()) : name;
 }
 
 /// macOS stores an accented letter as two code points, and others as one: this gives the one.
