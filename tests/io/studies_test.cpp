@@ -109,8 +109,8 @@ TEST_CASE("a folder with a table for each subject loads, with labels from tables
 
 TEST_CASE("subjects are matched as consortia name them, and no region is cropped away") {
     const ScratchFolder folder;
-    folder.write("Pitt_0050003_rois_aal.1D", "1 2 3\n4 5 6\n");
-    folder.write("0050004/aal.1D", "1 2 3\n4 5 7\n");
+    folder.write("Pitt_0050003_rois_aal.1D", "1.5 2 3\n4 5 6\n");
+    folder.write("0050004/aal.1D", "1.5 2 3\n4 5 7\n");
     const auto labels_from = [&](const std::string& rows) {
         return io::SampleSource(folder.path(), {.labels = folder.write("l.csv", "id,DX\n" + rows),
                                                 .label_column = "DX"})

@@ -28,6 +28,17 @@ concept UsualElement = Real<T> || std::same_as<T, std::uint8_t> || std::same_as<
 template <UsualElement From, Real To>
 void copy_parts(const MatrixView<const From>& from, const MatrixView<To>& to, double factor);
 
+/// Matrices of one shape, at even distances in the source and in the target.
+struct Planes {
+    Index count = 1;
+    Index from_stride = 0;
+    Index to_stride = 0;
+};
+
+/// From contiguous rows to contiguous columns, for many small matrices in one call.
+template <Real T>
+void transpose_planes(Input<T> from, const MatrixView<T>& to, const Planes& planes);
+
 /// to = factor * from, for any strides and any source type. Both are real or both are complex.
 /// They may be the very same view, but must not overlap otherwise.
 template <class From, Real To>
@@ -150,6 +161,12 @@ template <UsualElement From, Real To>
     }
     copy_elements(from, to, factor);
 }
+
+template <Real T>
+void transpose_planes(Input<T> from, const MatrixView<T>& to, const Planes& planes) {
+    TUBAL_AT_LEVEL(copy_transposing<T>(from, to, 1, planes));
+}
+TUBAL_INSTANTIATE(transpose_planes);
 
 template <UsualElement From, Real To>
 [[gnu::noinline]] void copy_parts(const MatrixView<const From>& from, const MatrixView<To>& to,

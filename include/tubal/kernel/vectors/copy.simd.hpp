@@ -14,17 +14,31 @@ template <Real T>
     });
 }
 
+/// The last square along a side overlaps the one before, so only a side shorter than a pack needs
+/// masks.
 template <Real T>
-void copy_transposing(MatrixView<const T> from, MatrixView<T> to, T factor) {
+void copy_transposing(MatrixView<const T> from, MatrixView<T> to, T factor, Planes planes = {}) {
     constexpr Index band = 64; // rows whose cache lines stay put while their columns are written
-    for (Index top = 0; top < to.rows; top += band) {
-        const Index bottom = std::min(top + band, to.rows);
-        for_each_pack<T>(to.cols, [&](Index j, Index cols) __attribute__((always_inline)) {
-            for_each_pack<T>(bottom - top, [&](Index i, Index rows) __attribute__((always_inline)) {
-                copy_square(from.data + ((top + i) * from.row_stride) + j, from.row_stride,
-                            to.column(j) + top + i, to.col_stride, rows, cols, factor);
-            });
-        });
+    const auto copy_squares = [&](Index rows, Index cols) __attribute__((always_inline)) {
+        for (Index top = 0; top < to.rows; top += band) {
+            for (Index left = 0; left < to.cols; left += cols) {
+                const Index j = std::min(left, to.cols - cols);
+                for (Index first = top; first < std::min(top + band, to.rows); first += rows) {
+                    const Index i = std::min(first, to.rows - rows);
+                    copy_square(from.data + (i * from.row_stride) + j, from.row_stride,
+                                to.column(j) + i, to.col_stride, rows, cols, factor);
+                }
+            }
+        }
+    };
+    for (Index k = 0; k < planes.count; ++k) {
+        from.data += k > 0 ? planes.from_stride : 0;
+        to.data += k > 0 ? planes.to_stride : 0;
+        if (to.rows >= lanes<T> && to.cols >= lanes<T>) {
+            copy_squares(lanes<T>, lanes<T>);
+        } else {
+            copy_squares(std::min(to.rows, lanes<T>), std::min(to.cols, lanes<T>));
+        }
     }
 }
 

@@ -76,6 +76,14 @@ Triple copying_order(const Window<const From>& from, const Window<To>& to) {
 template <class From, class To>
 [[gnu::noinline]] void copy_in_order(const Window<const From>& from, const Window<To>& to) {
     const Index rows = to.shape.rows;
+    if constexpr (Real<To> && std::same_as<From, To>) {
+        if (to.strides[0] == 1 && from.strides[1] == 1 && from.strides[0] != 1 && rows > 1 &&
+            !from.has_lists() && !to.has_lists()) {
+            return transpose_planes<To>({from.data, rows, to.shape.cols, from.strides[0], 1},
+                                        {to.data, rows, to.shape.cols, 1, to.strides[1]},
+                                        {to.shape.depth, from.strides[2], to.strides[2]});
+        }
+    }
     const bool by_elements = from.lists[0] != nullptr || to.lists[0] != nullptr;
     const Index width =
         by_elements || from.lists[1] != nullptr || to.lists[1] != nullptr ? 1 : to.shape.cols;

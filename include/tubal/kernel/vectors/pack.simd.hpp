@@ -221,23 +221,29 @@ inline unsigned at_least_mask(Pack<float> a, Pack<float> b) {
 #endif
 }
 
-template <std::size_t Offset, class Packed, std::size_t... Lane>
-Packed interleave(Packed a, Packed b, std::index_sequence<Lane...> /*lanes*/) {
-    return __builtin_shufflevector(a, b, (Offset + (Lane / 2) + (Lane % 2 * sizeof...(Lane)))...);
+/// Exchanges the odd runs of `Distance` lanes in `a` with the even ones in `b`.
+template <std::size_t Distance, class Packed, std::size_t... Lane>
+[[gnu::always_inline]] inline void exchange_runs(Packed& a, Packed& b,
+                                                 std::index_sequence<Lane...> /*lanes*/) {
+    constexpr std::size_t size = sizeof...(Lane);
+    const Packed even =
+        __builtin_shufflevector(a, b, ((Lane & Distance) == 0 ? Lane : size + Lane - Distance)...);
+    b = __builtin_shufflevector(a, b, ((Lane & Distance) == 0 ? Lane + Distance : size + Lane)...);
+    a = even;
 }
 
-/// Transposes a square of packs: log2(lanes) perfect shuffles of its rows.
-template <Real T>
+/// Transposes a square of packs, by exchanging ever larger blocks across the diagonal (Eklundh,
+/// 1972).
+template <Real T, Index Distance = 1>
 [[gnu::always_inline]] inline void transpose_packs(std::array<Pack<T>, lanes<T>>& rows) {
-    constexpr Index half = lanes<T> / 2;
-    constexpr auto every_lane = std::make_index_sequence<lanes<T>>();
-#pragma GCC unroll 4
-    for (Index round = 1; round < lanes<T>; round *= 2) {
-        const auto before = rows;
-        unrolled<half>([&](Index i) {
-            rows[2 * i] = interleave<0>(before[i], before[i + half], every_lane);
-            rows[(2 * i) + 1] = interleave<half>(before[i], before[i + half], every_lane);
+    if constexpr (Distance < lanes<T>) {
+        unrolled<lanes<T>>([&](Index i) __attribute__((always_inline)) {
+            if ((i & Distance) == 0) {
+                exchange_runs<Distance>(rows[i], rows[i + Distance],
+                                        std::make_index_sequence<lanes<T>>());
+            }
         });
+        transpose_packs<T, 2 * Distance>(rows);
     }
 }
 
