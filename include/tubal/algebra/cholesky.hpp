@@ -39,8 +39,8 @@ void cholesky_of_slices(Slices<Scalar>& slices) {
                             factors = Cholesky()](Index f, const MatrixView<double>& a) mutable {
         test.symmetrise(f, a);
         const double root = unit_scale(std::sqrt(test.largest(f)));
-        copy(a, a, root); // the square of the root may overflow
-        factors.factor(a, root);
+        copy(a, a, root);                  // the square of the root may overflow
+        factors.factor(a.adjoint(), root); // the same matrix, which it then copies by columns
         copy(factors.lower(), a, 1 / root);
         if (!all_finite(a) || !(a(a.rows - 1, a.rows - 1) > 0)) {
             refuse("cholesky", "slice ", slices.layout()[f].index,
