@@ -9,8 +9,6 @@
 namespace cli {
 namespace {
 
-using Row = std::vector<std::string>;
-
 /// The likeliest labels that are to be written with their probabilities, if any.
 Index guess_count(const Arguments& arguments, const ModelFile& file) {
     if (!arguments.confidence && !arguments.runners_up) {

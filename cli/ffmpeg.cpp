@@ -15,6 +15,7 @@
 #include <cstring>
 #include <map>
 #include <memory>
+#include <ranges>
 #include <sstream>
 
 extern char** environ; // NOLINT(*-non-const-global-variables, *-redundant-declaration)
@@ -46,8 +47,8 @@ std::string path_of(const TemporaryFile& file) {
 
 std::string content_of(const TemporaryFile& file) {
     std::string bytes(std::filesystem::file_size(path_of(file)), '\0');
-    std::rewind(file.get());
-    bytes.resize(std::fread(bytes.data(), 1, bytes.size(), file.get()));
+    const bool is_at_start = std::fseek(file.get(), 0, SEEK_SET) == 0;
+    bytes.resize(is_at_start ? std::fread(bytes.data(), 1, bytes.size(), file.get()) : 0);
     return bytes;
 }
 
@@ -137,10 +138,9 @@ void decode_videos(Arguments& arguments) {
 
 std::string as_typed(std::string text) {
     // From the last, so that /dev/fd/1 is not taken for the start of /dev/fd/10.
-    for (auto each = videos_by_stand_in().rbegin(); each != videos_by_stand_in().rend();
-         ++each) { // NOLINT(*-loop-convert)
-        if (text.starts_with(each->first)) {
-            return text.replace(0, each->first.size(), each->second);
+    for (const auto& [stand_in, video] : std::views::reverse(videos_by_stand_in())) {
+        if (text.starts_with(stand_in)) {
+            return text.replace(0, stand_in.size(), video);
         }
     }
     return text;

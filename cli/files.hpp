@@ -14,6 +14,9 @@
 
 namespace cli {
 
+/// Of a CSV file.
+using Row = std::vector<std::string>;
+
 using tubal::Index;
 using Transform = tubal::AnyTransform;
 

@@ -155,7 +155,6 @@ void tcam(const Arguments& arguments) {
                                    "has no two subjects that differ, so there is nothing to find");
     }
     const tubal::Matrix<double> scores = model.coefficients(subjects);
-    using Row = std::vector<std::string>;
     const auto subject = [&](Index j) {
         return table.groups.empty() ? Row{table.subjects[j]}
                                     : Row{table.subjects[j], table.groups[j]};

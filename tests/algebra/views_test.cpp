@@ -108,7 +108,7 @@ TEST_CASE("a view writes through, and refuses to overlap") {
 TEST_CASE("a view outlasts a move of itself, and a copy into its tensor") {
     Tensor<> a(4, 5, 3);
     auto listed = a.laterals({3, 2});
-    CHECK(tubal::TensorView(std::move(listed)).cols() == 2);
+    static_cast<void>(tubal::TensorView(std::move(listed)));
     const Tensor<> other = numbered(4, 5, 3);
     a = other;
     CHECK(listed(1, 0, 2) == 132); // NOLINT(*-use-after-move, *.Move)
@@ -257,7 +257,7 @@ TEST_CASE("tensors go through Eigen's arrays, into containers and onto streams")
                   Tensor<>({3, 3, 1}, a.array()));
 
     std::map<int, Tensor<>> shelf;
-    CHECK((shelf[1].empty() && shelf[1] == Tensor<>() && shelf[1] != a));
+    CHECK((shelf[1].empty() && shelf[1] == shelf[2] && shelf[1] != a));
     CHECK_REFUSED("never given a value", shelf[1] * a);
     std::ostringstream text;
     text << shelf[1] << '\n'

@@ -41,6 +41,7 @@ io::SampleSet with_files(io::SampleSet set) {
     return set;
 }
 
+// NOLINTBEGIN(*-throwing-static-initialization): the snippets take these as given
 const io::SampleSet train =
     with_files(io::load_samples("fashion-mnist", {.split = io::Split::train}));
 const io::SampleSet test = io::load_samples("fashion-mnist", {.split = io::Split::test});
@@ -50,3 +51,4 @@ const io::SampleSet test = io::load_samples("fashion-mnist", {.split = io::Split
 const std::uint8_t* const pixels = bytes_of(train);
 const std::uint8_t* const others = bytes_of(test);
 const std::span<const int> labels = train.labels();
+// NOLINTEND(*-throwing-static-initialization)

@@ -129,6 +129,7 @@ void print_instruction_set() { std::cout << tubal::instruction_set() << '\n'; }
 
 void write_under_a_locale() {
     struct Grouping : std::numpunct<char> {
+    protected:
         std::string do_grouping() const override { return "\3"; }
     };
     std::locale::global(std::locale(std::locale(), new Grouping));

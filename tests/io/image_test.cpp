@@ -81,7 +81,7 @@ TEST_CASE("images come back from each writer, and a cut file is refused") {
     const ScratchFolder folder;
     const tubal::Index channels = GENERATE(1, 3);
     std::vector<double> ramp(channels * 5 * 16);
-    std::iota(ramp.begin(), ramp.end(), 3.0);
+    std::ranges::iota(ramp, 3);
     const tubal::io::Array image(ramp.data(), {5, 16, channels});
     write_png(folder.path() / "png", image);
     write_pnm(folder.path() / "pnm", image);

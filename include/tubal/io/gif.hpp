@@ -24,7 +24,9 @@ public:
         : path_(&path), rest_(bytes) {
         int error = 0;
         gif_.reset(DGifOpen(this, on_read, &error));
-        require(gif_ != nullptr, error);
+        if (!gif_) {
+            fail(error);
+        }
         height_ = gif_->SHeight;
         width_ = gif_->SWidth;
         require_sane_image(path, height_, width_);
@@ -82,14 +84,18 @@ private:
         return static_cast<int>(count);
     }
 
-    void require(bool is_sound, int error = 0) const {
+    void require(bool is_sound) const {
         if (!is_sound) {
-            const char* const cause = GifErrorString(gif_ ? gif_->Error : error);
-            throw io::FileError(
-                *path_, rest_.empty() ? "is cut short: its GIF data does not end"
-                                      : join("is not a sound GIF file: ",
-                                             cause != nullptr ? cause : "a frame does not fit it"));
+            fail(gif_->Error);
         }
+    }
+
+    [[noreturn]] void fail(int error) const {
+        const char* const cause = GifErrorString(error);
+        throw io::FileError(
+            *path_, rest_.empty() ? "is cut short: its GIF data does not end"
+                                  : join("is not a sound GIF file: ",
+                                         cause != nullptr ? cause : "a frame does not fit it"));
     }
 
     void read_extension() {

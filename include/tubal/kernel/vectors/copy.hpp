@@ -29,7 +29,7 @@ template <UsualElement From, Real To>
 void copy_parts(const MatrixView<const From>& from, const MatrixView<To>& to, double factor);
 
 /// Matrices of one shape, at even distances in the source and in the target.
-struct Planes {
+struct PlaneSteps {
     Index count = 1;
     Index from_stride = 0;
     Index to_stride = 0;
@@ -37,7 +37,7 @@ struct Planes {
 
 /// From contiguous rows to contiguous columns, for many small matrices in one call.
 template <Real T>
-void transpose_planes(Input<T> from, const MatrixView<T>& to, const Planes& planes);
+void transpose_planes(Input<T> from, const MatrixView<T>& to, const PlaneSteps& planes);
 
 /// to = factor * from, for any strides and any source type. Both are real or both are complex.
 /// They may be the very same view, but must not overlap otherwise.
@@ -163,7 +163,7 @@ template <UsualElement From, Real To>
 }
 
 template <Real T>
-void transpose_planes(Input<T> from, const MatrixView<T>& to, const Planes& planes) {
+void transpose_planes(Input<T> from, const MatrixView<T>& to, const PlaneSteps& planes) {
     TUBAL_AT_LEVEL(copy_transposing<T>(from, to, 1, planes));
 }
 TUBAL_INSTANTIATE(transpose_planes);

@@ -17,7 +17,8 @@ template <Real T>
 /// The last square along a side overlaps the one before, so only a side shorter than a pack needs
 /// masks.
 template <Real T>
-void copy_transposing(MatrixView<const T> from, MatrixView<T> to, T factor, Planes planes = {}) {
+void copy_transposing(MatrixView<const T> from, MatrixView<T> to, T factor,
+                      PlaneSteps planes = {}) {
     constexpr Index band = 64; // rows whose cache lines stay put while their columns are written
     const auto copy_squares = [&](Index rows, Index cols) __attribute__((always_inline)) {
         for (Index top = 0; top < to.rows; top += band) {

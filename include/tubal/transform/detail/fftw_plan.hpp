@@ -53,7 +53,7 @@ inline std::recursive_mutex& fftw_planner() {
 
 /// Makes the host's planning take it too. This is done at start-up, before any thread can be
 /// between the two hooks.
-inline const bool is_fftw_planner_shared = [] noexcept {
+inline const bool is_fftw_planner_shared = [] { // NOLINT(*-throwing-static-initialization)
     fftw_planner();
     for (const auto set_hooks : {fftw_set_planner_hooks, fftwf_set_planner_hooks}) {
         if (set_hooks != nullptr) {

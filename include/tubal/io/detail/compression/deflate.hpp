@@ -26,7 +26,7 @@ inline std::optional<std::string> deflated(std::string_view bytes, int strategy,
     for (int status = Z_OK; status != Z_STREAM_END && result.size() <= most;) {
         constexpr std::size_t piece = 1U << 16U;
         result.resize(result.size() + piece);
-        stream.next_in = detail::c_pointer<Bytef>(bytes.data());
+        stream.next_in = detail::c_pointer<Bytef>(std::data(bytes));
         stream.avail_in = std::min(bytes.size(), piece);
         stream.next_out = detail::c_pointer<Bytef>(&result[result.size() - piece]);
         stream.avail_out = piece;
@@ -54,7 +54,7 @@ inline std::string take_inflated(std::string_view& bytes) {
     for (int status = Z_OK; status != Z_STREAM_END;) {
         constexpr std::size_t piece = 1U << 16U;
         result.resize(result.size() + piece);
-        stream.next_in = detail::c_pointer<Bytef>(bytes.data());
+        stream.next_in = detail::c_pointer<Bytef>(std::data(bytes));
         stream.avail_in = std::min(bytes.size(), piece);
         stream.next_out = detail::c_pointer<Bytef>(&result[result.size() - piece]);
         stream.avail_out = piece;

@@ -110,7 +110,7 @@ public:
             byte = next(stream_count - 1);
             count += std::uint64_t{byte % 128} << std::min(shift, 56U);
         }
-        if (count > static_cast<std::uint64_t>(most)) {
+        if (std::cmp_greater(count, most)) {
             refuse_code();
         }
         return static_cast<Index>(count);
