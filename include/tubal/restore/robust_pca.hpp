@@ -93,9 +93,9 @@ RobustPca<ScalarOf<A>, TransformOf<A>> robust_pca(const A& tensor,
     }
     const auto split = [&](const Tensor<Scalar, Transform>& x) {
         using Result = Tensor<Scalar, Transform>;
-        const View<Scalar>& values = x.view();
+        const View<Scalar>& given = x.view();
         auto [low_rank, sparse] =
-            minimise<Scalar>({values, x.transform(), {x.transform(), x.depth()}, lambda, caller},
+            minimise<Scalar>({given, x.transform(), {x.transform(), x.depth()}, lambda, caller},
                              {options.tolerance, options.max_iterations, options.progress});
         return RobustPca<Scalar, Transform>{
             Access::make<Result>(x.shape(), std::move(low_rank), x.transform()),
