@@ -162,6 +162,15 @@ TEST_CASE("a BMP file is read in either direction, with a palette, and in runs")
     CHECK_FAILS(FileError, "the limit is", read(bmp(100000, 100000, 24, 0, "", "abc")));
 }
 
+TEST_CASE("a few bytes cannot declare a huge blank picture") {
+    const ScratchFolder folder;
+    const std::string runs = bmp(16000, 16000, 8, 1, std::string(4, '\0'), {0, 1});
+    CHECK_FAILS(FileError, "too few for 256000000 pixels", io::read_bmp(folder.write("b", runs)));
+    write_two_frames(folder.path() / "g");
+    const std::string wide = folder.read("g").replace(6, 4, "\1\70\1\70");
+    CHECK_FAILS(FileError, "bytes are too few", io::read_gif(folder.write("g", wide)));
+}
+
 TEST_CASE("a NIfTI file is scaled, in either byte order, and goes out as nifti_clib reads it") {
     const ScratchFolder folder;
     nifti_1_header h{};

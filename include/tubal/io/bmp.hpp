@@ -38,6 +38,7 @@ public:
                  " bits and compression ", method, ", which tubal does not read");
         }
         require_sane_image(path, height_, width_);
+        require_enough_bytes(path, height_ * width_, std::ssize(bytes), 1 << 12);
         start_ = number(10, 4);
         if (bits_ <= 8) {
             read_palette(14 + header, is_old ? 3 : 4, is_old ? 0 : number(46, 4));

@@ -21,7 +21,7 @@ namespace detail {
 class GifDecoder {
 public:
     GifDecoder(const std::filesystem::path& path, std::string_view bytes)
-        : path_(&path), rest_(bytes) {
+        : path_(&path), rest_(bytes), size_(std::ssize(bytes)) {
         int error = 0;
         gif_.reset(DGifOpen(this, on_read, &error));
         if (!gif_) {
@@ -30,6 +30,7 @@ public:
         height_ = gif_->SHeight;
         width_ = gif_->SWidth;
         require_sane_image(path, height_, width_);
+        require_enough_bytes(path, height_ * width_, size_, 1 << 12);
     }
     GifDecoder(const GifDecoder&) = delete;
     GifDecoder(GifDecoder&&) = delete;
@@ -132,6 +133,7 @@ private:
             throw io::FileError(*path_, "has over ", most,
                                 " pixels in all its frames, which is the limit");
         }
+        require_enough_bytes(*path_, (std::ssize(frames_) + 1) * height_ * width_, size_, 1 << 16);
         const std::vector<GifPixelType> indices = read_indices(frame);
         std::array<Colour, 256> palette{};
         for (int i = 0; i < (map != nullptr ? std::min(map->ColorCount, 256) : 256); ++i) {
@@ -171,6 +173,7 @@ private:
 
     const std::filesystem::path* path_;
     std::string_view rest_;
+    Index size_;
     std::unique_ptr<GifFileType, Close> gif_;
     Index height_ = 0;
     Index width_ = 0;

@@ -25,6 +25,15 @@ inline void require_sane_image(const std::filesystem::path& path, Index height, 
     }
 }
 
+/// For formats in which a few bytes can declare any number of blank pixels.
+inline void require_enough_bytes(const std::filesystem::path& path, Index pixels, Index bytes,
+                                 Index most_per_byte) {
+    if (pixels > std::max(Index{1} << 20, bytes * most_per_byte)) {
+        throw io::FileError(path, "is cut short or corrupt: its ", bytes, " bytes are too few for ",
+                            pixels, " pixels");
+    }
+}
+
 inline float on_byte_scale(Index value, Index white) {
     return static_cast<float>(static_cast<double>(value * 255) / static_cast<double>(white));
 }
