@@ -9,6 +9,8 @@ endif()
 add_library(test_support STATIC support/inputs.cpp support/oracles.cpp support/pictures.cpp)
 target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(test_support PUBLIC ${tubal_library} Catch2::Catch2)
+# For the __COUNTER__ in Catch2's macros.
+target_compile_options(test_support PUBLIC $<$<CXX_COMPILER_ID:Clang>:-Wno-c2y-extensions>)
 tubal_unity_build(test_support 3)
 
 add_executable(tests ${sources} support/main.cpp)
