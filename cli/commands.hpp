@@ -114,6 +114,9 @@ std::string as_typed(std::string text);
 /// Ctrl-C and its like then leave no part of a file behind.
 void clean_up_on_signals();
 
+/// A short run otherwise spends a tenth of its time on pages that malloc gave back.
+void keep_freed_memory();
+
 void fit(const Arguments& arguments);
 void update(const Arguments& arguments);
 void predict(const Arguments& arguments);

@@ -193,6 +193,7 @@ int fail(std::string message) {
 
 int main(int argc, char** argv) try {
     std::signal(SIGXFSZ, SIG_IGN); // a quota is then an error to report
+    cli::keep_freed_memory();
     cli::clean_up_on_signals();
     CLI::App app("Classifies, clusters and compresses images with the tc-SVD and the t-SVD.",
                  "tubal");

@@ -1,4 +1,4 @@
-// What the command does as a process: pipes and signals.
+// What the command does as a process: pipes, signals and memory.
 
 #include "commands.hpp"
 
@@ -6,6 +6,10 @@
 #include <tubal/io/replace_file.hpp>
 
 #include <csignal>
+
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 namespace cli {
 namespace {
@@ -22,6 +26,16 @@ void store_pipes(Arguments& arguments) {
     for (std::string* const path : arguments.inputs()) {
         *path = tubal::io::stored_if_pipe(*path);
     }
+}
+
+void keep_freed_memory() {
+#ifdef __GLIBC__
+    // NOLINTBEGIN(*-mt-unsafe): no thread has started
+    mallopt(M_MMAP_THRESHOLD, 32 << 20); // the most that malloc would raise these two to by itself
+    mallopt(M_TRIM_THRESHOLD, 64 << 20);
+    mallopt(M_TOP_PAD, 16 << 20);
+    // NOLINTEND(*-mt-unsafe)
+#endif
 }
 
 void clean_up_on_signals() {

@@ -4,6 +4,7 @@
 #include <tubal/algebra/detail/fill.hpp>
 #include <tubal/algebra/tensor_view.hpp>
 
+#include <cmath>
 #include <cstdint>
 #include <utility>
 
@@ -208,8 +209,7 @@ private:
         values_ = room_for(shape_, detail::Fill::none);
         detail::copy_window(detail::Access::state(source), detail::Window<Scalar>{data(), shape_});
         if constexpr (detail::narrows<T, Scalar>) {
-            if (!detail::all_finite(
-                    detail::MatrixView<const float>{values_.data(), values_.size(), 1})) {
+            if (!std::isfinite(detail::norm_of(values_.data(), values_.size()))) {
                 detail::require_in_range<Scalar>("Tensor", detail::Access::state(source));
             }
         }
