@@ -62,8 +62,11 @@ private:
         guarded([&] {
             png_set_read_fn(png_, this, on_read);
             png_read_info(png_, info_);
-            reading == Reading::map&& has_palette_from_nothing() ? png_set_packing(png_)
-                                                                 : png_set_expand(png_);
+            if (reading == Reading::map && has_palette_from_nothing()) {
+                png_set_packing(png_);
+            } else {
+                png_set_expand(png_);
+            }
             if (std::endian::native == std::endian::little) {
                 png_set_swap(png_);
             }
