@@ -108,7 +108,8 @@ TEST_CASE("a view writes through, and refuses to overlap") {
 TEST_CASE("a view outlasts a move of itself, and a copy into its tensor") {
     Tensor<> a(4, 5, 3);
     auto listed = a.laterals({3, 2});
-    static_cast<void>(tubal::TensorView(std::move(listed)));
+    const Index moved_cols = tubal::TensorView(std::move(listed)).cols();
+    CHECK(moved_cols == 2);
     const Tensor<> other = numbered(4, 5, 3);
     a = other;
     CHECK(listed(1, 0, 2) == 132); // NOLINT(*-use-after-move, *.Move)
