@@ -15,6 +15,7 @@ from baselines.common import Job, best_seconds
 from cases import CORE, CORE_TASKS, OTHERS, PAIRS, Case, fresh
 from commands import Command, time_commands
 from datasets import DataFolder
+from from_python import compare_from_python
 from learning import compare_learning
 from restoring import compare_restoring
 from roofline import Machine
@@ -122,6 +123,7 @@ def main() -> None:
     parser.add_argument("--learning", action="store_true", help="accuracy beside scikit-learn")
     parser.add_argument("--restoring", action="store_true", help="PSNR beside other methods")
     parser.add_argument("--studies", action="store_true", help="compression and the readers")
+    parser.add_argument("--python", action="store_true", help="the core cases from Python")
     parser.add_argument("--builds", action="store_true", help="other flags against -march=native")
     parser.add_argument("--busy", action="store_true", help="beside other work, against one thread")
     parser.add_argument("--cores", action="store_true", help="simulated speed-ups on many cores")
@@ -146,6 +148,13 @@ def main() -> None:
             return compare_restoring(tubal, arguments.data, arguments.cases)
         if arguments.studies:
             return compare_studies(tubal, build / "benchmark", arguments.data)
+        if arguments.python:
+            return compare_from_python(
+                arguments.build / "python",
+                [Case(name, data) for name in select(arguments.cases, CORE)],
+                lambda case: min(best_of(case.jobs())),
+                lambda case: time_tubal(build, case)[0],
+            )
         if arguments.builds:
             conditions.compile_times(Path(__file__).parents[1])
             names = fresh(arguments.seed) if arguments.fresh else CORE

@@ -63,6 +63,10 @@ tubal::Matrix<double> coefficients_under(const ModelFile& file, const tubal::Bat
         const auto model = file.load<Classifier>();
         return model.coefficients(screened(images, model.value_range()), progress_line("features"));
     }
+    if (file.kind() == "two-sided") {
+        const auto model = file.load<TwoSided>();
+        return model.features(screened(images, model.value_range()), progress_line("features"));
+    }
     const Basis basis = basis_of(file);
     return basis.projection.coefficients(basis.seen(screened(images, basis.range)),
                                          progress_line("features"));

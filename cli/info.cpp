@@ -21,6 +21,10 @@ std::string describe_fit(const ModelFile& file) {
         const auto model = file.load<Residual>();
         return join("rank: ", model.rank(), '\n', classes(model));
     }
+    if (file.kind() == "two-sided") {
+        const auto model = file.load<TwoSided>();
+        return join("rank: ", model.rank(), "\nsecond rank: ", model.second_rank(), '\n');
+    }
     const Projection projection = basis_of(file).projection;
     return join("coefficients: ", projection.dimension(), "\nlargest rank: ", projection.rank(),
                 '\n', file.kind() == "projection" ? "" : with_classifier(file, classes));
@@ -34,7 +38,8 @@ std::string describe_model(const tubal::io::ModelFile& file) {
     }
     std::string text = join("model: ", file.kind(), "\ntransform: ", file.transform().name,
                             "\nscalar: ", file.scalar(), '\n');
-    if (file.kind() == "svd" && file.transform().name != "custom") {
+    if (file.kind() == "svd" && file.transform().name != "custom" &&
+        file.transform().name != "matrix" && file.scalar().starts_with("float")) {
         const auto factors = file.load<tubal::Svd<double, Transform>>();
         return text + join("tensor: ", factors.rows(), " x ", factors.cols(), " x ",
                            factors.depth(), "\nlargest rank: ", std::ranges::max(factors.ranks()),
@@ -43,10 +48,10 @@ std::string describe_model(const tubal::io::ModelFile& file) {
     }
     text += join("images: ", file.height(), " x ", file.width() / file.notes().channels,
                  file.notes().channels == 3 ? ", in colour\n" : "\n");
-    if (file.transform().name != "custom" && !file.kind().ends_with("accumulator")) {
-        return text + describe_fit(file);
-    }
-    if (file.transform().name != "custom") {
+    if (file.transform().name != "custom" && file.kind() != "svd") {
+        if (!file.kind().ends_with("accumulator")) {
+            return text + describe_fit(file);
+        }
         const Index count = file.kind() == "accumulator" ? file.load<Accumulator>().count()
                                                          : file.load<ClassAccumulator>().count();
         text += "seen: " + counted(count, "image") + '\n';

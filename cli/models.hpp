@@ -21,6 +21,7 @@ using Classifier = tubal::Classifier<double, Transform>;
 using Nearest = tubal::NearestClassifier<double, Transform>;
 using Residual = tubal::ResidualClassifier<double, Transform>;
 using Local = tubal::LocalClassifier<double, Transform>;
+using TwoSided = tubal::TwoSidedFeatures<double, Transform>;
 using Accumulator = tubal::Accumulator<double, Transform>;
 using ClassAccumulator = tubal::ClassAccumulator<double, Transform>;
 

@@ -1,6 +1,6 @@
 # The command, examples, benchmarks and tests. None of their settings reaches a user's targets.
 
-set(TUBAL_PARTS command CACHE STRING "Any of command, examples, benchmarks, tests and fuzz")
+set(TUBAL_PARTS command CACHE STRING "Any of command, examples, benchmarks, python, tests and fuzz")
 option(TUBAL_CORE_ONLY "Test without the file formats, MPI, the examples and the command" OFF)
 option(TUBAL_HEADER_ONLY "Build the programs without tubal::compiled" OFF)
 option(TUBAL_WARNINGS_AS_ERRORS "Stop at a compiler warning" OFF)
@@ -50,7 +50,7 @@ if("examples" IN_LIST TUBAL_PARTS OR "command" IN_LIST TUBAL_PARTS)
   add_subdirectory(cli)
 endif()
 enable_testing()
-foreach(part examples benchmarks tests tests/fuzz)
+foreach(part examples benchmarks python tests tests/fuzz)
   cmake_path(GET part FILENAME name)
   if(name IN_LIST TUBAL_PARTS)
     add_subdirectory(${part})

@@ -84,11 +84,10 @@ python_with() {
   say "Installing $* in $folder"
   rm -rf "$folder"
   if conda=$(type -P micromamba || type -P mamba || type -P conda); then
-    "$conda" create -y -q -p "$folder" --override-channels -c conda-forge python "$@" >&2
+    "$conda" create -y -q -p "$folder" --override-channels -c conda-forge python "$@" >&2 || return
   else
-    need python3-venv
-    python3 -m venv "$folder"
-    "$python" -m pip install -q "$@" >&2
+    need python3-venv python3-dev
+    python3 -m venv "$folder" && "$python" -m pip install -q "$@" >&2 || return
   fi
   touch "$folder/.complete"
 }
@@ -99,4 +98,11 @@ scientific_packages=(numpy scipy scikit-learn scikit-image threadpoolctl pillow 
 scientific_python() {
   python=${PYTHON:-}
   [[ -n $python ]] || python_with "${scientific_packages[@]}"
+}
+
+# The same, with the tools that build, test, lint and package the Python module too.
+developer_python() {
+  python=${PYTHON:-}
+  [[ -n $python ]] || python_with "${scientific_packages[@]}" nanobind scikit-build-core pytest \
+    pip wheel auditwheel patchelf ruff mypy
 }

@@ -26,6 +26,7 @@
 #include <tubal/algebra/tensor_view.hpp>
 #include <tubal/algebra/transpose.hpp>
 #include <tubal/core/instruction_set.hpp>
+#include <tubal/core/interruption.hpp>
 #include <tubal/core/progress.hpp>
 #include <tubal/core/random.hpp>
 #include <tubal/core/threads.hpp>
@@ -44,6 +45,7 @@
 #include <tubal/learn/projection.hpp>
 #include <tubal/learn/residual_classifier.hpp>
 #include <tubal/learn/screening.hpp>
+#include <tubal/learn/two_sided.hpp>
 #include <tubal/learn/validation.hpp>
 #include <tubal/restore/background.hpp>
 #include <tubal/restore/complete.hpp>

@@ -4,6 +4,7 @@
 
 #include <tubal/core/detail/crowding.hpp>
 #include <tubal/core/detail/processors.hpp>
+#include <tubal/core/interruption.hpp>
 
 #include <atomic>
 #include <filesystem>
@@ -163,4 +164,33 @@ TEST_CASE("a control group's quota limits the processors") {
     CHECK(quota() == 1024);
     write("sys/fs/cgroup/cpu/cpu.cfs_quota_us", "300000\n");
     CHECK(quota() == 3);
+}
+
+// No task ends by itself, so the test ends only if each thread sees the answer.
+TEST_CASE("an Interruption stops every thread of a call, and is asked on its own") {
+    const Index threads = GENERATE(1, 4);
+    const bool does_caller_work = GENERATE(true, false);
+    const std::thread::id caller = std::this_thread::get_id();
+    std::vector<std::thread::id> askers;
+    std::atomic<bool> has_helper = threads == 1;
+    const auto endless = [&](Index) {
+        if (threads > 1 && !does_caller_work && std::this_thread::get_id() == caller) {
+            return has_helper.wait(false);
+        }
+        has_helper = true;
+        has_helper.notify_all();
+        for (;;) {
+            parallel_for(1, {1}, [](Index) {});
+        }
+    };
+    with_threads(threads, [&] {
+        const tubal::Interruption second_time([&] {
+            askers.push_back(std::this_thread::get_id());
+            return askers.size() == 2;
+        });
+        CHECK_THROWS_AS(parallel_for(4, long_task, endless), tubal::Cancelled);
+        return 0;
+    });
+    CHECK(askers == std::vector{caller, caller});
+    CHECK_NOTHROW(parallel_for(4, long_task, [](Index) {}));
 }

@@ -176,6 +176,26 @@ TEST_CASE("a transform's matrix or shape is saved with the model") {
                 tubal::io::load<tubal::Svd<double, tubal::Fft>>(path));
 }
 
+TEST_CASE("two-sided features and a complex SVD are saved, in format version 2") {
+    using Features = tubal::TwoSidedFeatures<double, tubal::AnyTransform>;
+    const tubal::Tensor<> images = random_tensor(8, 12, 6);
+    const Features features(images, {.rank = 3, .second_rank = 2, .weighted = true},
+                            tubal::AnyTransform({"fft", {3, 2}}), tubal::AnyTransform());
+    tubal::io::NamedArrays arrays = tubal::io::arrays_of(features);
+    CHECK(arrays.at("tubal_version").values()[0] == 2);
+    CHECK(ModelFile("", arrays).load<Features>().features(images) == features.features(images));
+    const std::array<std::int64_t, 3> uneven{3, 2, 1};
+    arrays.at("second_ranks") = Array(uneven.data(), {3});
+    CHECK_THROWS_AS(ModelFile("", arrays).load<Features>(), FileError);
+
+    using Complex = std::complex<double>;
+    const auto factors = svd(tubal::Tensor<Complex, Fft>::random(5, 4, 6, 1), {.energy = 0.7});
+    const ModelFile file("", tubal::io::arrays_of(factors));
+    CHECK(file.scalar() == "complex128");
+    CHECK(file.load<tubal::Svd<Complex, Fft>>().reconstruct() == factors.reconstruct());
+    CHECK_THROWS_AS(file.load<SavedSvd>(), FileError);
+}
+
 TEST_CASE("a job that stops and resumes gives the same bits") {
     const ScratchFolder folder;
     const auto path = folder.path() / "model.npz";

@@ -88,3 +88,13 @@ TEST_CASE("three real products give a large complex one") {
             {gram}, {MatrixXcd(times(MatrixXcd(a.adjoint()), a).triangularView<Eigen::Upper>())}) <
         1e-14);
 }
+
+TEST_CASE("a column of a product has the same bits alone as among others") {
+    Random random(1);
+    const Index rows = GENERATE(1, 3, 8, 40);
+    const auto a = to_dense(random_matrix(rows, 30, false, random), false);
+    const auto b = to_dense(random_matrix(30, 9, false, random), false);
+    const MatrixXcd all = to_eigen(tubal::detail::product_of(a.view(), b.view()).view());
+    CHECK(to_eigen(tubal::detail::product_of(a.view(), b.view().columns(4, 1)).view()) ==
+          all.col(4));
+}

@@ -47,7 +47,7 @@ def main(root: Path) -> int:
         for fault in header_faults(path.relative_to(library).as_posix(), path.read_text())
     ] + [
         f"{path}: {fault}"
-        for folder in ("cli", "examples")
+        for folder in ("cli", "examples", "python")
         for path in (root / folder).rglob("*.?pp")
         for fault in program_faults(path.read_text())
     ]

@@ -63,6 +63,16 @@ TEST_CASE("equal images, and a single one, have features of zero") {
     CHECK(two_sided_features<float, Fft>(copies, {.rank = 1, .second_rank = 1}).isZero(0));
 }
 
+TEST_CASE("TwoSidedFeatures gives an image the same features alone as in its fit") {
+    const tubal::Tensor<> images = rescaled(random_tensor(9, 20, 7), 50, 3);
+    const tubal::FeatureOptions options{
+        .rank = 4, .second_rank = 3, .weighted = GENERATE(false, true)};
+    const tubal::TwoSidedFeatures<double, Fft> model(images, options);
+    const MatrixXd wanted = two_sided_features<double, Fft>(images, options);
+    CHECK(model.features(images.laterals(5, 2)).isApprox(wanted.middleCols(5, 2), 1e-12));
+    CHECK_REFUSED("must be 9 x 7", model.features(random_tensor(7, 2, 9)));
+}
+
 TEST_CASE("features refuse bad ranks") {
     const auto images = random_tensor(6, 9, 5);
     CHECK_REFUSED("the rank is missing", one_sided_features(images, {}));

@@ -84,6 +84,17 @@ TEMPLATE_TEST_CASE("the components are orthonormal, and the coefficients weigh t
     CHECK_REFUSED("the count is 11, but must be from 1 to 10", pca.components(11));
 }
 
+TEMPLATE_TEST_CASE("images are rebuilt from their coefficients as from their projections", "", Dct,
+                   Fft) {
+    const tubal::Tensor<> images = random_tensor(7, 15, 6);
+    const tubal::Projection<double, TestType> model(images, {.energy = 0.6});
+    MatrixXd coefficients = model.coefficients(images);
+    CHECK(norm(model.reconstruct(coefficients) - model.reconstruct(model.project(images))) < 1e-12);
+    CHECK_REFUSED("the number of coefficients is 1", model.reconstruct(coefficients.topRows(1)));
+    coefficients(1, 2) = NAN;
+    CHECK_REFUSED("NaN at (1, 2, 0)", model.reconstruct(coefficients));
+}
+
 TEST_CASE("a projection with no rank keeps every component") {
     const Index count = GENERATE(1, 2, 6, 50);
     const auto train = random_tensor(6, count, 5);

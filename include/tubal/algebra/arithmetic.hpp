@@ -91,6 +91,7 @@ concept Writable = Operand<std::remove_cvref_t<A>> &&
 /// Keeps the target's memory, so that views of it stay valid.
 template <class A, class Result>
 A&& overwrite(A&& a, const Result& result) {
+    const WatchScope uninterrupted(nullptr);
     if constexpr (is_view<std::remove_cvref_t<A>>) {
         std::remove_cvref_t<A> target = a;
         target = result;

@@ -78,6 +78,7 @@ public:
         detail::require_range(caller, "the slice", f, 0, state_.count() - 1);
         detail::Dense<Part> checked(rows(), cols(), state_[f].is_complex());
         detail::write_slice(caller, f, values.derived().eval(), checked.view());
+        const detail::WatchScope uninterrupted(nullptr);
         detail::copy(checked.view(), state_[f]);
     }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <tubal/core/detail/overlap.hpp>
+#include <tubal/core/detail/watch.hpp>
 #include <tubal/core/view.hpp>
 #include <tubal/kernel/vectors/copy_window.hpp>
 #include <tubal/transform/dct.hpp>
@@ -118,6 +119,7 @@ private:
         }
         detail::require_apart(caller, from, to);
         detail::require_in_range<T>(caller, from);
+        const detail::WatchScope uninterrupted(nullptr);
         detail::copy_window(from, to);
     }
 

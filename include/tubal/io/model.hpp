@@ -4,6 +4,7 @@
 
 #include <tubal/io/detail/models/geometry_arrays.hpp>
 #include <tubal/io/detail/models/model_arrays.hpp>
+#include <tubal/io/model_notes.hpp>
 #include <tubal/io/npz.hpp>
 #include <tubal/transform/any_transform.hpp>
 
@@ -31,6 +32,8 @@ inline constexpr const char* model_kind<LocalClassifier> = "local";
 template <>
 inline constexpr const char* model_kind<Classifier> = "classifier";
 template <>
+inline constexpr const char* model_kind<TwoSidedFeatures> = "two-sided";
+template <>
 inline constexpr const char* model_kind<Svd> = "svd";
 template <>
 inline constexpr const char* model_kind<Accumulator> = "accumulator";
@@ -40,11 +43,16 @@ inline constexpr const char* model_kind<ClassAccumulator> = "class-accumulator";
 template <class Model>
 struct ModelTraits;
 
-template <template <class, class> class Model, Real S, class T>
+template <template <class, class> class Model, RealOrComplex S, class T>
 struct ModelTraits<Model<S, T>> {
+    using Scalar = S;
     using Transform = T;
     static constexpr std::string_view kind = model_kind<Model>;
-    static constexpr std::string_view scalar = std::same_as<S, float> ? "float32" : "float64";
+    /// A model of this scalar type also loads as one of the wide type.
+    static constexpr std::string_view narrow = Real<S> ? "float32" : "complex64";
+    static constexpr std::string_view wide = Real<S> ? "float64" : "complex128";
+    static constexpr std::string_view scalar = std::same_as<RealOf<S>, float> ? narrow : wide;
+    static constexpr Index version = Real<S> && kind != "two-sided" ? 1 : 2;
 };
 
 } // namespace detail
@@ -56,33 +64,14 @@ using tubal::spec_of;
 using tubal::transform_of;
 using tubal::TransformSpec;
 
-/// A Projection, a classifier, the Svd of a real tensor, or an accumulator.
+/// A Projection, a classifier, TwoSidedFeatures, an Svd or an accumulator.
 template <class Model>
 concept Savable = (!detail::ModelTraits<Model>::kind.empty());
 
-/// What is saved beside a model.
-struct ModelNotes {
-    /// By default those of the labels that the model was fitted to.
-    LabelNames label_names = {};
-    /// 3 if its images were loaded in colour.
-    Index channels = 1;
-    /// Any text by which a job that resumes can know its own data.
-    std::string source = {};
-    /// Whether images of another size were resized, as new ones then should be.
-    bool resizes = false;
-    /// Whether the video of an Svd was stored frame after frame, as in NumPy's order.
-    bool frames_first = false;
-    /// Of the volume of an Svd.
-    Geometry geometry = {};
-    /// If its samples were the pixels of a cube, the side of their neighbourhoods; else 0.
-    Index neighbourhood = 0;
-    /// Whether longer tables were cut, as new ones then should be.
-    bool crops = false;
-};
-
-/// An earlier file stays whole until the new one is.
+/// The arrays of a model's file, from which a ModelFile can be made too. They refer to the model.
+/// Throws std::invalid_argument for channels that do not suit it.
 template <Savable Model>
-void save(const std::filesystem::path& path, const Model& model, const ModelNotes& notes = {}) {
+NamedArrays arrays_of(const Model& model, const ModelNotes& notes = {}) {
     detail::ArchiveWriter out;
     const auto frame = detail::ModelArrays::write(out, model);
     const Index width = frame.layout.depth();
@@ -90,18 +79,10 @@ void save(const std::filesystem::path& path, const Model& model, const ModelNote
         detail::refuse("io::save", "there are ", notes.channels,
                        " channels, but must be 1, or 3 that share the width");
     }
-    out.number("tubal_version", Index{1});
+    out.number("tubal_version", detail::ModelTraits<Model>::version);
     out.text("kind", std::string(detail::ModelTraits<Model>::kind));
     out.text("scalar", std::string(detail::ModelTraits<Model>::scalar));
-    const TransformSpec spec = spec_of(frame.transform);
-    out.text("transform", spec.name);
-    if (!spec.shape.empty()) {
-        out.list<std::int64_t>("transform_shape", spec.shape);
-    }
-    if (!spec.matrix.empty()) {
-        out.view("transform_matrix", Array(spec.matrix.data(), {width, width}));
-    }
-    out.list<double>("transform_probe", detail::fingerprint(frame.transform, width));
+    detail::write_transform(out, "", frame.transform, width);
     out.list<std::int64_t>("image_size", std::array{frame.height, width});
     out.number("channels", notes.channels);
     for (const auto& [name, is_set] :
@@ -131,7 +112,13 @@ void save(const std::filesystem::path& path, const Model& model, const ModelNote
         out.list<int>("named_labels", labels);
         out.view("label_names", text_array(names));
     }
-    write_npz(path, out.arrays());
+    return out.arrays();
+}
+
+/// Writes those arrays. An earlier file stays whole until the new one is. Throws FileError.
+template <Savable Model>
+void save(const std::filesystem::path& path, const Model& model, const ModelNotes& notes = {}) {
+    write_npz(path, arrays_of(model, notes));
 }
 
 /// A saved model of any kind, read into memory.
@@ -153,9 +140,8 @@ public:
         }
         scalar_ = state_.text("scalar");
         size_ = state_.integers("image_size", {2}, 1, Index{1} << 40);
-        probe_ = state_.reals("transform_probe", {width()});
         state_.require(height() <= (Index{1} << 43) / width(), "image_size", "is too large");
-        read_transform();
+        transform_ = detail::read_transform(state_, "", width());
         notes_.channels = state_.integer("channels", 1, 3);
         state_.require(notes_.channels != 2 && width() % notes_.channels == 0, "channels",
                        "does not suit the width");
@@ -182,8 +168,8 @@ public:
 
     const std::filesystem::path& path() const { return state_.path(); }
 
-    /// "classifier", "projection", "nearest", "residual", "local", "svd", "accumulator",
-    /// "class-accumulator" or "compressed". Of the last, Compressed tells the rest.
+    /// "classifier", "projection", "nearest", "residual", "local", "two-sided", "svd",
+    /// "accumulator", "class-accumulator" or "compressed". Of the last, Compressed tells the rest.
     const std::string& kind() const { return kind_; }
     const std::string& scalar() const { return scalar_; }
     const TransformSpec& transform() const { return transform_; }
@@ -197,15 +183,13 @@ public:
     Model load(const Transform& transform) const {
         using Traits = detail::ModelTraits<Model>;
         expect("the kind", kind_, Traits::kind);
-        expect("the scalar type", scalar_, scalar_ == "float32" ? scalar_ : Traits::scalar);
+        expect("the scalar type", scalar_, scalar_ == Traits::narrow ? scalar_ : Traits::scalar);
         expect("the transform", transform_.name, spec_of(transform).name);
         return as_file_error([&] {
-            const detail::ModelFrame<Transform> frame{transform, {transform, width()}, height()};
-            const std::vector<double> probe = detail::fingerprint(transform, width());
-            if (!(detail::relative_gap(detail::view_of(probe), detail::view_of(probe_)) <= 1e-9)) {
-                throw FileError(path(),
-                                "was saved under another transform than the one that is given");
-            }
+            const detail::ModelFrame<Transform> frame{
+                transform, detail::layout_for<typename Traits::Scalar>(transform, width()),
+                height()};
+            detail::require_saved_transform(state_, "", transform, width());
             Model model = detail::ModelArrays::read(state_, frame, std::type_identity<Model>());
             if (Labels* const labels = detail::ModelArrays::named_labels(model)) {
                 labels->take_names_of(Labels({}, notes_.label_names));
@@ -239,23 +223,6 @@ private:
         return arrays;
     }
 
-    void read_transform() {
-        transform_.name = state_.text("transform");
-        if (state_.has("transform_shape")) {
-            transform_.shape =
-                state_.integers("transform_shape", {detail::ArchiveReader::any}, 1, width());
-            double size = 1;
-            for (const Index axis : transform_.shape) {
-                size *= static_cast<double>(axis);
-            }
-            state_.require(size == static_cast<double>(width()), "transform_shape",
-                           "does not suit the width");
-        }
-        if (state_.has("transform_matrix")) {
-            transform_.matrix = state_.reals("transform_matrix", {width(), width()});
-        }
-    }
-
     void expect(const char* what, std::string_view found, std::string_view wanted) const {
         if (found != wanted) {
             throw FileError(path(), "holds a model with ", what, ' ', found, ", not ", wanted);
@@ -278,7 +245,6 @@ private:
     std::string scalar_;
     TransformSpec transform_;
     std::vector<Index> size_{1, 1};
-    std::vector<double> probe_;
     ModelNotes notes_;
 };
 

@@ -63,6 +63,7 @@ public:
             detail::refuse("Accumulator::forget", "the factor is ", factor,
                            ", but must be above 0 and at most 1");
         }
+        const detail::WatchScope uninterrupted(nullptr);
         fade(state_, factor);
     }
 

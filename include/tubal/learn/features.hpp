@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <memory>
 #include <optional>
 #include <vector>
 
@@ -44,7 +45,7 @@ struct OneProcess {
 
 /// Writes the one-sided features of the images; weighted ones in the images' units if `to_scale`.
 template <Real Scalar>
-void write_lateral_features(const Subspace& subspace, const Batches& samples, Index rank,
+void write_lateral_features(const Subspace& subspace, const Batches& samples,
                             const FeatureOptions& options, std::string_view caller,
                             const MatrixView<Scalar>& out, bool to_scale);
 
@@ -52,15 +53,14 @@ void write_lateral_features(const Subspace& subspace, const Batches& samples, In
 Dense<double> lateral_features(const Subspace& subspace, Input<double> coordinates, Index rank,
                                bool weighted);
 
-/// Decomposes the images first.
-template <Real Scalar, class Transform, class Place>
-void write_features(const Place& place, const Batches& samples, Index rank,
-                    const FeatureOptions& options, const Transform& transform,
-                    std::string_view caller, const MatrixView<Scalar>& out, bool to_scale) {
-    write_lateral_features(
-        place.fit(samples, {.rank = rank}, {transform, samples.width()}, options.progress, caller),
-        samples, rank, options, caller, out, to_scale);
-}
+/// Weighted or not, one-sided features of this rank as the width x rank images that swapping their
+/// first and third axes gives: that is how a flattened one reads, row after row.
+Batches swapped_features(const std::shared_ptr<const Dense<double>>& features, Index rank);
+
+/// Those of `samples`. Many are made again for each pass, a piece at a time, and then the result
+/// refers to the arguments.
+Batches swapped_features(const Subspace& subspace, const Batches& samples,
+                         const FeatureOptions& options, std::string_view caller);
 
 /// The transform of the second side, whose tubes have the rank's length: by default the first.
 template <class Transform>
@@ -80,21 +80,21 @@ Transform second_or_first(const std::optional<Transform>& second, const Transfor
     return first;
 }
 
-/// A flattened rank x width feature, read row after row, is the width x rank image that swapping
-/// the first and third axes gives. Its mean is zero already.
-template <Real Scalar, class Transform, class Place>
-Matrix<Scalar> second_side(const Place& place, Input<double> first_side, Index rank,
-                           Index second_rank, const ProgressCallback& progress,
-                           const Transform& transform, std::string_view caller) {
-    const Index height = first_side.rows / rank;
-    const Batches swapped = first_side.cols > 0
-                                ? unscreened(images(first_side.data, first_side.cols, height, rank))
-                                : Batches(height, rank);
-    Matrix<Scalar> result(second_rank * rank, first_side.cols);
-    write_features(place, swapped, second_rank, {.progress = progress}, transform, caller,
-                   view_of(result), false);
+/// The one-sided features of the images, at the rank of the subspace.
+template <Real Scalar>
+Matrix<Scalar> features_under(const Subspace& subspace, const Batches& samples,
+                              const FeatureOptions& options, std::string_view caller) {
+    Matrix<Scalar> result(subspace.dimension(), samples.count());
+    write_lateral_features(subspace, samples, options, caller, view_of(result), true);
     return result;
 }
+
+/// What gives an image its two-sided features.
+struct TwoSides {
+    Subspace first;
+    Subspace second; ///< of the swapped features under the first
+    bool weighted;
+};
 
 template <Real Scalar, class Transform, class Place>
 Matrix<Scalar> one_sided(const Place& place, const Batches& samples, const FeatureOptions& options,
@@ -103,15 +103,16 @@ Matrix<Scalar> one_sided(const Place& place, const Batches& samples, const Featu
     const Index rank = required(caller, "the rank", options.rank,
                                 std::min(samples.height(), place.total(samples)));
     require_one_side(caller, options);
-    Matrix<Scalar> result(rank * samples.width(), samples.count());
-    write_features(place, samples, rank, options, transform, caller, view_of(result), true);
-    return result;
+    return features_under<Scalar>(
+        place.fit(samples, {.rank = rank}, {transform, samples.width()}, options.progress, caller),
+        samples, options, caller);
 }
 
+/// Also gives the images' own features, if there is a matrix for them.
 template <Real Scalar, class Transform, class Place>
-Matrix<Scalar> two_sided(const Place& place, const Batches& samples, const FeatureOptions& options,
-                         const Transform& transform,
-                         const std::optional<Transform>& second_transform) {
+TwoSides fit_two_sides(const Place& place, const Batches& samples, const FeatureOptions& options,
+                       const Transform& transform, const std::optional<Transform>& second_transform,
+                       Matrix<Scalar>* features) {
     constexpr std::string_view caller = "two_sided_features";
     const Index count = place.total(samples);
     const Index rank =
@@ -119,10 +120,24 @@ Matrix<Scalar> two_sided(const Place& place, const Batches& samples, const Featu
     const Index second_rank =
         required(caller, "the second rank", options.second_rank, std::min(samples.width(), count));
     const Transform second = second_or_first(second_transform, transform, rank, caller);
-    Dense<double> first_side(rank * samples.width(), samples.count());
-    write_features(place, samples, rank, options, transform, caller, first_side.view(), false);
-    return second_side<Scalar>(place, first_side.view(), rank, second_rank, options.progress,
-                               second, caller);
+    Subspace one =
+        place.fit(samples, {.rank = rank}, {transform, samples.width()}, options.progress, caller);
+    const Batches swapped = swapped_features(one, samples, options, caller);
+    Subspace two =
+        place.fit(swapped, {.rank = second_rank}, {second, rank}, options.progress, caller);
+    if (features != nullptr) {
+        *features = features_under<Scalar>(two, swapped, {.progress = options.progress}, caller);
+    }
+    return {std::move(one), std::move(two), options.weighted};
+}
+
+template <Real Scalar, class Transform, class Place>
+Matrix<Scalar> two_sided(const Place& place, const Batches& samples, const FeatureOptions& options,
+                         const Transform& transform,
+                         const std::optional<Transform>& second_transform) {
+    Matrix<Scalar> features;
+    fit_two_sides(place, samples, options, transform, second_transform, &features);
+    return features;
 }
 
 } // namespace detail
@@ -172,13 +187,15 @@ public:
         const Index second_rank =
             detail::required(caller, "the second rank", options.second_rank,
                              std::min(subspace_.width(), coordinates_.cols()));
-        const detail::Dense<double> first = first_side(options);
-        const Index rank = first.rows() / subspace_.width();
-        return detail::second_side<Scalar>(
-            detail::OneProcess(), first.view(), rank, second_rank, options.progress,
-            detail::second_or_first(
-                second_transform, subspace_.transform().template policy<Transform>(), rank, caller),
-            caller);
+        const auto first = std::make_shared<const detail::Dense<double>>(first_side(options));
+        const Index rank = first->rows() / subspace_.width();
+        const Transform second = detail::second_or_first(
+            second_transform, subspace_.transform().template policy<Transform>(), rank, caller);
+        const Batches swapped = detail::swapped_features(first, rank);
+        return detail::features_under<Scalar>(detail::Subspace::fit(swapped, {.rank = second_rank},
+                                                                    {second, rank},
+                                                                    options.progress, caller),
+                                              swapped, {.progress = options.progress}, caller);
     }
 
 private:
@@ -248,20 +265,56 @@ private:
 };
 
 template <Real Scalar>
-void write_lateral_features(const Subspace& subspace, const Batches& samples, Index rank,
+void write_lateral_features(const Subspace& subspace, const Batches& samples,
                             const FeatureOptions& options, std::string_view caller,
                             const MatrixView<Scalar>& out, bool to_scale) {
     const double factor = options.weighted && to_scale ? 1 / subspace.centre().scale() : 1;
-    subspace.for_each_tile(samples, options.progress, caller,
-                           [&, features = LateralFeatures(subspace, rank, options.weighted)](
-                               Index first, const MatrixView<double>& tile) mutable {
-                               features.write(tile, out.columns(first, tile.cols), factor);
-                               if (!all_finite(out.columns(first, tile.cols))) {
-                                   overflow<Scalar>(caller);
-                               }
-                           });
+    subspace.for_each_tile(
+        samples, options.progress, caller,
+        [&, features = LateralFeatures(subspace, subspace.basis().cols(), options.weighted)](
+            Index first, const MatrixView<double>& tile) mutable {
+            features.write(tile, out.columns(first, tile.cols), factor);
+            if (!all_finite(out.columns(first, tile.cols))) {
+                overflow<Scalar>(caller);
+            }
+        });
 }
 TUBAL_INSTANTIATE(write_lateral_features);
+
+TUBAL_INLINE Batches swapped_features(const std::shared_ptr<const Dense<double>>& features,
+                                      Index rank) {
+    const Index count = features->cols();
+    const Index height = features->rows() / rank;
+    return unscreened({count, height, rank, [=](const Batches::Take& take) {
+                           if (count > 0) {
+                               take(images(features->view().data, count, height, rank));
+                           }
+                       }});
+}
+
+TUBAL_INLINE Batches swapped_features(const Subspace& subspace, const Batches& samples,
+                                      const FeatureOptions& options, std::string_view caller) {
+    const Index rank = subspace.basis().cols();
+    const Index most_held = divide_up(Index{1} << 26, subspace.dimension()); // 512 MiB
+    if (samples.count() <= most_held) {
+        const auto all = std::make_shared<Dense<double>>(subspace.dimension(), samples.count());
+        write_lateral_features(subspace, samples, options, caller, all->view(), false);
+        return swapped_features(all, rank);
+    }
+    const auto pass = [&, rank, caller, step = divide_up(most_held, 8)](const Batches::Take& take) {
+        Dense<double> room;
+        samples.for_each([&](Index /*first*/, const Samples& batch) {
+            for (Index first = 0; first < batch.count(); first += step) {
+                const Samples some = batch.range(first, std::min(step, batch.count() - first));
+                const MatrixView<double> piece = room.reshape(subspace.dimension(), some.count());
+                write_lateral_features(subspace, some, {.weighted = options.weighted}, caller,
+                                       piece, false);
+                take(images(piece.data, piece.cols, subspace.width(), rank));
+            }
+        });
+    };
+    return unscreened({samples.count(), subspace.width(), rank, pass});
+}
 
 TUBAL_INLINE Dense<double> lateral_features(const Subspace& subspace, Input<double> coordinates,
                                             Index rank, bool weighted) {

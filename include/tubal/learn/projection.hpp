@@ -121,18 +121,35 @@ public:
                            rank(), " x count x ", width());
         }
         detail::require_same_transform(caller, transform(), detail::policy_of(coefficients));
-        auto result = detail::to_tensor<Scalar>(
-            detail::multiply_slices(basis_slices(), detail::to_slices(coefficients, caller)),
-            transform(), caller);
-        const Tensor<Scalar, Transform> centre = mean();
-        detail::parallel_for(width(), detail::Work::pass(height() * result.cols()), [&](Index k) {
-            const detail::MatrixView<Scalar> face{&result(0, 0, k), height(), result.cols()};
-            detail::add_to(face, {&centre(0, 0, k), height(), face.cols, 1, 0});
-            if (!detail::all_finite(face)) {
-                detail::overflow<Scalar>(caller);
+        return images_of(detail::to_slices(coefficients, caller), caller);
+    }
+
+    /// The same from a matrix as coefficients() gives it. Throws std::invalid_argument unless that
+    /// has dimension() rows, and for NaN and infinity.
+    Tensor<Scalar, Transform> reconstruct(const Eigen::Ref<const Matrix<Scalar>>& matrix) const {
+        using namespace detail;
+        constexpr std::string_view caller = "Projection::reconstruct";
+        require_range(caller, "the number of coefficients", matrix.rows(), dimension(),
+                      dimension());
+        const Shape shape{dimension(), matrix.cols(), 1};
+        checked_size(caller, shape);
+        const MatrixView<const Scalar> all{matrix.data(), shape.rows, shape.cols, 1,
+                                           matrix.outerStride()};
+        if (!all_finite(all)) {
+            require_finite(caller, "the matrix",
+                           Window<const Scalar>{all.data, shape, {1, all.col_stride, 0}});
+        }
+        Slices<Scalar> slices(state_.layout(), rank(), all.cols, Fill::zeros);
+        const std::vector<Triplet> triplets = state_.triplets();
+        parallel_ranges(all.cols, 64, Work::pass(all.rows), [&](Index first, Index count) {
+            for (Index i = 0; const Triplet& triplet : triplets) {
+                const double scale = 1 / std::sqrt(state_.layout()[triplet.slice].energy_weight());
+                for_each_part(
+                    slices[triplet.slice].block(triplet.place, first, 1, count),
+                    [&](const auto& part) { copy(all.block(i++, first, 1, count), part, scale); });
             }
         });
-        return result;
+        return images_of(slices, caller);
     }
 
     /// The images' coefficients in the spectrum, by falling energy (TCAM), one column for each
@@ -213,6 +230,22 @@ private:
             next = std::fill_n(next, state_.layout()[triplet.slice].multiplicity(),
                                static_cast<Scalar>(value(triplet.size)));
         }
+        return result;
+    }
+
+    /// U * coefficients + mean.
+    Tensor<Scalar, Transform> images_of(const detail::Slices<Scalar>& coefficients,
+                                        std::string_view caller) const {
+        auto result = detail::to_tensor<Scalar>(
+            detail::multiply_slices(basis_slices(), coefficients), transform(), caller);
+        const Tensor<Scalar, Transform> centre = mean();
+        detail::parallel_for(width(), detail::Work::pass(height() * result.cols()), [&](Index k) {
+            const detail::MatrixView<Scalar> face{&result(0, 0, k), height(), result.cols()};
+            detail::add_to(face, {&centre(0, 0, k), height(), face.cols, 1, 0});
+            if (!detail::all_finite(face)) {
+                detail::overflow<Scalar>(caller);
+            }
+        });
         return result;
     }
 

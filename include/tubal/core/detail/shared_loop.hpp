@@ -2,6 +2,7 @@
 
 #include <tubal/core/detail/lifetime.hpp>
 #include <tubal/core/detail/tasks.hpp>
+#include <tubal/core/detail/watch.hpp>
 #include <tubal/core/threads.hpp>
 
 #include <algorithm>
@@ -47,8 +48,9 @@ public:
     /// Runs tasks until all are claimed. A failure is kept, and ends the claiming.
     void take_part(Role role) {
         const LoopScope part;
+        const WatchScope watched(watch_);
         const SharedLoop* const outer = std::exchange(current(), this);
-        TaskCursor cursor(*this, count_, chunk_, role == Role::caller ? chunk_ : 0);
+        TaskCursor cursor(this, count_, chunk_, role == Role::caller ? chunk_ : 0);
         try {
             worker_(body_, cursor);
         } catch (...) {
@@ -80,6 +82,7 @@ private:
     Worker worker_;
     const void* body_;
     const SharedLoop* parent_ = current();
+    Watch* watch_ = Watch::current();
     std::atomic<Index> unclaimed_ = chunk_;
     std::mutex guard_;
     std::exception_ptr failure_;
@@ -103,20 +106,30 @@ TUBAL_INLINE Index available_threads() {
     return divide_up(thread_count(), waiting + 1);
 }
 
+/// The operations of the least loop that is shared, and of a chunk: about 10 microseconds.
+inline constexpr double least_work = 5e5;
+
+TUBAL_INLINE void TaskCursor::take_chunk() {
+    check_watch(chunk_ > 1 ? least_work : HUGE_VAL); // a lone task may be of any length
+    task_ = loop_ != nullptr ? claim_chunk(*loop_) : task_;
+    end_ = std::min(task_ + chunk_, count_);
+}
+
 TUBAL_INLINE void run_workers(Index count, Work each, Worker worker, const void* body) {
-    constexpr double least_work = 5e5; // about 10 microseconds
     const double work = each.operations * static_cast<double>(count);
+    check_watch(work);
     const bool is_small = count < 2 || work < least_work;
     const Index threads = is_small ? 1 : available_threads();
+    const Index chunk = is_small
+                            ? count
+                            : std::clamp<Index>(static_cast<Index>(least_work / each.operations), 1,
+                                                divide_up(count, 2 * threads));
     const LoopScope whole;
     if (threads == 1) {
-        TaskCursor cursor(count);
+        TaskCursor cursor(nullptr, count, chunk, chunk);
         return worker(body, cursor);
     }
-    SharedLoop loop(count,
-                    std::clamp<Index>(static_cast<Index>(least_work / each.operations), 1,
-                                      divide_up(count, 2 * threads)),
-                    work < 400 * least_work, worker, body);
+    SharedLoop loop(count, chunk, work < 400 * least_work, worker, body);
     run_shared(loop);
     loop.rethrow_failure();
 }

@@ -29,20 +29,16 @@ class SharedLoop;
 /// The first task of the next chunk that no thread has begun; at least the count if there is none.
 Index claim_chunk(SharedLoop& loop);
 
-/// One thread's way through the tasks of a loop.
+/// One thread's way through the tasks of a loop, a chunk at a time.
 class TaskCursor {
 public:
-    /// Through all of them.
-    explicit TaskCursor(Index count) : count_(count), end_(count) {}
-
-    /// Through the first `reserved`, and then the chunks that it claims.
-    TaskCursor(SharedLoop& loop, Index count, Index chunk, Index reserved)
-        : loop_(&loop), count_(count), chunk_(chunk), end_(reserved) {}
+    /// Through the first `reserved`, and then the chunks that it claims: all, if `loop` is null.
+    TaskCursor(SharedLoop* loop, Index count, Index chunk, Index reserved)
+        : loop_(loop), count_(count), chunk_(chunk), end_(reserved) {}
 
     bool advance() {
         if (++task_ >= end_ && end_ < count_) {
-            task_ = claim_chunk(*loop_);
-            end_ = std::min(task_ + chunk_, count_);
+            take_chunk();
         }
         return task_ < end_;
     }
@@ -50,9 +46,11 @@ public:
     Index task() const { return task_; }
 
 private:
-    SharedLoop* loop_ = nullptr;
+    void take_chunk();
+
+    SharedLoop* loop_;
     Index count_;
-    Index chunk_ = 0;
+    Index chunk_;
     Index task_ = -1;
     Index end_;
 };

@@ -126,7 +126,14 @@ private:
             };
             spin(lock, Clock::now() + patience, has_news);
             ++waiting_;
-            progress_.wait(lock, has_news);
+            Watch* const watch = Watch::current();
+            if (watch == nullptr || !watch->is_own()) {
+                progress_.wait(lock, has_news);
+            } else if (!progress_.wait_for(lock, Watch::period, has_news)) {
+                lock.unlock();
+                watch->ask_if_due();
+                acquire(lock);
+            }
             --waiting_;
         }
     }

@@ -46,7 +46,7 @@ template <Real T, Index Packs, Index Cols, bool InPairs = false>
                 if constexpr (InPairs) {
                     tile[j][i] = plus_pair_products(tile[j][i], column[i], broadcast(factor));
                 } else {
-                    tile[j][i] += column[i] * factor;
+                    tile[j][i] = multiply_add(column[i], broadcast(factor), tile[j][i]);
                 }
             }
         }

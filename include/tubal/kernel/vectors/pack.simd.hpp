@@ -112,6 +112,28 @@ void store(T* target, Pack<T> pack, Index count) {
 #endif
 }
 
+/// a * b + c, in one rounding at the levels that have it. Left to itself, GCC fuses some loops and
+/// not others, so that equal inputs would give unequal bits.
+template <class Packed>
+[[gnu::always_inline]] inline Packed multiply_add(Packed a, Packed b, Packed c) {
+    [[maybe_unused]] constexpr bool is_double = std::same_as<Packed, Pack<double>>;
+#if TUBAL_PACK_BYTES == 64
+    if constexpr (is_double) {
+        return _mm512_fmadd_pd(a, b, c);
+    } else {
+        return _mm512_fmadd_ps(a, b, c);
+    }
+#elif TUBAL_PACK_BYTES == 32
+    if constexpr (is_double) {
+        return _mm256_fmadd_pd(a, b, c);
+    } else {
+        return _mm256_fmadd_ps(a, b, c);
+    }
+#else
+    return (a * b) + c;
+#endif
+}
+
 /// The first `count` lanes, and zeros.
 inline Pack<double> first_lanes(Pack<double> pack, Index count) {
     const auto values = __builtin_bit_cast(std::array<double, lanes<double>>, pack);

@@ -45,7 +45,7 @@ public:
     void slices(const std::string& name, const Slices<S>& all,
                 const std::shared_ptr<const void>& owner = nullptr) {
         view(name, {{},
-                    {S{}, {all.first_col(all.layout().depth()), all.rows()}},
+                    {S{}, {all.first_col(all.layout().planes()), all.rows()}},
                     std::shared_ptr<const void>(owner, all.values().data())});
     }
 
@@ -121,7 +121,7 @@ public:
         constexpr Index most = Index{1} << 52;
         Index vectors = 0;
         for (Index f = 0; f < layout.slices(); ++f) {
-            vectors += std::min(most - vectors, ranks[f] * layout[f].multiplicity());
+            vectors += std::min(most - vectors, ranks[f] * (layout[f].is_real() ? 1 : 2));
         }
         const io::Array stored = array(name, {vectors, rows});
         Slices<S> all(layout, rows, ranks);

@@ -5,11 +5,13 @@
 #include <tubal/algebra/svd.hpp>
 #include <tubal/io/detail/models/archive.hpp>
 #include <tubal/io/detail/models/rule_arrays.hpp>
+#include <tubal/io/detail/models/transform_arrays.hpp>
 #include <tubal/learn/classifier.hpp>
 #include <tubal/learn/detail/scatter_arrays.hpp>
 #include <tubal/learn/local_classifier.hpp>
 #include <tubal/learn/nearest_classifier.hpp>
 #include <tubal/learn/residual_classifier.hpp>
+#include <tubal/learn/two_sided.hpp>
 
 #include <memory>
 #include <string>
@@ -217,6 +219,34 @@ struct ModelArrays {
     }
 
     template <class S, class T>
+    static ModelFrame<T> write(Out out, const TwoSidedFeatures<S, T>& source) {
+        const TwoSides& model = Access::state(source);
+        out.number("weighted", Index{model.weighted});
+        write_transform(out, "second_", write_subspace<T>(out, "second_", model.second).transform,
+                        source.rank());
+        return write_subspace<T>(out, "", model.first);
+    }
+
+    template <class S, class T>
+    static TwoSidedFeatures<S, T> read(In in, const ModelFrame<T>& frame,
+                                       std::type_identity<TwoSidedFeatures<S, T>> /*kind*/) {
+        const auto read_side = [&](const std::string& prefix, const ModelFrame<T>& own) {
+            Subspace side = read_subspace(in, prefix, own);
+            in.require(side.dimension() == std::max<Index>(side.basis().cols(), 1) * side.width(),
+                       prefix + "ranks", "must hold one positive rank throughout");
+            return side;
+        };
+        Subspace first = read_side("", frame);
+        const Index rank = first.basis().cols();
+        const TransformSpec spec = read_transform(in, "second_", rank);
+        const T second = transform_like(frame, spec);
+        require_saved_transform(in, "second_", second, rank);
+        Subspace other = read_side("second_", {second, {second, rank}, first.width()});
+        return Access::make<TwoSidedFeatures<S, T>>(
+            TwoSides{std::move(first), std::move(other), in.integer("weighted", 0, 1) == 1});
+    }
+
+    template <class S, class T>
     static ModelFrame<T> write(Out out, const Svd<S, T>& source) {
         const auto& model = Access::state(source);
         out.slices("u", model.u);
@@ -231,9 +261,10 @@ struct ModelArrays {
         return {source.transform(), model.u.layout(), source.rows()};
     }
 
-    template <class S, class T>
-    static Svd<S, T> read(In in, const ModelFrame<T>& frame,
-                          std::type_identity<Svd<S, T>> /*kind*/) {
+    template <class Scalar, class T>
+    static Svd<Scalar, T> read(In in, const ModelFrame<T>& frame,
+                               std::type_identity<Svd<Scalar, T>> /*kind*/) {
+        using S = RealOf<Scalar>;
         const Index cols = in.integer("count", 1, most);
         const std::vector<Index> ranks =
             in.integers("ranks", {frame.layout.slices()}, 0, std::min(frame.height, cols));
@@ -245,7 +276,7 @@ struct ModelArrays {
         const double energy = in.has("rule_energy") ? in.size("rule_energy") : 0;
         const Truncation rule = svd_rule<S>(rank > 0 ? std::optional(rank) : std::nullopt,
                                             energy > 0 ? std::optional(energy) : std::nullopt);
-        return Access::make<Svd<S, T>>(
+        return Access::make<Svd<Scalar, T>>(
             Decomposition<S>{rule, in.size("discarded"), std::move(u), std::move(sigma),
                              RightVectors<S>(in.slices<S>("v", frame.layout, cols, ranks))},
             frame.transform);
@@ -299,6 +330,16 @@ struct ModelArrays {
     }
 
 private:
+    /// A user's policy with state cannot be made from a spec.
+    template <class T>
+    static T transform_like(const ModelFrame<T>& frame, const TransformSpec& spec) {
+        if constexpr (is_own_policy<T>) {
+            return transform_of<T>(spec);
+        } else {
+            return frame.transform;
+        }
+    }
+
     static std::vector<int> read_classes(In in, Index count = any) {
         std::vector<int> labels = in.labels("classes", count);
         in.require(std::ranges::adjacent_find(labels, std::greater_equal()) == labels.end(),
