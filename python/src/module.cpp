@@ -244,6 +244,7 @@ const AnyTransform& Transform::orthogonal() const {
 } // namespace binding
 
 NB_MODULE(_tubal, module) { // NOLINT: nanobind's macro
+    nanobind::set_leak_warnings(false); // PyTorch, for one, keeps every module alive at exit
     nanobind::register_exception_translator(&binding::translate);
     module.attr("version") = TUBAL_VERSION;
     module.def("thread_count", &tubal::thread_count);

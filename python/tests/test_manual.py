@@ -2,6 +2,7 @@
 
 import doctest
 import inspect
+import itertools
 import re
 from pathlib import Path
 
@@ -17,7 +18,7 @@ ROOT = Path(__file__).parents[2]
 def test_snippets(page, script):
     blocks = re.findall(r"^```(\w+)\n(.*?)^```", (ROOT / page).read_text(), re.M | re.S)
     code = [text for language, text in blocks if language == "python"]
-    pairs = zip(blocks, blocks[1:], strict=False)
+    pairs = itertools.pairwise(blocks)
     printed = [text for (before, _), (kind, text) in pairs if (before, kind) == ("python", "text")]
     assert code
     assert script("\n".join(code)) == "".join(printed)
