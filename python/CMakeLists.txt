@@ -9,7 +9,7 @@ if(SKBUILD)
   add_subdirectory(.. library)
 endif()
 
-find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module
+find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module NumPy
   OPTIONAL_COMPONENTS Development.SABIModule)
 execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
   OUTPUT_VARIABLE nanobind_ROOT OUTPUT_STRIP_TRAILING_WHITESPACE)
@@ -26,7 +26,7 @@ endblock()
 set_target_properties(_tubal PROPERTIES EXPORT_COMPILE_COMMANDS ON)
 target_compile_options(_tubal PRIVATE ${warnings})
 target_compile_definitions(_tubal PRIVATE TUBAL_VERSION="${PROJECT_VERSION}")
-target_link_libraries(_tubal PRIVATE tubal::compiled tubal::npz)
+target_link_libraries(_tubal PRIVATE tubal::compiled tubal::npz Python::NumPy)
 # Python may have loaded an older libstdc++ already, so the module has its own, and hides it.
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
   target_link_options(_tubal PRIVATE -static-libstdc++ -static-libgcc LINKER:--exclude-libs,ALL)

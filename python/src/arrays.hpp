@@ -6,7 +6,6 @@
 #include <tubal/io/array_header.hpp>
 
 #include <nanobind/nanobind.h>
-#include <nanobind/ndarray.h>
 
 #include <array>
 #include <memory>
@@ -71,8 +70,15 @@ private:
 };
 
 /// An array on memory that `owner` keeps alive. The strides are in elements.
-nb::object numpy_array(const void* data, nb::dlpack::dtype type, std::span<const Index> shape,
-                       std::span<const Index> strides, nb::handle owner);
+nb::object numpy_array(const void* data, const tubal::io::ElementType& part, bool is_complex,
+                       std::span<const Index> shape, std::span<const Index> strides,
+                       nb::handle owner);
+
+template <class T>
+nb::object numpy_array(const T* data, std::span<const Index> shape, std::span<const Index> strides,
+                       nb::handle owner) {
+    return numpy_array(data, tubal::RealOf<T>{}, !std::is_arithmetic_v<T>, shape, strides, owner);
+}
 
 /// Gives `values` to a new array, whose memory is their data().
 template <class Values, std::size_t Axes>
@@ -82,9 +88,7 @@ nb::object give_to_numpy(Values values, const std::array<Index, Axes>& shape,
     const nb::capsule owner(kept.get(), [](void* given) noexcept {
         const std::unique_ptr<Values> freed(static_cast<Values*>(given));
     });
-    const auto* const data = kept.release()->data();
-    return numpy_array(data, nb::dtype<std::remove_cvref_t<decltype(*data)>>(), shape, strides,
-                       owner);
+    return numpy_array(std::as_const(*kept.release()).data(), shape, strides, owner);
 }
 
 /// Rows x cols x depth, in Fortran's order.

@@ -19,8 +19,8 @@ nb::object given_to_numpy(const io::Array& array) {
     const nb::capsule owner(kept.get(), [](void* given) noexcept {
         const std::unique_ptr<io::Array> freed(static_cast<io::Array*>(given));
     });
-    return kept.release()->visit([&]<class T>(const T* values) {
-        return numpy_array(values, nb::dtype<T>(), array.shape(), array.strides(), owner);
+    return kept.release()->visit([&](const auto* values) {
+        return numpy_array(values, array.shape(), array.strides(), owner);
     });
 }
 

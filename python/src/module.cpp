@@ -8,6 +8,7 @@
 
 #include <nanobind/stl/string_view.h>
 #include <nanobind/stl/vector.h>
+#include <numpy/arrayobject.h>
 
 #include <chrono>
 #include <exception>
@@ -191,18 +192,29 @@ void Buffer::require_tensor(bool has_right_type) const {
     }
 }
 
-nb::object numpy_array(const void* data, nb::dlpack::dtype type, std::span<const Index> shape,
-                       std::span<const Index> strides, nb::handle owner) {
-    std::array<std::size_t, 4> lengths{};
-    std::array<std::int64_t, 4> steps{};
-    for (std::size_t axis = 0; axis < shape.size(); ++axis) {
-        lengths.at(axis) = shape[axis];
-        steps.at(axis) = strides[axis];
+// By NumPy's own interface, which takes a tenth of the time of nanobind's.
+nb::object numpy_array(const void* data, const tubal::io::ElementType& part, bool is_complex,
+                       std::span<const Index> shape, std::span<const Index> strides,
+                       nb::handle owner) {
+    constexpr std::array types{NPY_UINT8, NPY_INT8,   NPY_UINT16, NPY_INT16,   NPY_UINT32,
+                               NPY_INT32, NPY_UINT64, NPY_INT64,  NPY_FLOAT32, NPY_FLOAT64};
+    const Index bytes = (is_complex ? 2 : 1) * tubal::io::bytes_of(part);
+    const int complex_type = bytes == 8 ? NPY_COMPLEX64 : NPY_COMPLEX128;
+    std::array<npy_intp, 4> steps{};
+    for (std::size_t axis = 0; axis < strides.size(); ++axis) {
+        steps.at(axis) = bytes * strides[axis];
     }
-    // NOLINTNEXTLINE(*-const-cast): the array is the only user of this memory
-    return nb::ndarray<nb::numpy>(const_cast<void*>(data), shape.size(), lengths.data(), owner,
-                                  steps.data(), type)
-        .cast();
+    // NOLINTBEGIN(*-const-cast, *-reinterpret-cast): the array is the only user of this memory
+    nb::object array = nb::steal(
+        PyArray_New(&PyArray_Type, static_cast<int>(shape.size()), shape.data(),
+                    is_complex ? complex_type : types.at(part.index()), steps.data(),
+                    const_cast<void*>(data), 0, NPY_ARRAY_WRITEABLE, nullptr));
+    if (!array.is_valid() || PyArray_SetBaseObject(reinterpret_cast<PyArrayObject*>(array.ptr()),
+                                                   owner.inc_ref().ptr()) != 0) {
+        throw nb::python_error();
+    }
+    // NOLINTEND(*-const-cast, *-reinterpret-cast)
+    return array;
 }
 
 void run_without_gil(nb::handle progress,
@@ -244,6 +256,9 @@ const AnyTransform& Transform::orthogonal() const {
 } // namespace binding
 
 NB_MODULE(_tubal, module) { // NOLINT: nanobind's macro
+    if (PyArray_ImportNumPyAPI() != 0) {
+        throw nanobind::python_error();
+    }
     nanobind::set_leak_warnings(false); // PyTorch, for one, keeps every module alive at exit
     nanobind::register_exception_translator(&binding::translate);
     module.attr("version") = TUBAL_VERSION;

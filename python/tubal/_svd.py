@@ -8,7 +8,7 @@ import numpy as np
 
 from . import _tubal
 from ._arrays import Array, Transform, as_tensor, name_or_matrix
-from ._progress import Progress, with_options, with_progress
+from ._progress import Progress, with_options
 from ._spectrum import Spectrum, unary
 
 
@@ -170,12 +170,9 @@ def svd(
     >>> f.u.shape, f.s.shape, f.v.shape
     ((5, 2, 4), (2, 2, 4), (6, 2, 4))
     """
-    return with_progress(
-        progress,
-        lambda report: Svd(
-            unary(_tubal.svd, a, transform, {"rank": rank, "energy": energy, "progress": report})
-        ),
-    )
+    if not progress:  # the short way, which tiny tensors notice
+        return Svd(unary(_tubal.svd, a, transform, {"rank": rank, "energy": energy, "progress": None}))
+    return Svd(with_options(unary, _tubal.svd, a, transform, progress=progress, rank=rank, energy=energy))
 
 
 def randomized_svd(
