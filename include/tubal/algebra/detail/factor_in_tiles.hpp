@@ -76,7 +76,8 @@ factor_in_tiles(const TubeReader<Scalar>& tubes, const Shape& a, TileTransform<S
             return;
         }
         const HermitianEigen eigen(grams[f].view());
-        if (!settles_in_one_round(eigen, rank)) {
+        if (trusted_count(eigen, rank, least_triplet_ratio(rows)) < rank ||
+            !resolves_tail(eigen, rank)) {
             return;
         }
         SingularValues values{{}, std::sqrt(tail_sum(eigen, rank))};

@@ -63,6 +63,9 @@ public:
         }
     }
 
+    /// For Reflections, whose product has Q's span in its first columns.
+    MatrixView<const double> reflectors() const { return v_.columns(0, r_.rows()); }
+
     /// min(rows, cols) x cols.
     template <Real T>
     void write_r(const MatrixView<T>& r) const {

@@ -4,14 +4,18 @@
 //
 // That is fast, but a triplet loses accuracy as (sigma_1 / sigma)^2. So a round accepts only the
 // triplets near the largest. The remaining columns, rotated and made orthogonal to the accepted
-// ones, are a matrix of smaller norm, and the next round factors that.
+// ones, are a matrix of smaller norm, and the next round factors that. Each round may reach further
+// down than the last, so that five span all the digits of a double.
 
 #include <tubal/kernel/factorisations/gram_trust.hpp>
+#include <tubal/kernel/factorisations/remaining_directions.hpp>
 #include <tubal/kernel/vectors/columns.hpp>
 
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <optional>
+#include <span>
 #include <utility>
 #include <vector>
 
@@ -71,100 +75,105 @@ private:
                               bool fix_w) {
         const Index rank = q.cols;
         std::vector<double> sigma(rank);
-        double remaining = 0;
-        double left_behind = 0; // the energy of the directions that no later round sees
-        Dense<double> basis; // the present x is the original times this; empty means the identity
-        bool is_null = false;
+        std::vector<RemainingDirections> rounds; // the present x is the original times these
+        double lost = 0;                         // the energy that no later round sees
         for (Index done = 0; done < rank;) {
-            const HermitianEigen eigen(gram.view());
             const double noise = 8 * std::numeric_limits<double>::epsilon() * sigma[0];
-            if (!is_null && eigen.value(0) <= noise * noise) {
-                // Nothing is left. Any orthonormal columns complete q: get them from random ones.
-                is_null = true;
-                finish_null_space(basis, w.columns(done, rank - done), fix_w);
-                x = random_remainder(q.columns(0, done), rank - done);
-                gram = gram_of(x);
-                continue;
+            const double energy = trace_of(gram.view());
+            const auto eigen = energy > noise * noise
+                                   ? std::make_optional<GramEigen>(gram.view())
+                                   : std::nullopt;
+            if (!eigen || eigen->value(0) <= noise * noise) {
+                complete_bases(rounds, x.cols, q, w, done, fix_w);
+                break;
             }
-            const Index count =
-                trusted_count(eigen, rank - done, least_triplet_ratio(eigen.size()));
-            const bool is_last = settles_in_one_round(eigen, rank - done);
-            Dense<double> vectors =
-                eigen.vectors(is_last ? count : needed_count(eigen, rank - done));
+            const Index wanted = rank - done;
+            const double ratio = least_triplet_ratio(eigen->size());
+            const double share = done > 0 ? std::sqrt(eigen->value(0)) / sigma[0] : 1;
+            const Index count = trusted_count(*eigen, wanted, least_ratio_in_round(ratio, share));
+            const bool is_last = count == wanted && resolves_tail(*eigen, wanted);
+            const Index needed = is_last ? count : needed_count(*eigen, wanted);
+            const bool reflects = !is_last && needed == eigen->size() && are_many_left(*eigen, count);
+            Dense<double> vectors = eigen->vectors(reflects ? count : needed);
+            lost += tail_sum(*eigen, needed);
 
-            remaining = 0;
             const Factor accepted = vectors.view().columns(0, count);
-            const Factor others = vectors.view().columns(count, vectors.cols() - count);
-            if (!is_null) {
-                left_behind += tail_sum(eigen, vectors.cols());
-                rotate_basis(basis, vectors.view(), w.columns(done, count));
+            write_in_full(rounds, accepted, w.columns(done, count));
+            if (!is_last) {
+                rounds.push_back(reflects ? RemainingDirections::apart_from(accepted)
+                                          : RemainingDirections(copy_of(
+                                                vectors.view().columns(count, needed - count))));
             }
             for (Index j = 0; j < count; ++j) {
-                const double length = std::sqrt(eigen.value(j));
-                const Complex phase = fix_w && !is_null ? fix_phase(w, done + j) : 1;
-                scale_column(accepted, j, phase / length);
-                if (!is_null) { // rounding must not undo the order across rounds
-                    sigma[done + j] = done > 0 ? std::min(length, sigma[done - 1]) : length;
-                }
+                const double length = std::sqrt(eigen->value(j));
+                scale_column(accepted, j, (fix_w ? fix_phase(w, done + j) : 1) / length);
+                // Rounding must not undo the order across rounds.
+                sigma[done + j] = done > 0 ? std::min(length, sigma[done - 1]) : length;
             }
-            // Where q has room for the others too, one pass over x gives both.
-            const Index formed = done + vectors.cols() <= rank ? vectors.cols() : count;
+            // Where q has room for the other vectors too, one pass over x gives both.
+            const Index formed = vectors.cols() <= wanted ? vectors.cols() : count;
             multiply(x, vectors.view().columns(0, formed), q.columns(done, formed));
+            if (const Index strong = trusted_count(*eigen, count, ratio); strong < count) {
+                const Factor weak = q.columns(done + strong, count - strong);
+                remove_span(q.columns(0, done + strong), weak);
+                orthonormalise_in_order(weak);
+            }
             done += count;
             if (!is_last) {
-                std::swap(remainder_, spare_);
-                const Factor rest = remainder_.reshape(x.rows, others.cols, x.is_complex());
-                formed > count ? copy(q.columns(done, rest.cols), rest) : multiply(x, others, rest);
-                x = orthogonal_remainder(q.columns(0, done));
-                gram = gram_of(x);
-                remaining = trace_of(gram.view());
+                x = remainder_of(x, rounds.back(), q.columns(0, done),
+                                 q.columns(done, formed - count));
+                done < rank ? void(gram = gram_of(x)) : void(lost += squared_norm(x));
             }
         }
-        return {std::move(sigma), std::sqrt(left_behind + (is_null ? 0 : remaining))};
+        return {std::move(sigma), std::sqrt(lost)};
     }
 
-    /// Of basis * rotation, the first columns go to `accepted` and the others are the new basis.
-    static void rotate_basis(Dense<double>& basis, Input<double> rotation, const Factor& accepted) {
-        Dense<double> product;
-        if (basis.cols() > 0) {
-            product = product_of(basis.view(), rotation);
-            rotation = product.view();
+    /// x along those directions, unless that is `formed` already, and away from the span of q.
+    MatrixView<const double> remainder_of(Input<double> x, const RemainingDirections& directions,
+                                          Input<double> q, Input<double> formed) {
+        std::swap(remainder_, spare_);
+        if (formed.cols > 0) {
+            copy(formed, remainder_.reshape(x.rows, formed.cols, x.is_complex()));
         }
-        copy(rotation.columns(0, accepted.cols), accepted);
-        basis = copy_of(rotation.columns(accepted.cols, rotation.cols - accepted.cols));
+        const Factor rest = formed.cols > 0 ? remainder_.view() : directions.part_of(x, remainder_);
+        remove_span(q, rest);
+        return rest;
     }
 
-    static void finish_null_space(const Dense<double>& basis, const Factor& w, bool fix_w) {
-        if (basis.cols() > 0) {
-            copy(basis.view().columns(0, w.cols), w);
-        } else {
-            set_identity(w);
-        }
-        for (Index j = 0; fix_w && j < w.cols; ++j) {
-            fix_phase(w, j);
-        }
-    }
-
-    /// Removes from the remainder what lies in the span of q; again, if that was much of it.
-    MatrixView<const double> orthogonal_remainder(Input<double> q) {
-        const Factor rest = remainder_.view();
+    /// Removes what lies in the span of q; again, if that was much of it.
+    static void remove_span(Input<double> q, const Factor& rest) {
         for (int pass = 0; pass < 2; ++pass) {
-            // A left operand is transposed on its way, so it should be the narrower one.
-            const bool is_narrow = rest.cols < q.cols;
+            // A left operand is transposed on its way, so it should be the narrower one, or one
+            // that is stored by rows.
+            const bool is_left = rest.cols < q.cols || rest.row_stride != 1;
             const Dense<double> overlap =
-                is_narrow ? product_of(rest.adjoint(), q) : product_of(q.adjoint(), rest);
-            multiply(q, is_narrow ? overlap.view().adjoint() : overlap.view(), rest,
+                is_left ? product_of(rest.adjoint(), q) : product_of(q.adjoint(), rest);
+            multiply(q, is_left ? overlap.view().adjoint() : overlap.view(), rest,
                      Update::subtract);
             if (squared_norm(overlap.view()) < 1e-8 * squared_norm(rest.columns(0, 1))) {
                 break;
             }
         }
-        return rest;
     }
 
-    MatrixView<const double> random_remainder(Input<double> q, Index count) {
-        set_random(remainder_.reshape(q.rows, count, q.is_complex()), q.cols);
-        return orthogonal_remainder(q);
+    /// Past the first `done` the singular values are zero, so any orthonormal vectors will do.
+    static void complete_bases(std::span<const RemainingDirections> rounds, Index directions,
+                               const Factor& q, const Factor& w, Index done, bool fix_w) {
+        const Index count = q.cols - done;
+        const auto first_units = [&](Index length) {
+            Dense<double> units(length, count, q.is_complex());
+            set_identity(units.view());
+            return units;
+        };
+        write_in_full(rounds, first_units(directions).view(), w.columns(done, count));
+        for (Index j = done; fix_w && j < w.cols; ++j) {
+            fix_phase(w, j);
+        }
+        if (done == 0) {
+            return set_identity(q);
+        }
+        const auto others = RemainingDirections::apart_from(q.columns(0, done));
+        copy(others.times(first_units(q.rows - done).view()).view(), q.columns(done, count));
     }
 
     Dense<double> input_;

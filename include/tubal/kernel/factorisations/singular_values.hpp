@@ -5,6 +5,7 @@
 // that are left.
 
 #include <tubal/kernel/factorisations/gram_trust.hpp>
+#include <tubal/kernel/factorisations/remaining_directions.hpp>
 #include <tubal/kernel/vectors/columns.hpp>
 
 #include <algorithm>
@@ -36,7 +37,7 @@ public:
             std::max(request.floor * scale,
                      1e-16 * std::sqrt(trace_of(gram.view()) / static_cast<double>(x.cols)));
         scale_ = scale;
-        run_round(scaled, std::move(gram), x.columns(0, 0));
+        run_round(scaled, std::move(gram));
 
         copy(view_of(sigma_), view_of(sigma_), 1 / scale);
     }
@@ -51,16 +52,18 @@ public:
     }
 
 private:
-    /// `gram` is that of x * basis; an empty basis is the identity.
-    void run_round(Input<double> x, Dense<double> gram, Input<double> basis) {
+    /// `gram` is that of x along the directions that the earlier rounds left.
+    void run_round(Input<double> x, Dense<double> gram) {
         const double floor_square = request_.floor * request_.floor;
         if (trace_of(gram.view()) <= floor_square) {
             return;
         }
-        const HermitianEigen eigen(std::exchange(gram, {}).view());
-        const Index trusted =
-            trusted_count(eigen, eigen.size(), least_gram_ratio(eigen.size()) / request_.slack);
+        const GramEigen eigen(std::exchange(gram, {}).view());
         const Index done = std::ssize(sigma_);
+        const double ratio =
+            least_ratio_in_round(least_gram_ratio(eigen.size()) / request_.slack,
+                                 done > 0 ? std::sqrt(eigen.value(0)) / sigma_[0] : 1);
+        const Index trusted = trusted_count(eigen, eigen.size(), ratio);
         if (done == 0 && request_.is_wanted) {
             wanted_ = count_wanted(eigen);
         }
@@ -72,22 +75,26 @@ private:
         const Index kept = request_.wants_vectors ? std::ssize(sigma_) - done : 0;
         const bool goes_on = done + trusted < wanted_ && std::ssize(sigma_) == done + trusted &&
                              eigen.value(trusted) + (1e-14 * eigen.value(0)) > floor_square;
-        const Index rest = goes_on ? eigen.size() - trusted : 0;
-        if (kept + rest == 0) {
+        const bool reflects = goes_on && are_many_left(eigen, trusted);
+        const Index rest = goes_on && !reflects ? eigen.size() - trusted : 0;
+        const Index leading = reflects ? trusted : kept;
+        if (leading + rest == 0) {
             return;
         }
-        Dense<double> found = eigen.vectors(kept + rest, kept > 0 ? 0 : trusted);
-        if (basis.cols > 0) {
-            found = product_of(basis, found.view());
+        const Dense<double> found = eigen.vectors(leading + rest, leading > 0 ? 0 : trusted);
+        if (kept > 0) {
+            write_in_full(rounds_, found.view().columns(0, kept),
+                          vectors_.view().columns(done, kept));
         }
-        copy(found.view().columns(0, kept), vectors_.view().columns(done, kept));
         if (goes_on) {
-            const MatrixView<const double> others = found.view().columns(kept, rest);
-            run_round(x, gram_along(x, others), others);
+            rounds_.push_back(reflects
+                                  ? RemainingDirections::apart_from(found.view())
+                                  : RemainingDirections(copy_of(found.view().columns(kept, rest))));
+            run_round(x, remaining_gram(x, eigen.size() - trusted));
         }
     }
 
-    Index count_wanted(const HermitianEigen& gram) const {
+    Index count_wanted(const GramEigen& gram) const {
         const double error = 1e-16 * static_cast<double>(gram.size() + 100) * gram.value(0);
         const auto root = [&](double square) { return std::sqrt(std::max(square, 0.0)) / scale_; };
         Index count = gram.size();
@@ -98,13 +105,19 @@ private:
         return count;
     }
 
-    /// Of x * basis, which is never held whole.
-    static Dense<double> gram_along(Input<double> x, Input<double> basis) {
+    /// Of x along the remaining directions, which is never held whole.
+    Dense<double> remaining_gram(Input<double> x, Index size) const {
         constexpr Index step = 4096;
-        Dense<double> gram(basis.cols, basis.cols, x.is_complex(), Fill::zeros);
+        Dense<double> gram(size, size, x.is_complex(), Fill::zeros);
+        Dense<double> room;
+        Dense<double> spare;
         for (Index first = 0; first < x.rows; first += step) {
-            const auto rows = x.row_range(first, std::min(step, x.rows - first));
-            add_to(gram.view(), gram_of(product_of(rows, basis).view()).view());
+            MatrixView<const double> rows = x.row_range(first, std::min(step, x.rows - first));
+            for (const RemainingDirections& directions : rounds_) {
+                std::swap(room, spare);
+                rows = directions.part_of(rows, room);
+            }
+            add_to(gram.view(), gram_of(rows).view());
         }
         return gram;
     }
@@ -113,6 +126,7 @@ private:
     Index wanted_;
     double scale_ = 1;
     std::vector<double> sigma_;
+    std::vector<RemainingDirections> rounds_;
     Dense<double> vectors_;
 };
 

@@ -32,23 +32,30 @@ public:
 
     /// `off_diagonal` holds T(i, i + 1) and a last zero.
     TridiagonalEigen(std::vector<double> diagonal, std::vector<double> off_diagonal, bool records)
-        : values_(std::move(diagonal)), off_diagonal_(std::move(off_diagonal)), records_(records) {
+        : values_(std::move(diagonal)), off_diagonal_(std::move(off_diagonal)) {
         const Index size = std::ssize(values_);
         double largest = 0;
         for (Index i = 0; i < size; ++i) {
             largest = std::max({largest, std::abs(values_[i]), std::abs(off_diagonal_[i])});
         }
-        const double negligible = std::numeric_limits<double>::epsilon() / 2 * largest;
-        rotations_.reserve(records ? size * (size + 8) * 5 / 4 : size);
-        for (Index first = 0; first + 1 < size;) {
+        double negligible = std::numeric_limits<double>::epsilon() / 2 * largest;
+        if (records) {
+            rotations_.reserve(size * (size + 8) * 5 / 4);
+        } else {
+            negligible *= negligible;
+            for (double& entry : off_diagonal_) {
+                entry *= entry;
+            }
+        }
+        for (Index first = 0, sweeps = 0; first + 1 < size;) {
             Index last = first;
             while (std::abs(off_diagonal_[last]) > negligible) {
                 ++last;
             }
             if (last == first) {
                 ++first;
-            } else if (std::ssize(sweeps_) < 60 * size) {
-                sweep(first, last);
+            } else if (sweeps++ < 60 * size) {
+                records ? sweep(first, last) : sweep_squares(first, last);
             } else {
                 throw std::runtime_error("tubal: the QL iteration did not converge");
             }
@@ -63,17 +70,46 @@ public:
     const std::vector<Sweep>& sweeps() const { return sweeps_; }
 
 private:
+    /// The eigenvalue of the 2 x 2 block at `first` that is nearer to its first entry.
+    double wilkinson_shift(Index first, double coupling_squared) const {
+        const double half_gap = (values_[first + 1] - values_[first]) / 2;
+        const double radius = std::sqrt((half_gap * half_gap) + coupling_squared);
+        return values_[first] - (coupling_squared / (half_gap + std::copysign(radius, half_gap)));
+    }
+
+    /// As sweep(), on the squares of the off-diagonal, of the sines and of the cosines, and so with
+    /// no root (Pal, Walker and Kahan). Each step waits for only one division.
+    void sweep_squares(Index first, Index last) {
+        double* const d = values_.data();
+        double* const e = off_diagonal_.data();
+        const double shift = wilkinson_shift(first, e[first]);
+        double settled = d[last] - shift;
+        double pivot = settled * settled;
+        double cosine = 1;
+        double sine = 0;
+        for (Index i = last - 1; i >= first; --i) {
+            const double length = pivot + e[i];
+            const double turned = (pivot * (d[i] - shift)) - (e[i] * settled);
+            const double next_pivot =
+                pivot > 1e-100 ? turned * turned / (length * pivot) : cosine * e[i];
+            const double reciprocal = 1 / length;
+            e[i + 1] = sine * length;
+            cosine = pivot * reciprocal;
+            sine = e[i] * reciprocal;
+            pivot = next_pivot;
+            d[i + 1] = settled + (d[i] - (turned * reciprocal));
+            settled = turned * reciprocal;
+        }
+        e[first] = sine * pivot;
+        d[first] = shift + settled;
+    }
+
     /// T - shift = Q L and T = L Q + shift, on rows `first` to `last`.
     void sweep(Index first, Index last) {
         double* const d = values_.data();
         double* const e = off_diagonal_.data();
-        // Wilkinson's shift: the eigenvalue of the leading 2 x 2 block that is nearer to d[first].
-        const double half_gap = (d[first + 1] - d[first]) / 2;
-        const double square = e[first] * e[first];
-        const double radius = std::sqrt((half_gap * half_gap) + square);
-        const double shift = d[first] - (square / (half_gap + std::copysign(radius, half_gap)));
-
-        rotations_.resize((records_ ? rotations_.size() : 0) + (last - first));
+        const double shift = wilkinson_shift(first, e[first] * e[first]);
+        rotations_.resize(rotations_.size() + (last - first));
         // NOLINTNEXTLINE(*-const-correctness): it is written through
         Rotation* rotation = rotations_.data() + rotations_.size() - (last - first);
         double pivot = d[last] - shift;
@@ -102,7 +138,6 @@ private:
 
     std::vector<double> values_;
     std::vector<double> off_diagonal_;
-    bool records_;
     std::vector<Rotation> rotations_;
     std::vector<Sweep> sweeps_;
 };

@@ -41,11 +41,11 @@ struct ComplexPack {
     }
 
     void add_product(const ComplexPack& a, const ComplexPack& b) {
-        re += a.re * b.re;
+        re = multiply_add(a.re, b.re, re);
         if constexpr (IsComplex) {
-            re -= a.im * b.im;
-            im += a.re * b.im;
-            im += a.im * b.re;
+            re = multiply_add(-a.im, b.im, re);
+            im = multiply_add(a.re, b.im, im);
+            im = multiply_add(a.im, b.re, im);
         }
     }
 
