@@ -32,6 +32,7 @@ inline void orthonormalise_in_order(const MatrixView<double>& q) {
 inline std::optional<Dense<double>> narrow_root_of(Input<double> gram) {
     constexpr double rounding = 4 * std::numeric_limits<double>::epsilon();
     constexpr Index head_start = 8;
+    constexpr Index block = 48;
     const Index n = gram.rows;
     const Index most = 3 * n / 4;
     const double trace = trace_of(gram);
@@ -44,6 +45,7 @@ inline std::optional<Dense<double>> narrow_root_of(Input<double> gram) {
     }
     Dense<double> room(round_up(n, most_lanes<double>), most, gram.is_complex());
     const MatrixView<double> f = room.view();
+    Dense<double> rest;
     double allowed = trace;
     for (Index k = 0;; ++k, allowed *= k > head_start ? fall : 1) {
         Index pivot = 0;
@@ -63,11 +65,20 @@ inline std::optional<Dense<double>> narrow_root_of(Input<double> gram) {
         if (k > 0 && unexplained <= rounding * trace / 4) {
             return copy_of(f.block(0, 0, n, k));
         }
+        if (k > 0 && k % block == 0) { // so that most of the work is products of matrices
+            if (k == block) {
+                rest = copy_of(gram);
+            }
+            const MatrixView<double> latest = f.block(0, k - block, n, block);
+            multiply(latest, latest.adjoint(), rest.view(), Update::subtract, Region::upper);
+            gram = rest.view();
+        }
         const MatrixView<double> column = f.columns(k, 1);
+        const MatrixView<double> recent = f.columns(k - (k % block), k % block);
         set_zero(column);
         copy(gram.block(0, pivot, pivot + 1, 1), column.row_range(0, pivot + 1));
         copy(gram.block(pivot, pivot, 1, n - pivot).adjoint(), column.row_range(pivot, n - pivot));
-        multiply(f.columns(0, k), f.block(pivot, 0, 1, k).adjoint(), column, Update::subtract);
+        multiply(recent, recent.row_range(pivot, 1).adjoint(), column, Update::subtract);
         set_element(column, pivot, 0, largest);
         scale_column(column, 0, 1 / std::sqrt(largest));
         for_each_part(column, [&](const MatrixView<double>& part) {

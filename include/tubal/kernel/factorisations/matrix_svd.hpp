@@ -33,6 +33,7 @@ public:
     /// The columns of u and v are contiguous, and either may use a's memory.
     template <Real Scalar>
     SingularValues operator()(Input<Scalar> a, MatrixView<Scalar> u, MatrixView<Scalar> v) {
+        is_for_float_ = std::same_as<Scalar, float>;
         if constexpr (std::same_as<Scalar, double>) {
             const bool is_shared = a.data == u.data || a.data == v.data;
             return factor(is_shared ? own_copy(a) : a, u, v);
@@ -88,7 +89,8 @@ private:
                 break;
             }
             const Index wanted = rank - done;
-            const double ratio = least_triplet_ratio(eigen->size());
+            const double ratio =
+                least_triplet_ratio(eigen->size()) / (is_for_float_ ? float_slack : 1);
             const double share = done > 0 ? std::sqrt(eigen->value(0)) / sigma[0] : 1;
             const Index count = trusted_count(*eigen, wanted, least_ratio_in_round(ratio, share));
             const bool is_last = count == wanted && resolves_tail(*eigen, wanted);
@@ -176,6 +178,10 @@ private:
         copy(others.times(first_units(q.rows - done).view()).view(), q.columns(done, count));
     }
 
+    /// Orthogonality goes as the square of this, and stays within the rounding of a float.
+    static constexpr double float_slack = 100;
+
+    bool is_for_float_ = false;
     Dense<double> input_;
     Dense<double> remainder_;
     Dense<double> spare_;

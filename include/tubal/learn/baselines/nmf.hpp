@@ -83,10 +83,13 @@ void improve_factor(const MatrixView<Scalar>& factor, Input<Scalar> target, Inpu
     constexpr int sweeps = 8;
 
     const auto improve = [&, scratch = Dense<Scalar>()](Index first, Index size) mutable {
-        const MatrixView<Scalar> rows = scratch.reshape(tile_height<Scalar>(), factor.cols);
-        set_zero(rows);
+        const MatrixView<Scalar> room = scratch.reshape(tile_height<Scalar>(), 2 * factor.cols);
+        const MatrixView<Scalar> rows = room.columns(0, factor.cols);
+        const MatrixView<Scalar> wanted = room.columns(factor.cols, factor.cols);
+        set_zero(room.row_range(size, room.rows - size));
         copy(factor.row_range(first, size), rows.row_range(0, size));
-        TUBAL_AT_LEVEL(sweep_columns<Scalar>(rows, target.row_range(first, size), gram, sweeps));
+        copy(target.row_range(first, size), wanted.row_range(0, size));
+        TUBAL_AT_LEVEL(sweep_columns<Scalar>(rows, wanted.data, gram, sweeps));
         copy(rows.row_range(0, size), factor.row_range(first, size));
     };
     parallel_ranges(factor.rows, tile_height<Scalar>(),
@@ -132,14 +135,23 @@ NonNegativeFactors<Scalar> factor_non_negative(const Samples& samples, Index ran
                     [&] { return static_cast<Scalar>(0.01 + random.uniform()); });
     Dense<Scalar> target;
     Dense<Scalar> gram(rank, rank);
-    // Returns |data - F G^T|^2 - |data|^2.
     const auto improve = [&](Input<Scalar> data, Dense<Scalar>& f, const Dense<Scalar>& g) {
-        multiply(data, g.view(), target.reshape(f.rows(), rank));
+        // A left operand is copied on its way. Where the data's rows are contiguous, it can be the
+        // right one.
+        const MatrixView<Scalar> product = data.col_stride == 1
+                                               ? target.reshape(rank, f.rows()).transposed()
+                                               : target.reshape(f.rows(), rank);
+        multiply(data, g.view(), product);
         multiply(g.view().transposed(), g.view(), gram.view());
-        improve_factor<Scalar>(f.view(), target.view(), gram.view());
-        copy(target.view(), target.view(), -2);
-        multiply(f.view(), gram.view(), target.view(), Update::add);
-        return std::transform_reduce(f.values().begin(), f.values().end(), target.view().data, 0.0,
+        improve_factor<Scalar>(f.view(), product, gram.view());
+        return product;
+    };
+    // |X - W H^T|^2 - |X|^2, given X^T W.
+    const auto gain = [&](Input<Scalar> product) {
+        Dense<Scalar> terms(h.rows(), rank);
+        copy(product, terms.view(), -2);
+        multiply(h.view(), gram.view(), terms.view(), Update::add);
+        return std::transform_reduce(h.values().begin(), h.values().end(), terms.view().data, 0.0,
                                      std::plus<>(), [](double p, double q) { return p * q; });
     };
     const double energy = squared_norm(x);
@@ -147,7 +159,7 @@ NonNegativeFactors<Scalar> factor_non_negative(const Samples& samples, Index ran
     double loss = HUGE_VAL;
     for (Index iteration = 0; iteration < options.max_iterations; ++iteration) {
         improve(x, w, h);
-        const double before = std::exchange(loss, energy + improve(x.transposed(), h, w));
+        const double before = std::exchange(loss, energy + gain(improve(x.transposed(), h, w)));
         if (iteration >= 10 && before - loss <= options.tolerance * loss) {
             break;
         }
