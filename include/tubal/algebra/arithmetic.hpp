@@ -1,7 +1,6 @@
 #pragma once
 
-// Sums and multiples of tensors, views and spectra. They throw std::invalid_argument for shapes or
-// transforms that differ and for NaN and infinity, and std::overflow_error.
+// Sums and scalar multiples of tensors, views and spectra.
 
 #include <tubal/algebra/reductions.hpp>
 
@@ -108,32 +107,43 @@ concept ComplexOperand = Operand<A> && !Real<ScalarOf<A>>;
 
 } // namespace detail
 
+/// The element-wise sum. Throws std::invalid_argument if the shapes or the transforms differ or for
+/// NaN or infinity, and std::overflow_error. Mixing scalar types or policies, or a Spectrum with a
+/// tensor, does not compile.
 template <Operand A, SameKindAs<A> B>
 ResultOf<A> operator+(const A& a, const B& b) {
     return detail::combined("operator+", detail::Operation::add, a, b);
 }
 
+/// The element-wise difference. Throws as the sum does.
 template <Operand A, SameKindAs<A> B>
 ResultOf<A> operator-(const A& a, const B& b) {
     return detail::combined("operator-", detail::Operation::subtract, a, b);
 }
 
+/// Negates every element. Throws std::invalid_argument for NaN or infinity.
 template <Operand A>
 ResultOf<A> operator-(const A& a) {
     return detail::combined("operator-", detail::Operation::multiply, a, a, -1);
 }
 
+/// Multiplies every element by a real number. Throws std::invalid_argument for NaN or infinity, and
+/// std::overflow_error.
 template <Operand A>
 ResultOf<A> operator*(double factor, const A& a) {
     const auto times = detail::checked_factor<detail::PartOf<A>>("operator*", factor);
     return detail::combined("operator*", detail::Operation::multiply, a, a, times);
 }
 
+/// Multiplies every element by a real number. Throws std::invalid_argument for NaN or infinity, and
+/// std::overflow_error.
 template <Operand A>
 ResultOf<A> operator*(const A& a, double factor) {
     return factor * a;
 }
 
+/// Divides every element by a real number. Throws std::invalid_argument for a divisor of 0 and for
+/// NaN or infinity, and std::overflow_error.
 template <Operand A>
 ResultOf<A> operator/(const A& a, double divisor) {
     const auto by = detail::checked_factor<detail::PartOf<A>>("operator/", divisor);
@@ -143,16 +153,22 @@ ResultOf<A> operator/(const A& a, double divisor) {
     return detail::combined("operator/", detail::Operation::divide, a, a, by);
 }
 
+/// Multiplies every element of a complex operand by a complex number. Throws std::invalid_argument
+/// for NaN or infinity, and std::overflow_error.
 template <detail::ComplexOperand A>
 ResultOf<A> operator*(std::complex<double> factor, const A& a) {
     return detail::times_complex("operator*", a, factor);
 }
 
+/// Multiplies every element of a complex operand by a complex number. Throws std::invalid_argument
+/// for NaN or infinity, and std::overflow_error.
 template <detail::ComplexOperand A>
 ResultOf<A> operator*(const A& a, std::complex<double> factor) {
     return factor * a;
 }
 
+/// Divides every element of a complex operand by a complex number. Throws std::invalid_argument for
+/// a divisor of 0 and for NaN or infinity, and std::overflow_error.
 template <detail::ComplexOperand A>
 ResultOf<A> operator/(const A& a, std::complex<double> divisor) {
     if (divisor == 0.0) {
@@ -161,23 +177,29 @@ ResultOf<A> operator/(const A& a, std::complex<double> divisor) {
     return detail::times_complex("operator/", a, 1.0 / divisor);
 }
 
-// These four leave `a` as it was if they throw, and views of it stay valid.
-
+/// Adds to a tensor, a spectrum or a writable view, in its own memory, so views of it stay valid.
+/// Throws as `a + b` does, and then leaves `a` unchanged.
 template <detail::Writable A, Operand B>
 A&& operator+=(A&& a, const B& b) {
     return detail::overwrite(std::forward<A>(a), a + b);
 }
 
+/// Subtracts in place, so views of `a` stay valid. Throws as `a - b` does, and then leaves `a`
+/// unchanged.
 template <detail::Writable A, Operand B>
 A&& operator-=(A&& a, const B& b) {
     return detail::overwrite(std::forward<A>(a), a - b);
 }
 
+/// Scales in place, so views of `a` stay valid. Throws as `a * factor` does, and then leaves `a`
+/// unchanged.
 template <detail::Writable A, std::convertible_to<std::complex<double>> Number>
 A&& operator*=(A&& a, Number factor) {
     return detail::overwrite(std::forward<A>(a), a * factor);
 }
 
+/// Divides in place, so views of `a` stay valid. Throws as `a / divisor` does, and then leaves `a`
+/// unchanged.
 template <detail::Writable A, std::convertible_to<std::complex<double>> Number>
 A&& operator/=(A&& a, Number divisor) {
     return detail::overwrite(std::forward<A>(a), a / divisor);

@@ -1,6 +1,6 @@
 #pragma once
 
-// The arrays of other libraries as tensors, with no copy and without their headers.
+// Views of other libraries' arrays as tensors, with no copy and without including their headers.
 
 #include <tubal/algebra/tensor_view.hpp>
 
@@ -51,9 +51,10 @@ concept OwnsMemory = std::default_initializable<T> && !LikeMdspan<T>;
 
 } // namespace detail
 
-/// A TensorView of an Eigen matrix, map or block, of an Eigen::Tensor or TensorMap, or of anything
-/// shaped like a strided std::mdspan. It is writable if `array` is. Axes that it lacks have
-/// length 1.
+/// A TensorView of an Eigen matrix, map or block, of an `Eigen::Tensor` or `TensorMap`, or of
+/// anything shaped like a strided `std::mdspan`. It is writable if `array` is. Missing axes have
+/// length 1. Throws std::invalid_argument for an empty array. A temporary that owns its memory does
+/// not compile.
 template <class Array, TransformPolicy Transform = Dct>
     requires detail::ForeignArray<std::remove_cvref_t<Array>>
 auto as_tensor(Array&& array, Transform transform = {}) { // NOLINT(*-missing-std-forward)

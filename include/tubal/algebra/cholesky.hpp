@@ -13,9 +13,9 @@ void cholesky_of_slices(Slices<Scalar>& slices);
 
 } // namespace detail
 
-/// The L with A = L * transpose(L). In the spectrum, each of its slices is lower triangular, with a
-/// positive diagonal. Throws std::invalid_argument, naming the slice, unless A equals its transpose
-/// and is positive definite.
+/// The Cholesky factor L of an n x n x depth operand: A = L * transpose(L). In the spectrum, each
+/// slice of L is lower triangular, with a positive diagonal. Throws std::invalid_argument unless A
+/// is square, finite, equal to its transpose and positive definite; the message names the slice.
 template <Operand A>
 ResultOf<A> cholesky(const A& a) {
     detail::require_square("cholesky", a.shape());

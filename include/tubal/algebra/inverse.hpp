@@ -20,7 +20,9 @@ void solve_slices(const Slices<Scalar>& left, Slices<Scalar>& right);
 
 } // namespace detail
 
-/// The X with A * X = X * A = I. Throws, naming the slice, if there is none.
+/// The X with A * X = X * A = I, for an n x n x depth operand. Throws std::invalid_argument for
+/// another shape, for NaN or infinity, and for a slice that is singular to working precision, which
+/// it names; and std::overflow_error.
 template <Operand A>
 ResultOf<A> inverse(const A& a) {
     using namespace detail;
@@ -30,7 +32,8 @@ ResultOf<A> inverse(const A& a) {
     return same_kind_as(a, std::move(slices), "inverse");
 }
 
-/// The X with A * X = B, for a square A. Throws, naming the slice, if A is singular.
+/// The n x m x depth X with A * X = B, for A of n x n x depth and B of n x m x depth. Throws as
+/// inverse() does, and std::invalid_argument if B's shape or transform does not match.
 template <Operand A, SameKindAs<A> B>
 ResultOf<A> solve(const A& a, const B& b) {
     using namespace detail;

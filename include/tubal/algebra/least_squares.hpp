@@ -18,7 +18,9 @@ std::optional<Slices<Scalar>> full_rank_solution(const Slices<Scalar>& a, const 
 
 } // namespace detail
 
-/// pinv(a) * b: in each slice, the shortest X that brings A X nearest to B.
+/// `pinv(a) * b`: in each slice, the X of least norm among those that minimise |A X - B|. A is m x
+/// n x depth, of any rank, B is m x p x depth, and X is n x p x depth. Throws as pinv() does, and
+/// std::invalid_argument if B's shape or transform does not match.
 template <Operand A, SameKindAs<A> B>
 ResultOf<A> least_squares(const A& a, const B& b, const RankOptions& options = {}) {
     using namespace detail;

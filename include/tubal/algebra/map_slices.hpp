@@ -1,6 +1,6 @@
 #pragma once
 
-// One's own work on the slices of a spectrum.
+// Applying a user's function to the slices of a spectrum.
 
 #include <tubal/algebra/arithmetic.hpp>
 
@@ -140,13 +140,14 @@ auto map_slices_of(const Function& function, const A& a, const Rest&... rest) {
 
 } // namespace detail
 
-/// map_slices(a, b, ..., function) is the tensor whose spectrum has function(A_f, B_f, ...) in each
-/// stored slice f. The operands are tensors or views, or else spectra, of one depth.
+/// `map_slices(a, b, ..., function)` is the tensor whose spectrum has `function(A_f, B_f, ...)` in
+/// each stored slice f. The operands are tensors or views, or else spectra, of one depth.
 ///
-/// The function gets Eigen matrices, which are real where the slice is, and may take a `const
-/// Frequency&` last. It returns a matrix of any one shape, or a number; for a tuple of those, this
-/// returns a tuple of tensors. Many threads call it at once, and what it throws reaches the caller.
-/// A result that Spectrum::set_slice() would refuse throws std::invalid_argument.
+/// The function gets Eigen matrices, which are real where the slice is, and may take a Frequency
+/// last. It returns a matrix, of the same shape for every slice, or a number; for a tuple of those,
+/// this returns a tuple of tensors. Many threads call it at once, and what it throws reaches the
+/// caller. Throws std::invalid_argument if the depths or the transforms differ, for NaN or
+/// infinity, and for a result that Spectrum::set_slice() would reject.
 template <Operand A, class... OthersAndFunction>
 auto map_slices(const A& a, const OthersAndFunction&... arguments) {
     constexpr std::size_t last = sizeof...(arguments) - 1;

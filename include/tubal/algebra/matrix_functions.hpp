@@ -1,7 +1,6 @@
 #pragma once
 
-// Functions of each square slice of the spectrum. They throw std::invalid_argument for another
-// shape and for NaN and infinity, and std::overflow_error.
+// Matrix functions of each square slice of the spectrum.
 
 #include <tubal/algebra/arithmetic.hpp>
 
@@ -53,7 +52,8 @@ ResultOf<A> raised(std::string_view caller, const A& a, double power) {
 
 } // namespace detail
 
-/// I + A + A * A / 2 + ...
+/// The matrix exponential I + A + A * A / 2 + ... of any n x n x depth operand. Throws
+/// std::invalid_argument for another shape and for NaN or infinity, and std::overflow_error.
 template <Operand A>
 ResultOf<A> matrix_exp(const A& a) {
     detail::require_square("matrix_exp", a.shape());
@@ -62,9 +62,9 @@ ResultOf<A> matrix_exp(const A& a) {
     return detail::same_kind_as(a, std::move(slices), "matrix_exp");
 }
 
-/// Q * function(D) * Q^T, for the A = Q * D * Q^T of symmetric_eigen(). Many threads call the
-/// function at once. Throws std::invalid_argument unless A equals its transpose, and for a result
-/// of the function that is not finite.
+/// Q * function(D) * Q^T, where A = Q * D * Q^T is the symmetric_eigen() of an n x n x depth
+/// operand. Many threads call the function at once. Throws as symmetric_eigen() does, and
+/// std::invalid_argument if the function returns NaN or infinity.
 template <Operand A, std::invocable<double> Function>
 ResultOf<A> map_eigenvalues(const A& a, const Function& function) {
     constexpr std::string_view caller = "map_eigenvalues";
@@ -79,10 +79,10 @@ ResultOf<A> map_eigenvalues(const A& a, const Function& function) {
         });
 }
 
-/// A symmetric tensor to any real power. To a fractional one, eigenvalues within the rounding of
-/// the tensor's largest count as zero, so that a root keeps the rank. Throws std::invalid_argument,
-/// naming the slice, for a negative power of a singular one, and a fractional power of one with a
-/// negative eigenvalue.
+/// A symmetric n x n x depth operand to any real power. For a fractional power, eigenvalues at the
+/// rounding level of the largest count as zero, so that a root keeps the rank. Throws as
+/// symmetric_eigen() does; and std::invalid_argument, naming the slice, for a negative power of a
+/// singular slice or a fractional power of a negative eigenvalue.
 template <Operand A>
 ResultOf<A> matrix_power(const A& a, double power) {
     return detail::raised("matrix_power", a, power);

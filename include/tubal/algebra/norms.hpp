@@ -1,12 +1,13 @@
 #pragma once
 
-// The norms that need singular values. That of Frobenius is with Tensor.
+// The norms that need singular values. The Frobenius norm is in reductions.hpp.
 
 #include <tubal/algebra/rank.hpp>
 
 namespace tubal::inline TUBAL_BUILD {
 
-/// The largest singular value of any slice.
+/// The largest singular value of any slice of the spectrum. Throws std::invalid_argument for NaN or
+/// infinity, and std::overflow_error.
 template <Operand A>
 RealOf<ScalarOf<A>> spectral_norm(const A& a) {
     constexpr std::string_view caller = "spectral_norm";
@@ -16,7 +17,8 @@ RealOf<ScalarOf<A>> spectral_norm(const A& a) {
         caller);
 }
 
-/// The sum over the slices of w_f times their singular values, where w_f = 1 / |row f of M|^2.
+/// The sum over the slices f of the spectrum of w_f times their singular values, where w_f = 1 /
+/// |row f of M|^2. Throws std::invalid_argument for NaN or infinity, and std::overflow_error.
 template <Operand A>
 RealOf<ScalarOf<A>> nuclear_norm(const A& a) {
     constexpr std::string_view caller = "nuclear_norm";

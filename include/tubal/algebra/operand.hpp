@@ -1,6 +1,6 @@
 #pragma once
 
-// What lets one function serve tensors, views and spectra alike.
+// The concepts that let one function take tensors, views and spectra alike.
 
 #include <tubal/algebra/spectrum.hpp>
 

@@ -19,7 +19,9 @@ std::pair<Slices<Scalar>, Slices<Scalar>> pseudo_factors(Slices<Scalar> a, doubl
 
 } // namespace detail
 
-/// The Moore-Penrose pseudo-inverse.
+/// The Moore-Penrose pseudo-inverse, cols x rows x depth, for any shape and rank. Throws
+/// std::invalid_argument for a tolerance out of range and for NaN or infinity, and
+/// std::overflow_error.
 template <Operand A>
 ResultOf<A> pinv(const A& a, const RankOptions& options = {}) {
     using Scalar = detail::PartOf<A>;

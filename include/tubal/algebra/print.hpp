@@ -6,7 +6,8 @@
 
 namespace tubal::inline TUBAL_BUILD {
 
-/// The shape, and then each frontal slice, or each stored slice of a spectrum, as Eigen prints it.
+/// Prints the shape, and then each frontal slice, or each stored slice of a spectrum, in Eigen's
+/// format.
 template <Operand A>
 std::ostream& operator<<(std::ostream& out, const A& a) {
     constexpr const char* kind = detail::is_spectrum<A> ? "spectrum" : "tensor";

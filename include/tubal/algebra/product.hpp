@@ -33,9 +33,10 @@ Slices<Scalar> multiply_in_place(Slices<Scalar> a, Slices<Scalar> b);
 
 } // namespace detail
 
-/// The c-product under Dct, the t-product under Fft. A tube, which is 1 x 1 x depth, multiplies
-/// every tube of the other operand. Throws std::invalid_argument for other shapes that do not
-/// conform, and for NaN and infinity; and std::overflow_error.
+/// The tensor product under the operands' transform: the c-product under Dct, the t-product under
+/// Fft. It takes m x n x depth and n x p x depth to m x p x depth. A tube, which is 1 x 1 x depth,
+/// multiplies every tube of the other operand. Throws std::invalid_argument for other shapes, for
+/// transforms that differ and for NaN or infinity, and std::overflow_error.
 template <Operand A, SameKindAs<A> B>
 ResultOf<A> operator*(const A& a, const B& b) {
     detail::require_conforming(a.shape(), b.shape());
@@ -51,7 +52,9 @@ ResultOf<A> operator*(const A& a, const B& b) {
     }
 }
 
-/// A^T * B, without forming the transpose.
+/// A^T * B, without forming the transpose. It takes m x n x depth and m x p x depth to n x p x
+/// depth. Throws std::invalid_argument for other shapes, for transforms that differ and for NaN or
+/// infinity, and std::overflow_error.
 template <Operand A, SameKindAs<A> B>
 ResultOf<A> transpose_times(const A& a, const B& b) {
     constexpr std::string_view caller = "transpose_times";

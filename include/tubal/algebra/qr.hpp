@@ -21,6 +21,8 @@ struct Qr {
     A r; ///< min(rows, cols) x cols x depth
 };
 
+/// The thin QR factorisation, for any shape: `auto [q, r] = qr(a)`. Throws std::invalid_argument
+/// for NaN or infinity, and std::overflow_error.
 template <Operand A>
 Qr<ResultOf<A>> qr(const A& a) {
     using namespace detail;

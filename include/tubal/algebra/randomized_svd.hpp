@@ -8,19 +8,21 @@
 
 namespace tubal::inline TUBAL_BUILD {
 
+/// The options of randomized_svd().
 struct RandomizedSvdOptions {
-    /// From 1 to min(rows, cols). It must be given.
+    /// The singular triplets to keep in every slice, from 1 to min(rows, cols). It must be given.
     std::optional<Index> rank = std::nullopt;
-    /// The directions that are tried beyond the rank.
+    /// How many random directions are sampled beyond the rank.
     Index oversampling = 10;
-    /// Each costs two products, and helps where singular values fall slowly.
+    /// From 0 to 1,000. Each costs two products, and helps where singular values decay slowly.
     Index power_iterations = 2;
-    std::uint64_t seed = 0;
-    ProgressCallback progress = nullptr;
+    std::uint64_t seed = 0;              ///< of the random directions
+    ProgressCallback progress = nullptr; ///< reports progress, and can cancel
 };
 
-/// Near svd(a, {.rank = rank}), and much faster for a small rank of large slices. Its
-/// relative_error() is the true one.
+/// Approximates `svd(a, {.rank = rank})` by random projection, which is much faster for a small
+/// rank of large slices. The result's Svd::relative_error() is the true error, not an estimate.
+/// Throws as svd() does.
 template <Operand A>
 SvdOf<A> randomized_svd(const A& a, const RandomizedSvdOptions& options) {
     using namespace detail;

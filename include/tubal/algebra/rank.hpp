@@ -12,9 +12,11 @@
 
 namespace tubal::inline TUBAL_BUILD {
 
+/// The options of multi_rank(), tubal_rank(), pinv() and least_squares().
 struct RankOptions {
-    /// Singular values up to this share of the largest, in any slice, count as zero. Slices
-    /// are compared as if the rows of M had one length. By default 1e-11, or 1e-5 in float.
+    /// Singular values up to this fraction of the largest in any slice count as zero. It is at
+    /// least 0 and below 1: by default 1e-11, or 1e-5 in float. Slices are compared as if all rows
+    /// of the transform had the same length.
     std::optional<double> tolerance = std::nullopt;
 };
 
@@ -37,7 +39,9 @@ Dense<double> singular_values_of(const Slices<Scalar>& a, std::string_view calle
 
 } // namespace detail
 
-/// As svd(a).singular_values(), but faster: a column for each of the `depth` slices.
+/// The singular values of the spectrum, min(rows, cols) x depth: a descending column for each
+/// slice. It is faster than svd(), since it computes no vectors. Throws std::invalid_argument for
+/// NaN or infinity, and std::overflow_error.
 template <Operand A>
 Matrix<RealOf<ScalarOf<A>>> singular_values(const A& a) {
     constexpr std::string_view caller = "singular_values";
@@ -46,7 +50,8 @@ Matrix<RealOf<ScalarOf<A>>> singular_values(const A& a) {
     return detail::to_matrix<RealOf<ScalarOf<A>>>(sigma.view(), 1, caller);
 }
 
-/// The rank of each of the `depth` slices of the spectrum.
+/// The rank of each of the `depth` slices of the spectrum. Throws std::invalid_argument for a
+/// tolerance out of range, and for NaN or infinity.
 template <Operand A>
 std::vector<Index> multi_rank(const A& a, const RankOptions& options = {}) {
     constexpr std::string_view caller = "multi_rank";
@@ -67,7 +72,7 @@ std::vector<Index> multi_rank(const A& a, const RankOptions& options = {}) {
     return ranks;
 }
 
-/// The largest rank of any slice.
+/// The largest rank of any slice of the spectrum. Throws as multi_rank() does.
 template <Operand A>
 Index tubal_rank(const A& a, const RankOptions& options = {}) {
     return detail::greatest(multi_rank(a, options));

@@ -75,7 +75,8 @@ TensorOf<A> concatenated(Index axis, const A& first, const Each& each) {
 
 } // namespace detail
 
-/// Axis n of the result is axis order[n] of `a`, as in NumPy's transpose.
+/// A copy with its axes reordered: axis n of the result is axis `order[n]` of `a`, as in NumPy's
+/// transpose. Throws std::invalid_argument unless the order holds each of 0, 1 and 2.
 template <TensorLike A>
 TensorOf<A> permute(const A& a, const std::array<Index, 3>& order) {
     if (!std::is_permutation(order.begin(), order.end(), detail::Triple{0, 1, 2}.begin())) {
@@ -88,13 +89,16 @@ TensorOf<A> permute(const A& a, const std::array<Index, 3>& order) {
     return result;
 }
 
-/// Tensors or views, one after another along `axis`.
+/// Joins tensors or views along `axis`: 0 for the rows, 1 for the columns, 2 for the depth. Throws
+/// std::invalid_argument for another axis, or if their other sizes or their transforms differ.
 template <TensorLike A, SameKindAs<A>... Rest>
 TensorOf<A> concatenate(Index axis, const A& first, const Rest&... rest) {
     return detail::concatenated(axis, first,
                                 [&](const auto& take) { (take(first), ..., take(rest)); });
 }
 
+/// Joins a vector of tensors or views along `axis`. Also throws std::invalid_argument if it is
+/// empty.
 template <TensorLike A>
 TensorOf<A> concatenate(Index axis, const std::vector<A>& parts) {
     if (parts.empty()) {
@@ -113,8 +117,9 @@ Matrix<ScalarOf<A>> unfold(const A& a) {
     return result;
 }
 
-/// The fibres along `axis` as columns, the earlier of the other axes fastest (Kolda and Bader,
-/// 2009).
+/// The mode unfolding: the fibres along `axis` as columns, with the earlier of the other two axes
+/// running fastest (Kolda and Bader, 2009). Throws std::invalid_argument unless the axis is 0, 1 or
+/// 2.
 template <TensorLike A>
 Matrix<ScalarOf<A>> unfold(const A& a, Index axis) {
     detail::require_range("unfold", "the axis", axis, 0, 2);
@@ -125,20 +130,23 @@ Matrix<ScalarOf<A>> unfold(const A& a, Index axis) {
     return result;
 }
 
-/// The tensor of this shape whose unfold(a) is `matrix`.
+/// The tensor of this shape whose `unfold(a)` is `matrix`. Throws std::invalid_argument unless the
+/// matrix is (rows * depth) x cols.
 template <class Derived, TransformPolicy Transform = Dct>
 auto fold(const Eigen::DenseBase<Derived>& matrix, const Shape& shape, Transform transform = {}) {
     return detail::folded(matrix, shape, 1, true, std::move(transform));
 }
 
-/// The one whose unfold(a, axis) is.
+/// The tensor of this shape whose `unfold(a, axis)` is `matrix`. Throws std::invalid_argument for
+/// an axis out of range or a matrix of the wrong size.
 template <class Derived, TransformPolicy Transform = Dct>
 auto fold(const Eigen::DenseBase<Derived>& matrix, const Shape& shape, Index axis,
           Transform transform = {}) {
     return detail::folded(matrix, shape, axis, false, std::move(transform));
 }
 
-/// The n x n x depth tensor that has the tubes of an n x 1 x depth one on its diagonal.
+/// The n x n x depth tensor that has the tubes of an n x 1 x depth one on its diagonal. Throws
+/// std::invalid_argument for more than one column.
 template <TensorLike A>
 TensorOf<A> as_diagonal(const A& tubes) {
     detail::require_range("as_diagonal", "the number of columns", tubes.cols(), 1, 1);

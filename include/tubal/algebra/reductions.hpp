@@ -1,7 +1,6 @@
 #pragma once
 
-// What takes one look at each element. The sums throw std::invalid_argument for NaN and infinity,
-// and std::overflow_error.
+// Norms, inner products, traces and comparisons, each of which reads every element once.
 
 #include <tubal/algebra/detail/runs.hpp>
 
@@ -36,7 +35,7 @@ ScalarOf<A> checked_sum(std::string_view caller, Complex sum, const A& a, const 
 
 } // namespace detail
 
-/// The Frobenius norm.
+/// The Frobenius norm. Throws std::invalid_argument for NaN or infinity, and std::overflow_error.
 template <TensorLike A>
 RealOf<ScalarOf<A>> norm(const A& a) {
     using namespace detail;
@@ -56,7 +55,8 @@ RealOf<ScalarOf<A>> norm(const A& a) {
     return std::real(checked_sum("norm", result, a, a));
 }
 
-/// That of the tensor, without transforming back.
+/// The Frobenius norm of the tensor that a spectrum stands for, without transforming back. Throws
+/// std::overflow_error.
 template <class Scalar, OrthogonalTransform Transform>
 RealOf<Scalar> norm(const Spectrum<Scalar, Transform>& a) {
     using namespace detail;
@@ -69,7 +69,9 @@ RealOf<Scalar> norm(const Spectrum<Scalar, Transform>& a) {
     return std::real(checked_sum("norm", norm_of(planes.data(), std::ssize(planes)), a, a));
 }
 
-/// The sum of conj(a) b over all elements. Throws std::invalid_argument if the shapes differ.
+/// The Frobenius inner product: the sum of conj(a) b over all elements. Throws
+/// std::invalid_argument if the shapes or the transforms differ or for NaN or infinity, and
+/// std::overflow_error.
 template <TensorLike A, SameKindAs<A> B>
 ScalarOf<A> dot(const A& a, const B& b) {
     using namespace detail;
@@ -84,7 +86,8 @@ ScalarOf<A> dot(const A& a, const B& b) {
     return checked_sum("dot", fold_in_any_order<Complex>(a, b, add, std::plus()), a, b);
 }
 
-/// That of the tensors, without transforming back.
+/// The inner product of the tensors that two spectra stand for, without transforming back. Throws
+/// as that of tensors does.
 template <class Scalar, OrthogonalTransform Transform>
 Scalar dot(const Spectrum<Scalar, Transform>& a, const Spectrum<Scalar, Transform>& b) {
     using namespace detail;
@@ -112,8 +115,9 @@ Scalar dot(const Spectrum<Scalar, Transform>& a, const Spectrum<Scalar, Transfor
     return checked_sum("dot", sum, a, b);
 }
 
-/// The sum of the tubes A(i, i, :), as a 1 x 1 x depth tensor: in the spectrum, each slice's trace.
-/// Throws std::invalid_argument unless the slices are square.
+/// The sum of the tubes A(i, i, :), as 1 x 1 x depth: in the spectrum, each slice's trace. Throws
+/// std::invalid_argument unless the slices are square and the diagonal is finite, and
+/// std::overflow_error.
 template <Operand A>
 ResultOf<A> trace(const A& a) {
     using namespace detail;

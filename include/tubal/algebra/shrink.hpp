@@ -21,7 +21,9 @@ void map_slice_values(Slices<Scalar>& slices, const SingularValueMap& map);
 
 } // namespace detail
 
-/// Takes `threshold` off every singular value, down to zero: the proximal map of the nuclear norm.
+/// Singular value thresholding, the proximal map of nuclear_norm(): subtracts `threshold` from
+/// every singular value of the spectrum, stopping at zero. The result has the shape of `a`. Throws
+/// std::invalid_argument for a negative threshold and for NaN or infinity, and std::overflow_error.
 template <Operand A>
 ResultOf<A> shrink(const A& a, double threshold) {
     using namespace detail;
@@ -33,12 +35,14 @@ ResultOf<A> shrink(const A& a, double threshold) {
     return same_kind_as(a, std::move(slices), "shrink");
 }
 
-/// U diag(function(sigma)) V^H in every slice of the spectrum. The function takes (double sigma),
-/// (sigma, Index place) or (sigma, place, const Frequency&), where place 0 is the slice's largest.
+/// U diag(function(sigma)) V^H in every slice of the spectrum. The function takes `(double sigma)`,
+/// `(sigma, Index place)` or `(sigma, place, const Frequency&)`, where place 0 is the slice's
+/// largest value.
 ///
-/// Many threads call it at once, and also at points across each value's rounding error: where it is
-/// zero at all of those, the vectors are never computed. What it throws reaches the caller, and a
-/// result that is not finite throws std::invalid_argument.
+/// Many threads call it at once. It is also called at nearby values, within each singular value's
+/// rounding error: if it is zero at all of those, the singular vectors are never computed. What it
+/// throws reaches the caller. Throws std::invalid_argument for NaN or infinity in `a` or from the
+/// function.
 template <Operand A, class Function>
 ResultOf<A> map_singular_values(const A& a, const Function& function) {
     using namespace detail;

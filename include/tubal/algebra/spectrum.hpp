@@ -9,28 +9,34 @@
 
 namespace tubal::inline TUBAL_BUILD {
 
-/// A tensor after its transform. Operations on spectra work slice by slice, so a chain of them
-/// pays for one transform at each end. Every value is finite.
+/// A tensor in the transform domain. Operations on spectra work slice by slice, so a chain of them
+/// pays for only one transform at each end. Every value is finite.
+/// \snippet examples.cpp Spectrum
 template <RealOrComplex Scalar = double, TransformPolicy Transform = Dct>
 class Spectrum {
     using Part = RealOf<Scalar>;
 
 public:
+    /// The scalar type in which the algebra computes.
     using scalar_type = Scalar;
+
+    /// The transform policy.
     using transform_type = Transform;
 
-    /// Holds nothing, as such a Tensor does.
+    /// An empty spectrum, like an empty Tensor.
     Spectrum()
         requires std::default_initializable<Transform>
     = default;
 
-    /// Of a tensor or a view. Throws std::invalid_argument for NaN and infinity.
+    /// Transforms a tensor or a view. Throws std::invalid_argument for NaN or infinity, and
+    /// std::overflow_error.
     template <TensorLike A>
         requires std::same_as<TensorOf<A>, Tensor<Scalar, Transform>>
     explicit Spectrum(const A& a)
         : Spectrum({}, detail::to_slices(a, "Spectrum"), detail::policy_of(a)) {}
 
-    /// All zeros.
+    /// All zeros. Throws std::invalid_argument for a size below 1, or a depth that the transform
+    /// cannot serve.
     Spectrum(Index rows, Index cols, Index depth, Transform transform = {})
         : transform_(std::move(transform)) {
         detail::checked_size("Spectrum", {rows, cols, depth});
@@ -50,17 +56,29 @@ public:
         }
     }
 
+    /// The number of horizontal slices.
     Index rows() const { return shape().rows; }
+
+    /// The number of lateral slices.
     Index cols() const { return shape().cols; }
+
+    /// The length of a tube. Fewer slices may be stored: see frequencies().
     Index depth() const { return shape().depth; }
+
+    /// The shape of the tensor that it stands for.
     Shape shape() const { return state_.shape(); }
+
+    /// Whether it was default-constructed or has been moved from.
     bool empty() const { return state_.values().size() == 0; }
+
+    /// The transform that defines its product.
     const Transform& transform() const { return transform_; }
 
     /// One entry for each stored slice.
     const std::vector<Frequency>& frequencies() const { return state_.layout().frequencies(); }
 
-    /// A copy of stored slice f. It is const, so that writing to it does not compile.
+    /// A rows x cols copy of stored slice f. It is const, so that writing to it does not compile.
+    /// Throws std::invalid_argument unless f is a position in frequencies().
     // NOLINTNEXTLINE(*-const-return-type)
     const Matrix<std::complex<Part>> slice(Index f) const {
         detail::require_range("Spectrum::slice", "the slice", f, 0, state_.count() - 1);
@@ -82,11 +100,12 @@ public:
         detail::copy(checked.view(), state_[f]);
     }
 
-    /// Transforms back; a temporary does so in its own memory.
+    /// Transforms back, into a new tensor. Throws std::overflow_error.
     Tensor<Scalar, Transform> tensor() const& {
         return detail::to_tensor<Scalar>(state_, transform_, "Spectrum::tensor");
     }
 
+    /// Transforms a temporary back, reusing its memory. Throws std::overflow_error.
     Tensor<Scalar, Transform> tensor() && {
         return detail::to_tensor<Scalar>(detail::Slices<Part>(std::move(state_)), transform_,
                                          "Spectrum::tensor");
@@ -102,6 +121,7 @@ private:
     [[no_unique_address]] Transform transform_{};
 };
 
+/// Deduces the scalar type and the transform from a tensor or a view.
 template <TensorLike A>
 Spectrum(const A&) -> Spectrum<ScalarOf<A>, TransformOf<A>>;
 

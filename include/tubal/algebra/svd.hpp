@@ -11,60 +11,78 @@
 
 namespace tubal::inline TUBAL_BUILD {
 
-/// Give a rank or an energy; with neither, the SVD is whole.
+/// How svd() truncates. Give a rank or an energy; with neither, every singular triplet is kept.
 struct SvdOptions {
-    /// The triplets to keep in every slice, from 1 to min(rows, cols).
+    /// The singular triplets to keep in every slice, from 1 to min(rows, cols).
     std::optional<Index> rank = std::nullopt;
-    /// Keep the fewest triplets, of any slices, that hold at least this share of |A|^2.
+    /// Keep the fewest singular triplets, chosen across all slices, that hold at least this
+    /// fraction of |A|^2.
     std::optional<double> energy = std::nullopt;
-    ProgressCallback progress = nullptr;
+    ProgressCallback progress = nullptr; ///< reports progress, and can cancel
 };
 
-/// Without orthogonal rows a triplet's energy means nothing, so asking for one does not compile.
+/// The options of svd() under a transform whose rows are not orthogonal. Energy cannot be measured
+/// in such a spectrum, so asking for it does not compile.
 struct SvdOptionsWithoutEnergy {
+    /// The singular triplets to keep in every slice, from 1 to min(rows, cols).
     std::optional<Index> rank = std::nullopt;
-    ProgressCallback progress = nullptr;
-    static constexpr std::optional<double> energy = std::nullopt;
+    ProgressCallback progress = nullptr; ///< reports progress, and can cancel
+    static constexpr std::optional<double> energy = std::nullopt; ///< never set
 };
 
-/// The one or the other, as the policy allows.
+/// SvdOptions for an OrthogonalTransform, and SvdOptionsWithoutEnergy for any other.
 template <class Transform>
 using SvdOptionsFor =
     std::conditional_t<OrthogonalTransform<Transform>, SvdOptions, SvdOptionsWithoutEnergy>;
 
-/// A = U * S * V^T, thin or truncated, held in the spectrum. In every slice the singular values
-/// descend, and the largest entry of each left singular vector is real and positive.
+/// The result of svd(): A = U * S * V^T, thin or truncated, held in the spectrum. In every slice
+/// the singular values descend, and the largest entry of each left singular vector is real and
+/// positive. Below, k is the largest of ranks(); slices of lower rank are padded with zeros in the
+/// spectrum.
 ///
-/// u(), s(), v() and reconstruct() each transform back when called: keep what they return.
+/// u(), s(), v() and reconstruct() transform back on every call, so keep what they return.
+/// \snippet examples.cpp Svd
 template <RealOrComplex Scalar = double, TransformPolicy Transform = Dct>
 class Svd {
     using Part = RealOf<Scalar>;
 
 public:
+    /// The rows of A.
     Index rows() const { return state_.u.rows(); }
+
+    /// The columns of A, including any that were appended.
     Index cols() const { return state_.v.rows(); }
+
+    /// The depth of A.
     Index depth() const { return state_.u.layout().depth(); }
+
+    /// The transform that defines its product.
     const Transform& transform() const { return transform_; }
+
+    /// The left singular tensor, rows x k x depth.
     Tensor<Scalar, Transform> u() const {
         return detail::to_tensor<Scalar>(state_.u, transform_, "Svd::u");
     }
+
+    /// The right singular tensor, cols x k x depth.
     Tensor<Scalar, Transform> v() const {
         return detail::to_tensor<Scalar>(*state_.v.whole(), transform_, "Svd::v");
     }
 
+    /// The singular tubes, on the diagonal of a k x k x depth tensor.
     Tensor<Scalar, Transform> s() const {
         detail::Slices<Part> diagonal(state_.u.layout(), state_.u.cols(), 1, detail::Fill::zeros);
         detail::copy(state_.sigma.view(), diagonal.tubes().columns(0, state_.u.count()));
         return as_diagonal(detail::to_tensor<Scalar>(std::move(diagonal), transform_, "Svd::s"));
     }
 
-    /// U * S * V^T.
+    /// U * S * V^T, rows x cols x depth.
     Tensor<Scalar, Transform> reconstruct() const {
         return detail::to_tensor<Scalar>(detail::multiplied_out(state_), transform_,
                                          "Svd::reconstruct");
     }
 
-    /// A column for each of the `depth` slices of the full spectrum.
+    /// k x depth: a descending column for each slice of the full spectrum.
     Matrix<Part> singular_values() const {
         Matrix<Part> result(state_.sigma.rows(), state_.u.layout().depth());
         for (Index f = 0; f < state_.u.count(); ++f) {
@@ -75,7 +93,7 @@ public:
         return result;
     }
 
-    /// The triplets kept in each of the `depth` slices of the full spectrum.
+    /// The number of singular triplets kept in each of the `depth` slices of the full spectrum.
     std::vector<Index> ranks() const { return state_.u.full_widths(); }
 
     /// |A - reconstruct()| / |A|, or 0 for a zero tensor.
@@ -91,7 +109,8 @@ public:
         return state_.discarded > 0 ? state_.discarded / whole : 0;
     }
 
-    /// The numbers in the tensor over the numbers that U, S and V store, taken as at least one.
+    /// The count of numbers in A, divided by the count that U, S and V store (or by 1, if they
+    /// store none).
     double compression_ratio() const {
         Index stored = (rows() + cols()) * state_.u.first_col(state_.u.layout().planes());
         for (const Index rank : state_.u.widths()) {
@@ -101,17 +120,18 @@ public:
                static_cast<double>(std::max<Index>(stored, 1));
     }
 
-    /// The norm of what is left out: its square is the discarded energy.
+    /// |A - reconstruct()|, whose square is the discarded energy.
     double discarded_norm() const
         requires OrthogonalTransform<Transform>
     {
         return state_.discarded;
     }
 
-    /// Becomes the SVD of the tensor with these lateral slices after its own, in a time that does
-    /// not grow with how many it has. A thin SVD stays exact. A truncated one keeps its rank or its
-    /// energy, unless the options give another, and what it discards is gone for good. Changes
-    /// nothing if it throws.
+    /// Updates this to the SVD of A with more lateral slices, rows x count x depth, appended. The
+    /// time does not grow with cols(). An untruncated SVD stays exact. A truncated one keeps its
+    /// rank or its energy, unless the options give another, and cannot recover what it has
+    /// discarded. Throws as svd() does, and std::invalid_argument for another shape or transform;
+    /// it then changes nothing.
     template <SameKindAs<Tensor<Scalar, Transform>> B>
     void append(const B& laterals, const SvdOptionsFor<Transform>& options = {}) {
         using namespace detail;
@@ -140,7 +160,9 @@ private:
 template <Operand A>
 using SvdOf = Svd<ScalarOf<A>, TransformOf<A>>;
 
-/// The tc-SVD under Dct, the t-SVD under Fft.
+/// The thin or truncated SVD, for any shape: the tc-SVD under Dct, the t-SVD under Fft. Throws
+/// std::invalid_argument for an option out of range and for NaN or infinity, and
+/// std::overflow_error.
 template <Operand A>
 SvdOf<A> svd(const A& a, const SvdOptionsFor<TransformOf<A>>& options = {}) {
     using namespace detail;

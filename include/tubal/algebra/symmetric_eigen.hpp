@@ -14,15 +14,18 @@ Slices<Scalar> diagonalise_slices(Slices<Scalar>& vectors, std::string_view call
 
 } // namespace detail
 
-/// A = Q * D * Q^T with Q^T * Q = I. In the spectrum, each slice of D is real and diagonal, and
-/// descends; the largest entry of each vector is real and positive.
+/// The result of symmetric_eigen(): A = Q * D * Q^T with Q^T * Q = I. In the spectrum, each slice
+/// of D is real and diagonal, with descending eigenvalues, and the largest entry of each
+/// eigenvector is real and positive.
 template <Operand A>
 struct SymmetricEigen {
-    A vectors;
-    A values;
+    A vectors; ///< Q, n x n x depth
+    A values;  ///< D, n x n x depth
 };
 
-/// Refuses a tensor that differs from its transpose by more than rounding.
+/// The eigendecomposition of an n x n x depth operand: `auto [q, d] = symmetric_eigen(a)`. Throws
+/// std::invalid_argument for another shape, for NaN or infinity, and if A differs from its
+/// transpose by more than rounding; and std::overflow_error.
 template <Operand A>
 SymmetricEigen<ResultOf<A>> symmetric_eigen(const A& a) {
     using namespace detail;

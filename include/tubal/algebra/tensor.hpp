@@ -25,44 +25,57 @@
 
 namespace tubal {
 
-/// A dense rows x cols x depth array, and the transform that defines its product.
-/// Element (i, j, k) is data()[i + rows * (j + cols * k)]. No size is zero. A shape or a position
-/// that is out of range throws std::invalid_argument. Its views stay valid as long as pointers into
-/// a std::vector would: a copy of the same shape keeps its memory, and a temporary replaces it.
+/// A dense rows x cols x depth array, and the transform that defines its product. `Scalar` is
+/// `float`, `double` or `std::complex` of either. Element (i, j, k) is
+/// `data()[i + rows * (j + cols * k)]`, as in MATLAB.
+///
+/// A size below 1 or a position out of range throws std::invalid_argument, in every build. Views
+/// and Eigen maps stay valid as long as pointers into a `std::vector` would: copy assignment from
+/// the same shape keeps the memory, and move assignment replaces it. Taking a view of a temporary
+/// does not compile.
+/// \snippet examples.cpp Tensor
 template <RealOrComplex Scalar = double, TransformPolicy Transform = Dct>
 class Tensor {
 public:
+    /// The type of the elements.
     using value_type = Scalar;
+
+    /// The scalar type in which the algebra computes.
     using scalar_type = Scalar;
+
+    /// The transform policy.
     using transform_type = Transform;
 
-    /// Holds nothing, like one that has been moved from. It can be assigned to, copied, compared
-    /// and printed; other uses throw.
+    /// An empty tensor, like one that has been moved from. It can be assigned to, copied, compared
+    /// and printed; other uses throw std::invalid_argument.
     TUBAL_PER_BUILD Tensor()
         requires std::default_initializable<Transform>
     = default;
 
-    /// All zeros.
+    /// All zeros. Throws std::invalid_argument for a size below 1, or a shape that overflows.
     TUBAL_PER_BUILD Tensor(Index rows, Index cols, Index depth, Transform transform = {})
         : Tensor({}, {rows, cols, depth}, detail::Fill::zeros, std::move(transform)) {}
 
-    /// A copy of a view, of a tensor of another type, of what as_tensor() takes, or of an Eigen
-    /// expression. Throws std::overflow_error for a value that is too large for float.
+    /// Copies a view, a tensor of any scalar type and transform, an array that as_tensor() takes,
+    /// or an Eigen expression, under the given transform. Throws std::overflow_error for a value
+    /// that is too large for float.
     template <detail::Copyable Source>
     TUBAL_PER_BUILD Tensor(const Source& source, Transform transform)
         : transform_(std::move(transform)) {
         detail::with_view_of(source, [&](const auto& values) { copy_from(values); });
     }
 
-    /// The same under the source's transform, if that is of this type. Only a view of a tensor of
-    /// this very type converts implicitly.
+    /// Copies a view, a tensor or an array. It keeps the source's transform if that has this
+    /// tensor's policy type. The conversion is implicit only from a view with the same scalar type
+    /// and policy.
     template <detail::Copyable Source>
         requires(!std::same_as<Source, Tensor>)
     TUBAL_PER_BUILD explicit(!std::convertible_to<Source, TensorView<const Scalar, Transform>>)
         Tensor(const Source& source) // NOLINT(*-explicit-*)
         : Tensor(source, detail::transform_or_default<Transform>(source)) {}
 
-    /// From an Eigen expression with as many elements, such as `a.array().abs()`, by columns.
+    /// From an Eigen expression, such as `a.array().abs()`, read column by column. Throws
+    /// std::invalid_argument unless it has as many elements as the shape.
     template <class Derived>
     TUBAL_PER_BUILD Tensor(const Shape& shape, const Eigen::DenseBase<Derived>& values,
                            Transform transform = {})
@@ -71,13 +84,23 @@ public:
         detail::evaluate(values.derived(), data());
     }
 
+    /// Copies the elements.
     TUBAL_PER_BUILD Tensor(const Tensor&) = default;
+
+    /// Takes over the other's memory, and leaves it empty.
     TUBAL_PER_BUILD Tensor(Tensor&&) noexcept = default;
+
+    /// Copies the elements, into the same memory if the shapes are equal.
     TUBAL_PER_BUILD Tensor& operator=(const Tensor&) = default;
+
+    /// Takes over the other's memory, and leaves it empty.
     TUBAL_PER_BUILD Tensor& operator=(Tensor&&) noexcept = default;
+
+    /// Releases the memory, which invalidates its views.
     TUBAL_PER_BUILD ~Tensor() = default;
 
-    /// The size x size tensor whose every slice, in the spectrum, is the identity matrix.
+    /// The identity of the product, size x size x depth: every slice of its spectrum is the
+    /// identity matrix.
     TUBAL_PER_BUILD static Tensor identity(Index size, Index depth, Transform transform = {}) {
         Tensor result(size, size, depth, std::move(transform));
         const detail::Dense<double> unit =
@@ -107,14 +130,22 @@ public:
         return result;
     }
 
+    /// The number of horizontal slices.
     Index rows() const { return shape().rows; }
+
+    /// The number of lateral slices.
     Index cols() const { return shape().cols; }
+
+    /// The number of frontal slices, which is the length of a tube.
     Index depth() const { return shape().depth; }
 
-    /// 0 if it holds nothing.
+    /// The number of elements; 0 if it is empty.
     Index size() const { return values_.size() / detail::parts_of<Scalar>; }
+
+    /// Whether it was default-constructed or has been moved from.
     bool empty() const { return size() == 0; }
 
+    /// The three sizes. Throws std::invalid_argument if it is empty.
     const Shape& shape() const {
         if (empty()) {
             detail::refuse_moved_from();
@@ -122,54 +153,81 @@ public:
         return shape_;
     }
 
+    /// The transform that defines its product.
     const Transform& transform() const { return transform_; }
+
+    /// The contiguous elements, with the first index running fastest.
     Scalar* data() { return detail::as_numbers<Scalar>(values_.data()); }
+
+    /// The contiguous elements, read-only.
     const Scalar* data() const { return detail::as_numbers<const Scalar>(values_.data()); }
+
+    /// A pointer to the first element, so that a tensor is a contiguous range.
     auto* begin(this auto&& self) { return self.data(); }
+
+    /// A pointer past the last element.
     auto* end(this auto&& self) { return self.data() + self.size(); }
 
+    /// A reference to one element, with its position checked.
     auto& operator()(this auto&& self, Index i, Index j, Index k) {
         return self.data()[self.Tensor::offset(i, j, k)];
     }
 
-    /// All the elements as one column, for Eigen's element-wise operations.
+    /// An Eigen array map of all the elements as one column, for element-wise operations.
     auto array(this auto&& self) {
         return Eigen::Array<Scalar, Eigen::Dynamic, 1>::Map(self.data(), self.size());
     }
 
-    /// A(:, :, k), rows x cols.
+    /// An Eigen map of the frontal slice A(:, :, k), rows x cols.
     auto frontal(this auto&& self, Index k) {
         return Matrix<Scalar>::Map(&self(0, 0, k), self.rows(), self.cols());
     }
 
-    /// A(:, j, :), rows x depth: image j.
+    /// An Eigen map of the lateral slice A(:, j, :), rows x depth. In a set of images it is image
+    /// j.
     auto lateral(this auto&& self, Index j) {
         using Slice = detail::MatrixView<std::remove_reference_t<decltype(*self.data())>>;
         return detail::as_eigen(
             Slice{&self(0, j, 0), self.rows(), self.depth(), 1, self.rows() * self.cols()});
     }
 
-    /// A(i, j, :), a column of length depth.
+    /// An Eigen map of the tube A(i, j, :), a column of length depth.
     auto tube(this auto&& self, Index i, Index j) {
         return Vector<Scalar>::Map(&self(i, j, 0), self.depth(),
                                    Eigen::InnerStride<>(self.rows() * self.cols()));
     }
 
-    /// The whole, read-only.
+    /// A read-only view of the whole tensor.
     TUBAL_PER_BUILD TensorView<const Scalar, Transform> view() const& { return whole(data()); }
     TUBAL_NOT_OF_A_TEMPORARY(view());
 
-    // Views of its parts, as those of a View.
+    /// A view of `count` horizontal slices from `first` on: count x cols x depth. Like the views
+    /// below, it is writable unless the tensor is const.
     TUBAL_PART(horizontals, (Index first, Index count), (first, count));
+
+    /// A view of `count` lateral slices from `first` on: rows x count x depth.
     TUBAL_PART(laterals, (Index first, Index count), (first, count));
+
+    /// A view of `count` frontal slices from `first` on: rows x cols x count.
     TUBAL_PART(frontals, (Index first, Index count), (first, count));
+
+    /// A view of the listed horizontal slices, in that order.
     TUBAL_PART(horizontals, (const Indices& list), (list));
+
+    /// A view of the listed lateral slices, in that order.
     TUBAL_PART(laterals, (const Indices& list), (list));
+
+    /// A view of the listed frontal slices, in that order.
     TUBAL_PART(frontals, (const Indices& list), (list));
+
+    /// A view of the part of this shape whose first element is at `corner`.
     TUBAL_PART(block, (const std::array<Index, 3>& corner, const Shape& part), (corner, part));
+
+    /// A view of the tubes A(i, i, :), as one lateral slice: min(rows, cols) x 1 x depth.
     TUBAL_PART(diagonal, (), ());
 
-    /// A copy with another scalar type.
+    /// A copy with another scalar type. Throws std::overflow_error for a value that is too large
+    /// for float.
     template <RealOrComplex To>
     TUBAL_PER_BUILD Tensor<To, Transform> cast() const {
         return Tensor<To, Transform>(*this);
@@ -220,6 +278,7 @@ private:
     [[no_unique_address]] Transform transform_{};
 };
 
+/// Deduces the scalar type and the transform from a view.
 template <class T, class Transform>
 Tensor(const TensorView<T, Transform>&)
     -> Tensor<typename TensorView<T, Transform>::scalar_type, Transform>;

@@ -1,6 +1,6 @@
 #pragma once
 
-// What lets one function serve tensors and views alike.
+// The concepts that let one function take tensors and views alike.
 
 #include <tubal/algebra/detail/tube_reader.hpp>
 #include <tubal/algebra/tensor.hpp>
@@ -41,9 +41,11 @@ decltype(auto) policy_of(const A& a) {
 template <class T>
 concept TensorLike = detail::is_tensor<T> || detail::is_view<T>;
 
+/// The scalar type in which the algebra computes on a tensor, a view or a spectrum of type A.
 template <class A>
 using ScalarOf = A::scalar_type;
 
+/// The transform policy of A, which is Dct for a plain View.
 template <class A>
 using TransformOf = std::remove_cvref_t<decltype(detail::policy_of(std::declval<const A&>()))>;
 
@@ -51,7 +53,7 @@ using TransformOf = std::remove_cvref_t<decltype(detail::policy_of(std::declval<
 template <class A>
 using TensorOf = Tensor<ScalarOf<A>, TransformOf<A>>;
 
-/// One of real numbers, which is what learning and pictures take.
+/// A tensor or a view of real numbers, as learning and the restoration of pictures require.
 template <class T>
 concept RealTensorLike = TensorLike<T> && Real<ScalarOf<T>>;
 

@@ -14,8 +14,8 @@
 namespace tubal {
 
 /// A View with a transform: part of a Tensor, or the caller's memory as a tensor. It can be written
-/// through unless T is const. As with a block of Eigen's, assigning to a writable one copies
-/// values.
+/// through unless T is const. As with an Eigen block, assigning to a writable view copies values.
+/// \snippet examples.cpp TensorView
 template <class T, TransformPolicy Transform = Dct> // NOLINTNEXTLINE(*-special-member-functions)
 class TensorView : public View<std::remove_const_t<T>> {
     using Element = std::remove_const_t<T>;
@@ -23,32 +23,40 @@ class TensorView : public View<std::remove_const_t<T>> {
     static constexpr bool is_writable = !std::is_const_v<T>;
 
 public:
+    /// The transform policy.
     using transform_type = Transform;
 
-    /// Element (i, j, k) is data[i * strides[0] + j * strides[1] + k * strides[2]].
+    /// Element (i, j, k) is `data[i * strides[0] + j * strides[1] + k * strides[2]]`. Throws
+    /// std::invalid_argument for a null pointer, a size below 1, or a shape that overflows.
     TUBAL_PER_BUILD TensorView(T* data, Index rows, Index cols, Index depth,
                                std::array<Index, 3> strides, Transform transform = {})
         : Base(data, rows, cols, depth, strides), transform_(std::move(transform)) {}
 
-    /// The same elements, read-only, under this transform.
+    /// The elements of `view`, read-only, under this transform.
     TUBAL_PER_BUILD TensorView(const View<Element>& view, Transform transform)
         requires(!is_writable)
         : Base(view), transform_(std::move(transform)) {}
 
-    /// A writable view is also a read-only one.
+    /// Converts a writable view to a read-only one.
     template <std::same_as<Element> U>
         requires(!is_writable)
     TUBAL_PER_BUILD TensorView(const TensorView<U, Transform>& view) // NOLINT(*-explicit-*)
         : TensorView(view, view.transform()) {}
 
+    /// Views the same memory.
     TUBAL_PER_BUILD TensorView(const TensorView&) = default;
+
+    /// Views the same memory.
     TUBAL_PER_BUILD TensorView(TensorView&&) noexcept = default;
+
+    /// Leaves the viewed memory alone.
     TUBAL_PER_BUILD ~TensorView() = default;
 
+    /// Points a named, read-only view at the other's memory.
     TUBAL_PER_BUILD TensorView& operator=(const TensorView&) & requires(!is_writable) = default;
 
     /// Copies the values of a tensor or a view. Throws std::invalid_argument, and writes nothing,
-    /// if the shapes differ, if the two overlap, or if this view shows an element twice; and
+    /// if the shapes differ, if the two overlap, or if this view refers to an element twice; and
     /// std::overflow_error for a value that its type cannot hold.
     template <class Source>
         requires is_writable && requires(const Source& source) { source.view(); }
@@ -57,6 +65,8 @@ public:
         return *this;
     }
 
+    /// Copies values into a temporary view, as in `a.laterals(0, 1) = b.laterals(1, 1)`. Throws as
+    /// the assignment from a tensor does. For a named view, assign `other.view()`.
     // NOLINTNEXTLINE(*-self-assignment): assign() sees it
     TUBAL_PER_BUILD TensorView& operator=(const TensorView& source) &&
         requires is_writable
@@ -77,18 +87,25 @@ public:
 
     // NOLINTEND(*-assign-operator)
 
+    /// The transform that defines its product.
     const Transform& transform() const { return transform_; }
 
     /// The same elements, read-only.
     TUBAL_PER_BUILD TensorView<const T, Transform> view() const { return {*this, transform_}; }
 
+    /// The address of element (0, 0, 0). Throws std::invalid_argument for a view made from a list
+    /// of indices.
     TUBAL_PER_BUILD T* data() const { return writable(Base::data()); }
 
+    /// A reference to one element. Throws std::invalid_argument for a position out of range.
     TUBAL_PER_BUILD T& operator()(Index i, Index j, Index k) const {
         return *writable(&Base::operator()(i, j, k));
     }
 
+    /// A forward iterator over the elements in the order of a Tensor, writable unless T is const.
     TUBAL_PER_BUILD detail::WindowIterator<T> begin() const { return {window(), 0}; }
+
+    /// The iterator past the last element.
     TUBAL_PER_BUILD detail::WindowIterator<T> end() const { return {window(), this->depth()}; }
 
 private:
@@ -126,6 +143,7 @@ private:
     [[no_unique_address]] Transform transform_;
 };
 
+/// A View with a transform deduces a read-only TensorView.
 template <class T, class Transform>
 TensorView(const View<T>&, Transform) -> TensorView<const T, Transform>;
 

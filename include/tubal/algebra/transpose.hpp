@@ -54,15 +54,16 @@ TensorOf<A> transpose_frontals(const A& a, Target target) {
 
 } // namespace detail
 
-/// The conjugate transpose of every slice.
+/// The conjugate transpose of every slice: cols x rows x depth.
 template <class Scalar, class Transform>
 Spectrum<Scalar, Transform> transpose(const Spectrum<Scalar, Transform>& a) {
     return detail::Access::make<Spectrum<Scalar, Transform>>(
         detail::adjoint_slices(detail::Access::state(a)), a.transform());
 }
 
-/// The tensor whose spectrum is the conjugate transpose of a's. It is exact, and needs no
-/// transform, where the spectrum is real or the policy has `reflected(k, depth)`.
+/// The cols x rows x depth tensor whose spectrum has the conjugate transpose of each of a's slices.
+/// It is exact, and needs no transform, if the spectrum is real or the policy has
+/// `reflected(k, depth)`. Throws std::invalid_argument for NaN or infinity.
 template <TensorLike A>
 TensorOf<A> transpose(const A& a) {
     const TransformOf<A>& transform = detail::policy_of(a);

@@ -9,11 +9,14 @@
 
 namespace tubal::inline TUBAL_BUILD {
 
-/// A list of positions, from braces or from any range of integers. It is a parameter type.
+/// A list of positions along one axis, from 0. It is a parameter type: pass braces or a container.
+/// \snippet examples.cpp Indices
 class Indices {
 public:
+    /// From a braced list, such as `{2, 0, 1}`.
     Indices(std::initializer_list<Index> positions) : positions_(positions) {}
 
+    /// Copies any range of integers. A mask of `bool` does not compile.
     template <class Range>
         requires std::integral<std::iter_value_t<decltype(std::declval<const Range&>().begin())>>
     Indices(const Range& positions) { // NOLINT(*-explicit-*)
@@ -24,6 +27,7 @@ public:
         }
     }
 
+    /// The positions, in the order given.
     std::span<const Index> positions() const { return positions_; }
 
 private:

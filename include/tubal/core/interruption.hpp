@@ -7,11 +7,13 @@
 
 namespace tubal::inline TUBAL_BUILD {
 
-/// While it lives, any long call that this thread makes asks `should_stop` about ten times a
-/// second, on this thread. Once that returns true, the call throws Cancelled and changes nothing,
-/// and so do later ones. `should_stop` must neither throw nor call the library.
+/// Cancels long calls on this thread. While it lives, each such call polls `should_stop` about ten
+/// times a second, on this thread. Once that returns true, the call throws Cancelled and changes
+/// nothing, and so do later ones.
+/// \snippet examples.cpp Interruption
 class Interruption {
 public:
+    /// Starts polling. `should_stop` must neither throw nor call the library.
     explicit Interruption(std::function<bool()> should_stop) : watch_(std::move(should_stop)) {}
 
 private:

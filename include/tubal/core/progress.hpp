@@ -12,22 +12,25 @@ namespace tubal {
 
 /// How far one stage of a long job has come.
 struct Progress {
-    std::string_view stage;
-    Index done;
-    Index total;
-    double residual = 0; ///< of an iteration, relative to its input; `total` is then its limit
+    std::string_view stage; ///< what is being done, such as "k-means"
+    Index done;             ///< the steps finished so far
+    Index total;            ///< the steps in this stage
+    double residual = 0;    ///< of an iteration, relative to its input; `total` is then its limit
 };
 
-/// Runs on the thread that started the job. Returning false cancels it.
+/// Receives reports on the thread that started the job. If it returns false, the job throws
+/// Cancelled. Options have one as `progress`, and methods that read samples take one last.
 using ProgressCallback = std::function<bool(const Progress&)>;
 
-/// Thrown by a job whose callback returned false.
+/// Thrown when a ProgressCallback returns false, or an Interruption fires.
+/// \snippet examples.cpp Cancelled
 class Cancelled : public std::runtime_error {
 public:
     using std::runtime_error::runtime_error;
 };
 
-/// Thrown by an iteration that reaches its limit.
+/// Thrown by an iterative method that reaches its limit of iterations.
+/// \snippet examples.cpp NotConverged
 class NotConverged : public std::runtime_error {
 public:
     using std::runtime_error::runtime_error;

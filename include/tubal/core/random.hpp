@@ -10,10 +10,12 @@
 
 namespace tubal::inline TUBAL_BUILD {
 
-/// Seeded numbers that are the same with every standard library: the standard fixes its engines,
-/// but not its distributions.
+/// A seeded random generator whose numbers are the same with every standard library. The standard
+/// fixes its engines, but not its distributions.
+/// \snippet examples.cpp Random
 class Random {
 public:
+    /// Seeds a 64-bit Mersenne Twister.
     explicit Random(std::uint64_t seed) : engine_(seed) {}
 
     /// Uniform on [0, 1).
@@ -29,7 +31,7 @@ public:
         return radius * std::cos(2 * std::numbers::pi * uniform());
     }
 
-    /// Uniform on 0, ..., count - 1.
+    /// Uniform on 0, ..., count - 1. The count must be positive, which is not checked.
     Index below(Index count) {
         return static_cast<Index>(engine_() % static_cast<std::uint64_t>(count));
     }

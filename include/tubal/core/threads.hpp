@@ -4,12 +4,12 @@
 
 namespace tubal::inline TUBAL_BUILD {
 
-/// The most threads that work on a call, the caller among them. Unless it is set, it is
-/// OMP_NUM_THREADS, or else what the process's affinity and its container's quota allow.
+/// The most threads that work on a call, including the caller's. By default it is OMP_NUM_THREADS,
+/// or else what the process's CPU affinity and its container's CPU quota allow.
 Index thread_count();
 
-/// Sets that for the whole process, from 1 to 1,024; 0 restores the default. Results have the same
-/// bits for every count. Throws std::invalid_argument for any other count.
+/// Sets thread_count() for the whole process, from 1 to 1,024; 0 restores the default. Results have
+/// the same bits for every count. Throws std::invalid_argument for a count outside that range.
 void set_thread_count(Index count);
 
 } // namespace tubal::inline TUBAL_BUILD

@@ -31,25 +31,28 @@ template <class T>
 concept RealOrComplex =
     Real<T> || std::same_as<T, std::complex<float>> || std::same_as<T, std::complex<double>>;
 
-/// float for std::complex<float>, and so on; a real type itself.
+/// The real type behind a scalar: `float` for `std::complex<float>`, and a real type itself.
 template <class T>
 using RealOf = Eigen::NumTraits<T>::Real;
 
-/// Column-major, whatever Eigen's default is.
+/// A dynamic Eigen matrix. It is column-major, whatever Eigen's default is.
 template <class Scalar>
 using Matrix = Eigen::Matrix<Scalar, Eigen::Dynamic, Eigen::Dynamic, Eigen::ColMajor>;
 
+/// A dynamic Eigen column vector.
 template <class Scalar>
 using Vector = Eigen::Matrix<Scalar, Eigen::Dynamic, 1>;
 
 /// The sizes of a tensor. It prints as "2 x 3 x 4".
 struct Shape {
-    Index rows;
-    Index cols;
-    Index depth;
+    Index rows;  ///< the number of horizontal slices
+    Index cols;  ///< the number of lateral slices
+    Index depth; ///< the number of frontal slices, which is the length of a tube
 
+    /// Whether all three sizes are equal.
     bool operator==(const Shape&) const = default;
 
+    /// Prints the three sizes, as "2 x 3 x 4".
     friend std::ostream& operator<<(std::ostream& out, const Shape& shape) {
         return out << shape.rows << " x " << shape.cols << " x " << shape.depth;
     }

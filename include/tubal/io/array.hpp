@@ -22,11 +22,13 @@ namespace tubal::inline TUBAL_BUILD::io {
 template <class T>
 concept Element = (std::visit([](auto x) { return sizeof x; }, ElementType(T{})) == sizeof(T));
 
-/// Numbers in their own type and order, with the name of their file for messages. It never
-/// changes, and its copies share the values.
+/// An immutable array of any number of axes, in the element type and the memory order of its file.
+/// Copies share the values. The readers return one, and the writers take one.
+/// \snippet examples.cpp io-Array
 class Array {
 public:
-    /// Takes over the bytes of a file.
+    /// For the readers: takes over the bytes of a file, and converts them to native byte order and
+    /// types.
     Array(std::filesystem::path source, ArrayHeader header, detail::Buffer<std::byte> bytes)
         : source_(std::move(source)), header_(std::move(header)), strides_(dense_strides(header_)) {
         decode(bytes);
@@ -34,19 +36,20 @@ public:
         values_ = {owner, owner->data()};
     }
 
-    /// Shares values that are in this machine's byte order and types.
+    /// Shares ownership of dense values that are already in native byte order and types.
     Array(std::filesystem::path source, ArrayHeader header, std::shared_ptr<const void> values)
         : source_(std::move(source)), header_(std::move(header)), strides_(dense_strides(header_)),
           values_(std::move(values)) {}
 
-    /// A view of the caller's memory, to be written to a file.
+    /// A view of the caller's dense memory, to be written to a file. It is in C order, or in
+    /// Fortran order if `first_axis_fastest` is set.
     template <Element T>
     Array(const T* values, std::vector<Index> shape, bool first_axis_fastest = false)
         : header_{T{}, std::move(shape), std::endian::native, first_axis_fastest},
           strides_(dense_strides(header_)), values_(std::shared_ptr<void>(), values) {}
 
-    /// A view of a tensor or of a view, real or complex, as rows x cols x depth. One from lists of
-    /// indices is copied.
+    /// A view of a tensor or of a view, real or complex, as rows x cols x depth. A view made from
+    /// lists of indices is copied.
     template <TensorLike A>
     explicit Array(const A& a) {
         using T = A::value_type;
@@ -63,7 +66,8 @@ public:
         }
     }
 
-    /// A new array of T, in the order of C, that fill(T*) sets.
+    /// A new array of T in C order, whose values `fill(T*)` writes. Throws FileError if it does not
+    /// fit in memory.
     template <Element T, class Fill>
     static Array made(const std::filesystem::path& source, std::vector<Index> shape, Fill fill) {
         ArrayHeader header{T{}, std::move(shape)};
@@ -72,21 +76,33 @@ public:
         return {source, std::move(header), std::move(bytes)};
     }
 
+    /// The file that it came from, for error messages.
     const std::filesystem::path& source() const { return source_; }
+
+    /// Its element type, shape and encoding.
     const ArrayHeader& header() const { return header_; }
+
+    /// The length of each axis.
     const std::vector<Index>& shape() const { return header_.shape; }
+
+    /// The step along each axis, in elements.
     const std::vector<Index>& strides() const { return strides_; }
+
+    /// The address of the first element.
     const void* data() const { return values_.get(); }
+
+    /// The number of elements.
     Index size() const {
         return std::reduce(shape().begin(), shape().end(), Index{1}, std::multiplies());
     }
 
-    /// The memory of a dense array.
+    /// The raw memory. The array must be dense().
     std::string_view bytes() const {
         return {static_cast<const char*>(data()), static_cast<std::size_t>(header_.bytes(source_))};
     }
 
-    /// Calls action(pointer) with a pointer to the values in their own type. Refuses complex ones.
+    /// Calls `action(pointer)` with a pointer to the values in their own type, and returns its
+    /// result. Throws FileError for complex values.
     template <class Action>
     auto visit(Action action) const {
         if (header_.is_complex()) {
@@ -98,7 +114,8 @@ public:
             header_.type);
     }
 
-    /// The same values under other axes, starting `offset` elements in.
+    /// The same memory under another shape and strides, starting `offset` elements in. Nothing is
+    /// checked.
     Array arranged(std::vector<Index> shape, std::vector<Index> strides, Index offset = 0) const {
         Array result = *this;
         result.header_.shape = std::move(shape);
@@ -108,7 +125,8 @@ public:
         return result;
     }
 
-    /// With no gaps and in this order. It copies only if it must.
+    /// The array in contiguous memory, in C order or else in Fortran order. It copies only if it
+    /// must.
     Array dense(bool first_axis_fastest = false) const {
         ArrayHeader header = header_;
         header.first_axis_fastest = first_axis_fastest;
@@ -125,12 +143,13 @@ public:
         return result;
     }
 
-    /// All the values, in the order of C.
+    /// All the values as double, in C order. Throws FileError for complex values.
     std::vector<double> values() const {
         return dense().visit([&](const auto* x) { return std::vector<double>(x, x + size()); });
     }
 
-    /// A count x height x width array as images. They are valid while this array lives.
+    /// A count x height x width array as images, which are valid while this array lives. Throws
+    /// FileError for another shape and for complex values.
     Samples images() const& {
         require_three_axes("images (count x height x width)");
         return visit([&](const auto* values) {
@@ -139,9 +158,12 @@ public:
         });
     }
 
+    /// The images of a temporary would dangle.
     Samples images() const&& = delete;
 
-    /// A rows x cols x depth array as a tensor. Further axes join the third, which runs fastest.
+    /// Copies a rows x cols x depth array into a tensor. Any further axes are merged into the
+    /// depth, with the third running fastest. Throws FileError for an empty array, for fewer than
+    /// three axes, and for complex values if `Scalar` is real.
     template <RealOrComplex Scalar = double, TransformPolicy Transform = Dct>
     Tensor<Scalar, Transform> tensor(const Transform& transform = {}) const {
         if (shape().size() > 3 && size() > 0) {
@@ -268,6 +290,7 @@ private:
     std::shared_ptr<const void> values_;
 };
 
+/// The contents of a file of several arrays, by name.
 using NamedArrays = std::map<std::string, Array>;
 
 } // namespace tubal::inline TUBAL_BUILD::io

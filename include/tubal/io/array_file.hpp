@@ -18,14 +18,26 @@
 
 namespace tubal::inline TUBAL_BUILD::io {
 
-/// The real arrays and the text of a file. All but .npz and .mat hold one array, whose name is
-/// empty: a stack of pages or frames for TIFF and GIF, and for NIfTI x x y x slices, with its
-/// volumes one after another.
+/// A file of real arrays and text, in any supported format. All but .npz and .mat hold one array,
+/// whose name is empty. For TIFF and GIF that is a stack of pages or frames; for NIfTI it is the x
+/// and y axes by the slices, with the volumes one after another.
+/// \snippet examples.cpp io-ArrayFile
 class ArrayFile {
 public:
-    enum class Format : std::uint8_t { unknown, idx, npy, npz, mat, tiff, gif, nifti };
+    /// The formats that it tells apart.
+    enum class Format : std::uint8_t {
+        unknown, ///< none of the others
+        idx,     ///< MNIST's format
+        npy,     ///< one NumPy array
+        npz,     ///< an archive of NumPy arrays
+        mat,     ///< a MATLAB file
+        tiff,    ///< a stack of pages
+        gif,     ///< a stack of frames
+        nifti    ///< a NIfTI-1 or NIfTI-2 volume
+    };
 
-    /// Goes by the file's first bytes.
+    /// Detects the format from the file's first bytes. Throws FileError for a pipe, or a file that
+    /// cannot be read.
     static Format format_of(const std::filesystem::path& path) {
         detail::require_no_pipe(path);
         std::string start(20, '\0');
@@ -33,6 +45,7 @@ public:
         return format_of_bytes(start);
     }
 
+    /// Detects the format from the first 20 bytes of a file, after any gzip decompression.
     static Format format_of_bytes(std::string_view start) {
         if (start.starts_with("PK\3\4") || start.starts_with("PK\5\6")) {
             return Format::npz;
@@ -59,6 +72,8 @@ public:
                    : Format::unknown;
     }
 
+    /// Opens the file and reads its headers. Throws FileError if it is unreadable, corrupt or of an
+    /// unknown format.
     explicit ArrayFile(const std::filesystem::path& path) : path_(path), format_(format_of(path)) {
         if (format_ == Format::unknown) {
             const std::string cause = detail::unread_format(detail::start_of(path));
@@ -90,30 +105,37 @@ public:
         }
     }
 
+    /// The path that was opened.
     const std::filesystem::path& path() const { return path_; }
+
+    /// The detected format.
     Format format() const { return format_; }
+
+    /// The header of each readable array, by name.
     const std::map<std::string, ArrayHeader>& headers() const { return headers_; }
 
-    /// Those within MATLAB's structs and cells, such as study.scans and X{1}, which headers()
-    /// leaves out.
+    /// The arrays inside MATLAB's structs and cells, such as `study.scans` and `X{1}`, which
+    /// headers() leaves out.
     const std::map<std::string, ArrayHeader>& nested() const { return nested_; }
 
-    /// Of a TIFF or a NIfTI file.
+    /// The voxel spacing and orientation of a TIFF or NIfTI file; the defaults for any other.
     const Geometry& geometry() const { return geometry_; }
 
-    /// Whether a stack's last axis usually counts its images.
+    /// Whether, by the format's convention, the last axis of a stack counts its images.
     bool has_count_last() const {
         return format_ == Format::mat || format_ == Format::nifti || has_bands_;
     }
 
-    /// The arrays that headers() leaves out.
+    /// The arrays of types that tubal does not read, which headers() leaves out.
     const std::map<std::string, UnreadableArray>& unreadable() const { return unreadable_; }
 
+    /// Whether the name is in headers(), nested() or unreadable().
     bool has(const std::string& name) const {
         return headers_.contains(name) || unreadable_.contains(name) || nested_.contains(name);
     }
 
-    /// Refuses, by name, an array that is not there or that tubal does not read.
+    /// The header of one array. Throws FileError if it is missing, or of a type that tubal does not
+    /// read.
     const ArrayHeader& header(const std::string& name) const {
         if (nested_.contains(name)) {
             real_only(nested_.at(name));
@@ -130,18 +152,21 @@ public:
         return headers_.at(name);
     }
 
+    /// Reads one array. Throws as header() does, and FileError for corrupt data.
     Array read(const std::string& name) const {
         header(name);
         return read_(name);
     }
 
-    /// Of IDX or .npy, after which `file` stands at the values.
+    /// For the library's batch reader: parses an IDX or .npy header, and leaves `file` at the first
+    /// value.
     ArrayHeader read_header(detail::ByteReader& file) const {
         return format_ == Format::idx ? detail::read_idx_header(file)
                                       : real_only(detail::read_npy_header(file));
     }
 
-    /// Such as "fea (400 x 4096), gnd (400 x 1)"; of all the arrays if `names` is empty.
+    /// Describes the named arrays, or all if `names` is empty, such as "fea (400 x 4096), gnd (400
+    /// x 1)".
     std::string listed(const std::vector<std::string>& names = {}) const {
         std::string text;
         const auto add = [&](const std::string& name, const std::string& what) {

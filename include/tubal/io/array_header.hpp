@@ -15,16 +15,17 @@
 
 namespace tubal::inline TUBAL_BUILD::io {
 
-/// Holds a zero of the type that it stands for.
+/// An element type, represented by a zero of that type.
 using ElementType =
     std::variant<std::uint8_t, std::int8_t, std::uint16_t, std::int16_t, std::uint32_t,
                  std::int32_t, std::uint64_t, std::int64_t, float, double>;
 
+/// The size of one element of this type.
 inline Index bytes_of(const ElementType& type) {
     return std::visit([](auto zero) -> Index { return sizeof zero; }, type);
 }
 
-/// Such as "60000 x 28 x 28".
+/// A shape as text, such as "60000 x 28 x 28".
 inline std::string shape_text(const std::vector<Index>& shape) {
     std::string text;
     for (const Index size : shape) {
@@ -33,28 +34,33 @@ inline std::string shape_text(const std::vector<Index>& shape) {
     return text.empty() ? "1" : text;
 }
 
-/// What a file says of its array, before the values.
+/// The type, the shape and the storage of an array, as its file declares them.
 struct ArrayHeader {
+    /// How the stored bytes stand for values.
     enum class Encoding : std::uint8_t {
-        plain,
+        plain,       ///< numbers of the element type
         text,        ///< the last axis holds bytes of UTF-8 or code points, padded with zeros
         half,        ///< two bytes each, read as float
         long_double, ///< read as double
         complex      ///< each element is a real and an imaginary part, of float or double
     };
 
+    /// The largest array that a file may declare: 64 TiB.
     static constexpr Index most_bytes = Index{1} << 46;
 
-    ElementType type;
-    std::vector<Index> shape;
-    std::endian byte_order = std::endian::native;
-    bool first_axis_fastest = false;
-    Encoding encoding = Encoding::plain;
+    ElementType type;         ///< of the values, or of each part of a complex one
+    std::vector<Index> shape; ///< the length of each axis
+    std::endian byte_order = std::endian::native; ///< of each stored value
+    bool first_axis_fastest = false;              ///< true for Fortran order, false for C order
+    Encoding encoding = Encoding::plain;          ///< how the bytes stand for values
 
+    /// Whether it holds strings.
     bool is_text() const { return encoding == Encoding::text; }
 
+    /// Whether it holds complex numbers.
     bool is_complex() const { return encoding == Encoding::complex; }
 
+    /// The stored size of one element.
     Index element_bytes() const {
         if (encoding == Encoding::long_double) {
             return detail::bytes_of<long double>;
@@ -62,7 +68,7 @@ struct ArrayHeader {
         return encoding == Encoding::half ? 2 : bytes_of(type) * (is_complex() ? 2 : 1);
     }
 
-    /// Such as "uint8".
+    /// The name of the element type, such as "uint8", "complex128" or "text".
     std::string type_name() const {
         const auto kind = []<class T>(T /*zero*/) {
             if constexpr (std::is_integral_v<T>) {
@@ -75,7 +81,8 @@ struct ArrayHeader {
         return is_text() ? "text" : name + std::to_string(8 * element_bytes());
     }
 
-    /// The size of the values. Refuses, for the file at `path`, one past the limit.
+    /// The stored size of all the values. Throws FileError, naming `path`, for a negative length or
+    /// a size above #most_bytes.
     Index bytes(const std::filesystem::path& path) const {
         Index total = element_bytes();
         Index without_zeros = total;
@@ -94,11 +101,11 @@ struct ArrayHeader {
 /// What is known of an array that tubal does not read.
 struct UnreadableArray {
     std::string content;         ///< such as "a function"
-    std::optional<Index> length; ///< the entries that it has, or that its longest list has
-    bool is_list;                ///< whether it is sure to hold no more than lists
+    std::optional<Index> length; ///< its number of entries, or that of its longest list
+    bool is_list;                ///< whether it is known to hold nothing but lists
 };
 
-/// Without the axis of a text's characters.
+/// The shape, without the last axis if that holds the characters of strings.
 inline std::vector<Index> shape_of_entries(const ArrayHeader& header) {
     return {header.shape.begin(), header.shape.end() - (header.is_text() ? 1 : 0)};
 }

@@ -191,7 +191,7 @@ private:
 
 namespace io {
 
-/// height x width x channels, in bytes of grey or RGB. Throws FileError.
+/// Reads a BMP file as height x width x channels, in bytes of grey or RGB. Throws FileError.
 inline Array read_bmp(const std::filesystem::path& path) {
     return detail::BmpParser(path, detail::read_whole(path)).parse();
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-// Videos, cubes and volumes in few bytes. Needs libzip: link tubal::npz.
+// Lossy compression of videos, hyperspectral cubes and volumes. Needs libzip: link tubal::npz.
 
 #include <tubal/io/detail/compression/part.hpp>
 #include <tubal/io/model.hpp>
@@ -15,28 +15,32 @@
 
 namespace tubal::inline TUBAL_BUILD::io {
 
+/// The options of Compressed.
 struct CompressOptions {
-    /// The most that |A - expand()| / |A| may be, from 0 to below 1.
+    /// The bound on the relative error |A - expand()| / |A|, from 0 to below 1.
     double error = 0.03;
-    /// These pin what would otherwise be chosen: 0, 1 or 2 for the rows, the columns or the frames;
-    /// and a transform that is learned from the tubes, or else the DCT.
+    /// Fixes the axis of the tubes, which is otherwise chosen: 0, 1 or 2 for the rows, the columns
+    /// or the frames.
     std::optional<Index> tube_axis = std::nullopt;
+    /// Fixes the transform, which is otherwise chosen: true for one learned from the tubes, false
+    /// for the DCT.
     std::optional<bool> learns_transform = std::nullopt;
-    ProgressCallback progress = nullptr;
+    ProgressCallback progress = nullptr; ///< reports progress, and can cancel
 };
 
-/// A tensor as the rounded and deflated triplets of its tubal SVD, or without loss if that takes
-/// fewer bytes.
+/// A tensor stored as the quantised and deflated singular triplets of its tubal SVD, or losslessly
+/// if that takes fewer bytes.
+/// \snippet examples.cpp io-Compressed
 class Compressed {
 public:
-    /// Of height x width x frames, or height x width x 3 x frames, of any real type. Throws
-    /// std::invalid_argument for another shape, an option out of range, and NaN and infinity.
+    /// Compresses height x width x frames, or height x width x 3 x frames, of any real type. Throws
+    /// std::invalid_argument for another shape, an option out of range, and NaN or infinity.
     explicit Compressed(const Array& values, const CompressOptions& options = {})
         : type_(values.header().type), limit_(options.error) {
         add_part(values, options);
     }
 
-    /// What save() wrote. Throws FileError.
+    /// Loads what save() wrote. Throws FileError for a file that is corrupt or of another kind.
     explicit Compressed(const ModelFile& file) : path_(file.path()) {
         if (file.kind() != "compressed") {
             throw FileError(path_, "holds a model with the kind ", file.kind(), ", not compressed");
@@ -44,7 +48,7 @@ public:
         read(detail::Access::state(file));
     }
 
-    /// That of expand().
+    /// The shape of the array that expand() returns.
     std::vector<Index> shape() const {
         const Shape& first = parts_.front().shape;
         Index cols = 0;
@@ -55,7 +59,7 @@ public:
                               : std::vector{first.rows, cols, first.depth};
     }
 
-    /// |A - expand()| / |A|, as it was measured.
+    /// |A - expand()| / |A|, as measured during compression.
     double relative_error() const {
         double lost = 0;
         double whole = 0;
@@ -66,16 +70,19 @@ public:
         return lost > 0 ? lost / whole : 0;
     }
 
-    /// What was chosen for the latest lateral slices. No axis if they are kept without loss.
+    /// The tube axis of the most recently added lateral slices; nothing if those are stored
+    /// losslessly.
     std::optional<Index> tube_axis() const {
         return parts_.back().coding <= detail::Coding::learned
                    ? std::optional(parts_.back().tube_axis)
                    : std::nullopt;
     }
+
+    /// Whether the most recently added lateral slices use a learned transform.
     bool has_learned_transform() const { return parts_.back().coding == detail::Coding::learned; }
 
-    /// In the type and within the range of the values that were given, and whole if those were.
-    /// Throws FileError if it came from a corrupt file.
+    /// Decompresses. The result has the element type of the input, stays within its range, and has
+    /// integer values if that had. Throws FileError if it came from a corrupt file.
     Array expand() const try {
         const ArrayHeader header{type_, shape(), std::endian::native, true};
         detail::Buffer<std::byte> bytes = detail::room_for(path_, header.bytes(path_));
@@ -93,15 +100,16 @@ public:
         throw FileError(path_, "is a corrupt model: ", error.what());
     }
 
-    /// Takes more lateral slices of the same type, at the same error. Those that it has stay as
-    /// they are. Throws as the constructor does, and then changes nothing.
+    /// Compresses more lateral slices of the same type, under the same error bound; the earlier
+    /// ones stay as they are. Throws as the constructor does, and then changes nothing.
     void append(const Array& laterals, const ProgressCallback& progress = nullptr) {
         add_part(laterals, {.error = limit_, .progress = progress});
     }
 
-    /// These are saved beside it.
+    /// The voxel spacing and orientation, which are saved with the data.
     Geometry geometry = {};
-    bool frames_first = false; ///< whether it was stored frame after frame, as in NumPy's order
+    /// Whether the input was stored frame after frame, as in NumPy. It is saved with the data.
+    bool frames_first = false;
 
 private:
     friend void save(const std::filesystem::path& path, const Compressed& compressed);
@@ -215,7 +223,8 @@ private:
     std::vector<detail::CodedPart> parts_;
 };
 
-/// In format version 2. An earlier file stays whole until the new one is.
+/// Saves a compressed tensor, in format version 2. An existing file is replaced atomically. Throws
+/// FileError.
 inline void save(const std::filesystem::path& path, const Compressed& compressed) {
     detail::ArchiveWriter out;
     out.number("tubal_version", Index{2});

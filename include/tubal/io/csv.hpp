@@ -123,7 +123,8 @@ private:
 
 namespace io {
 
-/// One line of CSV. An apostrophe goes before a cell that a spreadsheet would take for a formula.
+/// One line of CSV, with its newline and any quotes that it needs. An apostrophe goes before a cell
+/// that a spreadsheet would take for a formula.
 inline std::string csv_line(const std::vector<std::string>& cells) {
     std::string line;
     for (const std::string& cell : cells) {

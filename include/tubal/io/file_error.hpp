@@ -20,7 +20,7 @@ inline std::string system_error_text() { return std::generic_category().message(
 
 namespace tubal::inline TUBAL_BUILD::io {
 
-/// The text on one line, with no control character.
+/// The text with each control character, including line breaks, replaced by a question mark.
 inline std::string printable(std::string text) {
     std::ranges::replace_if(text, [](unsigned char c) { return c < ' ' || c == 127; }, '?');
     return text;
@@ -30,9 +30,11 @@ inline std::string printable(std::string text) {
 
 namespace tubal::every_build {
 
-/// A file that cannot be used. The message is "path: cause".
+/// Thrown for a file that cannot be read, written or used. The message is "path: cause".
+/// \snippet examples.cpp io-FileError
 class FileError : public std::runtime_error {
 public:
+    /// The cause is the parts as a stream prints them, joined.
     template <class... Parts>
     TUBAL_PER_BUILD explicit FileError(const std::filesystem::path& path, const Parts&... cause)
         : std::runtime_error(io::printable(detail::join(path.string(), ": ", cause...))) {}

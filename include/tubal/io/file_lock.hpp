@@ -12,11 +12,14 @@
 
 namespace tubal::inline TUBAL_BUILD::io {
 
-/// While it lives, any other thread or process that locks or replaces this file waits. Hold one
-/// from loading a model to saving it again, or one of two such updates is lost. It locks nothing if
-/// the file cannot be written or its file system has no locks.
+/// An advisory lock on a file. While it lives, any other thread or process that locks or replaces
+/// the file through tubal waits. Hold one from loading a model to saving it again, so that
+/// concurrent updates are not lost.
+/// \snippet examples.cpp io-FileLock
 class FileLock {
 public:
+    /// Waits for the lock. It locks nothing if the file does not exist or cannot be written, or if
+    /// its file system has no locks.
     explicit FileLock(const std::filesystem::path& path) {
         struct stat named{};
         while (stat(path.c_str(), &named) == 0 && S_ISREG(named.st_mode) &&
@@ -35,10 +38,20 @@ public:
             }
         }
     }
+
+    /// A lock cannot be copied.
     FileLock(const FileLock&) = delete;
+
+    /// A lock cannot be moved.
     FileLock(FileLock&&) = delete;
+
+    /// A lock cannot be copied.
     FileLock& operator=(const FileLock&) = delete;
+
+    /// A lock cannot be moved.
     FileLock& operator=(FileLock&&) = delete;
+
+    /// Releases the lock.
     ~FileLock() {
         if (file_) {
             held().erase(identity_);

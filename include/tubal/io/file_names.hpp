@@ -21,24 +21,25 @@ inline std::string lower_case(std::string text) {
 
 namespace tubal::inline TUBAL_BUILD::io {
 
-/// In any case of letters. Each extension is given with its dot, in lower case.
+/// Whether the path has one of these extensions, ignoring case. Give each with its dot, in lower
+/// case.
 inline bool has_extension(const std::filesystem::path& path,
                           std::initializer_list<std::string_view> extensions) {
     return std::ranges::count(extensions, detail::lower_case(path.extension().string())) > 0;
 }
 
-/// Of an image in a format that the library reads.
+/// Whether the extension is that of an image format that the library reads.
 inline bool is_image_name(const std::filesystem::path& path) {
     return io::has_extension(path, {".png", ".jpg", ".jpeg", ".jfif", ".jpe", ".pgm", ".ppm",
                                     ".pnm", ".tif", ".tiff", ".gif", ".bmp"});
 }
 
-/// Of a file of arrays in a format that the library writes.
+/// Whether the extension is .npy, .npz or .mat.
 inline bool is_array_name(const std::filesystem::path& path) {
     return io::has_extension(path, {".npy", ".npz", ".mat"});
 }
 
-/// Of a NIfTI file.
+/// Whether the name ends in .nii or .nii.gz.
 inline bool is_nifti_name(const std::filesystem::path& path) {
     return io::has_extension(io::has_extension(path, {".gz"}) ? path.stem() : path, {".nii"});
 }

@@ -187,7 +187,8 @@ private:
 
 namespace io {
 
-/// frames x height x width x channels, in bytes of grey or RGB. Throws FileError.
+/// Reads a GIF file as frames x height x width x channels, in bytes of grey or RGB. Throws
+/// FileError.
 inline Array read_gif(const std::filesystem::path& path) {
     const std::string bytes = detail::read_whole(path);
     try {

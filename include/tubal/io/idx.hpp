@@ -46,13 +46,14 @@ inline io::ArrayHeader read_idx_header(ByteReader& file) {
 
 namespace io {
 
-/// Reads an IDX file of any element type, plain or gzipped.
+/// Reads an IDX file of any element type, plain or gzipped. Throws FileError.
 inline Array read_idx(const std::filesystem::path& path) {
     detail::InputFile file(path);
     return file.read_array(detail::read_idx_header(file));
 }
 
-/// IDX holds bytes, signed integers of up to 32 bits, float and double.
+/// Writes an IDX file. Throws FileError if that fails, or unless the elements are bytes, signed
+/// integers of up to 32 bits, float or double.
 inline void write_idx(const std::filesystem::path& path, const Array& array) {
     const auto* const known = std::ranges::find(detail::idx_types, array.header().type,
                                                 &std::pair<char, ElementType>::second);

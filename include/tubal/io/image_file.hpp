@@ -43,7 +43,8 @@ inline io::Array decode_image(const std::filesystem::path& path, Reading reading
 
 namespace tubal::inline TUBAL_BUILD::io {
 
-/// By its extension, or else by its content; but not a file that was set aside, such as 1.pgm.bad.
+/// Whether a file is an image, by its extension or else by its content. Backups such as `1.pgm.bad`
+/// do not count.
 inline bool is_image_file(const std::filesystem::path& path) {
     return io::is_image_name(path) ||
            (!detail::is_note_name(path) && !io::is_image_name(path.stem()) &&
@@ -51,15 +52,16 @@ inline bool is_image_file(const std::filesystem::path& path) {
             detail::image_format_of(detail::start_of(path)) != detail::ImageFormat::none);
 }
 
-/// By its content: an MP4, QuickTime, AVI, Matroska, WebM or MPEG file, which the library does not
-/// read.
+/// Whether a file's content is MP4, QuickTime, AVI, Matroska, WebM or MPEG video, which the library
+/// does not read.
 inline bool is_video_file(const std::filesystem::path& path) {
     return detail::unread_format(detail::start_of(path)).contains(" video,");
 }
 
-/// height x width x channels, from 0 to 255. With `keeps_scale` values of over 8 bits stay as they
-/// are, as a TIFF file's signed and real ones always do. It goes by the file's first bytes, since
-/// downloaded images often have the wrong extension. Throws FileError, for several frames too.
+/// Reads an image of any format as height x width x channels, from 0 to 255. With `keeps_scale`,
+/// values of over 8 bits are not rescaled; a TIFF file's signed and floating-point values never
+/// are. The format is detected from the content, not the extension. Throws FileError, also for a
+/// file of several frames.
 inline Array read_image(const std::filesystem::path& path, bool keeps_scale = false) {
     return detail::decode_image(path, keeps_scale ? detail::Reading::own_scale
                                                   : detail::Reading::picture);

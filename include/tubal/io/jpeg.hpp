@@ -114,11 +114,15 @@ inline io::Array decode_jpeg(const std::filesystem::path& path, std::string_view
 
 namespace io {
 
+/// Reads a JPEG file as height x width x channels, in bytes of grey or RGB, turned upright by its
+/// EXIF tag. Throws FileError.
 inline Array read_jpeg(const std::filesystem::path& path) {
     return detail::decode_jpeg(path, detail::read_whole(path));
 }
 
-/// Grey or RGB, at a quality from 1 to 100.
+/// Writes height x width, with an optional axis of 1 or 3 channels, rounded and clamped to 0 to
+/// 255. Throws FileError, also for another shape or NaN, and std::invalid_argument unless the
+/// quality is from 1 to 100.
 inline void write_jpeg(const std::filesystem::path& path, const Array& image, int quality = 95) {
     detail::require_range("io::write_jpeg", "the quality", quality, 1, 100);
     const Array bytes = detail::rounded_image(path, image);

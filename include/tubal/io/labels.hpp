@@ -20,7 +20,8 @@ namespace io {
 using tubal::LabelNames;
 using tubal::name_of;
 
-/// What a column or an array of labels is usually called.
+/// Whether a column or an array has a usual name for labels, such as "label", "class", "gnd" or
+/// "y", ignoring case.
 inline bool is_label_heading(const std::string& name) {
     constexpr std::array usual{"label",  "labels",  "class", "classes", "category",
                                "target", "targets", "gnd",   "y"};
@@ -96,7 +97,8 @@ inline bool is_label(double value) {
 
 namespace io {
 
-/// From a list, row or column of whole numbers or of text. `name` is the array's, for messages.
+/// The labels in a list, row or column of integers or of text. `name` is the array's, for error
+/// messages. Throws FileError for another shape, an empty string, or a number that is no `int`.
 inline Labels labels_of(const Array& array, const std::string& name = {}) {
     const std::string subject = name.empty() ? "" : name + ' ';
     if (!detail::is_list(array.header())) {

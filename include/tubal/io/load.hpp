@@ -21,9 +21,13 @@
 
 namespace tubal::inline TUBAL_BUILD::io {
 
-/// A set of images whose pixels are not read yet. It and its copies serve one thread at a time.
+/// A set of images in a folder or a file, whose pixels are read on demand. It and its copies must
+/// be used by one thread at a time.
+/// \snippet examples.cpp io-SampleSource
 class SampleSource {
 public:
+    /// Finds the images and their labels. Throws FileError for data that cannot be used, and
+    /// std::invalid_argument for an option out of range.
     explicit SampleSource(const std::filesystem::path& path, const LoadOptions& options = {})
         : batch_bytes_(options.batch_bytes), progress_(options.progress) {
         if (options.size) {
@@ -47,13 +51,20 @@ public:
         }
     }
 
+    /// The folder or the file that holds the images.
     const std::filesystem::path& path() const { return path_; }
+
+    /// The number of images.
     Index count() const { return count_; }
+
+    /// The height and the width of each image, in pixels.
     ImageSize size() const { return form_.size; }
+
+    /// 3 if the images are loaded in colour, and otherwise 1.
     Index channels() const { return form_.channels; }
 
-    /// A file's path within its folder, an image's place in its array, or a pixel's row:column,
-    /// from 0.
+    /// The name of sample j: a file's path within its folder, an image's position in its array, or
+    /// a pixel's `row:column`. Positions count from 0.
     std::string name(Index j) const {
         if (pixels_) {
             const auto [row, col] = std::div(pixels_->places().at(j), pixels_->map_size().width);
@@ -62,16 +73,19 @@ public:
         return folder_ ? folder_->names().at(j) : std::to_string(j);
     }
 
-    /// If the samples are the pixels of a cube: its height and width, and their places in it, row
-    /// after row.
+    /// The height and the width of the cube, if the samples are its pixels.
     std::optional<ImageSize> map_size() const {
         return pixels_ ? std::optional(pixels_->map_size()) : std::nullopt;
     }
+
+    /// If the samples are the pixels of a cube, the position of each, as row * width + column;
+    /// otherwise empty.
     std::span<const Index> places() const {
         return pixels_ ? std::span(pixels_->places()) : std::span<const Index>();
     }
 
-    /// With the pixels that a map leaves out, and so with no labels. Any other source as it is.
+    /// If the samples are the pixels of a cube, a source of all its pixels, without labels. Any
+    /// other source is returned unchanged.
     SampleSource with_all_pixels() const {
         SampleSource all = *this;
         if (pixels_) {
@@ -80,32 +94,39 @@ public:
         return all;
     }
 
-    /// Of a TIFF or a NIfTI file.
+    /// The voxel spacing and orientation of a TIFF or NIfTI file; the defaults for any other.
     const Geometry& geometry() const { return geometry_; }
 
+    /// The files of a folder that gave no image.
     Skipped skipped() const { return folder_ ? folder_->skipped() : Skipped(); }
 
-    /// Whether the images are stored in colour, and after the count, as in NumPy's order.
+    /// Whether the stored images have colour, however they are loaded.
     bool is_stored_in_colour() const {
         return folder_ ? folder_->has_colour() : stack_ && stack_->layout().channels() >= 3;
     }
+
+    /// False for an array whose last axis counts its images, as in MATLAB.
     bool is_stored_count_first() const { return !stack_ || stack_->layout().is_count_first(); }
 
+    /// Whether labels were found.
     bool has_labels() const { return !no_labels_; }
 
-    /// If there are none, these throw a FileError that says why.
+    /// The label of each image. If there are none, it throws a FileError that says why.
     const Labels& labels() const {
         if (no_labels_) {
             std::rethrow_exception(no_labels_);
         }
         return labels_;
     }
+
+    /// The names of the labels. Throws as labels() does.
     const LabelNames& label_names() const { return labels().names(); }
 
     /// The name of the array that gave the labels, if it has one.
     const std::string& label_array() const { return label_array_; }
 
-    /// `count` images from `first` on, as count x height x (width * channels).
+    /// Reads `count` images from `first` on, as count x height x (width * channels). Throws
+    /// std::invalid_argument if the range is empty or out of bounds, and FileError.
     Array read(Index first, Index count, const ProgressCallback& progress = nullptr) const {
         detail::require_range("io::SampleSource::read", "first", first, 0, count_ - 1);
         detail::require_range("io::SampleSource::read", "count", count, 1, count_ - first);
@@ -118,9 +139,10 @@ public:
         return images;
     }
 
-    /// The images from `first` on, or `count` of them, for a fit that does not hold them all. Each
-    /// batch is read while the one before is worked on. A set of up to two batches' size is one
-    /// batch, which is read once and kept.
+    /// The images from `first` on, or `count` of them, for a fit that does not hold them all in
+    /// memory. The next batch is read while the current one is processed. A set of up to twice
+    /// LoadOptions::batch_bytes is one batch, which is read once and kept. Throws
+    /// std::invalid_argument for a range out of bounds; a pass may throw FileError.
     Batches batches(Index first = 0, std::optional<Index> count = std::nullopt) const {
         detail::require_range("io::SampleSource::batches", "first", first, 0, count_);
         detail::require_range("io::SampleSource::batches", "count", count.value_or(0), 0,
@@ -355,29 +377,35 @@ private:
     std::exception_ptr no_labels_;
 };
 
-/// A source and all its pixels.
+/// A SampleSource with all its pixels in memory: the result of load_samples().
+/// \snippet examples.cpp io-SampleSet
 class SampleSet : public SampleSource {
 public:
+    /// Reads every image of the source. Throws FileError.
     explicit SampleSet(SampleSource source, const ProgressCallback& progress = nullptr)
         : SampleSource(std::move(source)), values_(read(0, count(), progress)) {}
 
-    /// count x height x (width * channels).
+    /// The pixels, count x height x (width * channels).
     const Array& array() const { return values_; }
 
-    /// They are valid while this set lives.
+    /// The images, for a fit or a prediction. They are valid while this set lives.
     Samples samples() const& { return values_.images(); }
+
+    /// The images of a temporary would dangle.
     Samples samples() const&& = delete;
 
 private:
     Array values_;
 };
 
+/// Reads all the images of a folder or of a file in any supported format, with their labels if
+/// there are any. Throws as SampleSource does.
 inline SampleSet load_samples(const std::filesystem::path& path, const LoadOptions& options = {}) {
     return SampleSet(SampleSource(path, options), options.progress);
 }
 
-/// A video or a hyperspectral cube, for Array::tensor(): height x width x count, or in colour
-/// height x width x 3 x count.
+/// A set of images as one video or hyperspectral cube, for Array::tensor(): height x width x count,
+/// or in colour height x width x 3 x count. It shares the set's pixels.
 inline Array cube_of(const SampleSet& set) {
     const std::vector<Index>& n = set.array().shape();
     const std::vector<Index>& step = set.array().strides();
@@ -387,6 +415,7 @@ inline Array cube_of(const SampleSet& set) {
                : set.array().arranged({n[1], n[2], n[0]}, {step[1], step[2], step[0]});
 }
 
+/// load_samples() followed by cube_of(). Throws as the first does.
 inline Array load_cube(const std::filesystem::path& path, const LoadOptions& options = {}) {
     return cube_of(load_samples(path, options));
 }

@@ -18,24 +18,25 @@ namespace io {
 
 /// The headings of the columns that are not features.
 struct LongTableColumns {
-    std::string subject;
-    std::string time;
-    std::string group = {}; ///< optional
-    std::vector<std::string> ignored = {};
+    std::string subject;                   ///< the column that identifies the subject
+    std::string time;                      ///< the column of the visit's time
+    std::string group = {};                ///< the column of the subject's group; optional
+    std::vector<std::string> ignored = {}; ///< columns to leave out
 };
 
+/// A longitudinal study as a tensor: the result of read_long_table().
 struct LongTable {
     Tensor<> values; ///< features x subjects x times, so that a subject is a sample
-    std::vector<std::string> features = {};
-    std::vector<std::string> subjects = {};     ///< in natural order
+    std::vector<std::string> features = {};     ///< the heading of each feature
+    std::vector<std::string> subjects = {};     ///< their names, in natural order
     std::vector<std::string> groups = {};       ///< of each subject, if they have a column
     std::vector<double> times = {};             ///< ascending
-    std::vector<std::string> text_columns = {}; ///< which were left out
-    std::vector<std::string> fixed_features =
-        {}; ///< that differ only between subjects, as an age does
-    std::vector<std::string> incomplete_subjects = {}; ///< who missed a visit
-    Index missed_visits = 0;                           ///< rows that were filled in
-    Index missing_values = 0;                          ///< cells of the other rows that were
+    std::vector<std::string> text_columns = {}; ///< columns that were left out as not numeric
+    /// The features that differ between subjects but are constant in time, such as an age.
+    std::vector<std::string> fixed_features = {};
+    std::vector<std::string> incomplete_subjects = {}; ///< the subjects who missed a visit
+    Index missed_visits = 0;                           ///< how many whole visits were interpolated
+    Index missing_values = 0;                          ///< how many empty cells were interpolated
 };
 
 } // namespace io
@@ -303,9 +304,10 @@ private:
 
 namespace io {
 
-/// Every other column of numbers is a feature. A missed visit or an empty cell is interpolated in
-/// time. Throws FileError, naming the row, for a visit that stands twice, a subject in two groups,
-/// and text among numbers.
+/// Reads a table that has a row for each visit of each subject. Every numeric column that `columns`
+/// does not name is a feature. A missed visit or an empty cell is interpolated in time. Throws
+/// FileError, naming the row, for a repeated visit, a subject in two groups, and text among
+/// numbers.
 inline LongTable read_long_table(const std::filesystem::path& path,
                                  const LongTableColumns& columns) {
     return detail::LongTableReader(path, detail::read_whole(path), columns).result;

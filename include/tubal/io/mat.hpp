@@ -43,10 +43,12 @@ inline bool write_mat_variables(const std::filesystem::path& path, const io::Nam
 
 namespace io {
 
-/// The numeric variables of a MAT-file, each in the type of its class, its sparse matrices as
-/// dense ones, and its lists of text.
+/// A MATLAB file of version 4 to 7.3. It reads numeric variables in their own type, sparse matrices
+/// as dense ones, and lists of text.
+/// \snippet examples.cpp io-MatFile
 class MatFile {
 public:
+    /// Lists the variables. Throws FileError if the file is unreadable or corrupt.
     explicit MatFile(std::filesystem::path path) : path_(std::move(path)) {
         if (const std::string fault = detail::mat_file_fault(path_); !fault.empty()) {
             throw FileError(path_, fault);
@@ -79,13 +81,14 @@ public:
         }
     }
 
-    /// The variables that names() leaves out.
+    /// The variables of types that tubal does not read, which names() leaves out.
     const std::map<std::string, UnreadableArray>& unreadable() const { return unreadable_; }
 
-    /// Those within structs and cells, by paths such as study.scans, runs(2).x and X{1}, which
-    /// header() and read() take too.
+    /// The arrays inside structs and cells, by paths such as `study.scans`, `runs(2).x` and `X{1}`,
+    /// which header() and read() accept too.
     const std::map<std::string, ArrayHeader>& nested() const { return nested_; }
 
+    /// The names of the readable variables, sorted.
     std::vector<std::string> names() const {
         std::vector<std::string> result;
         for (const auto& [name, header] : headers_) {
@@ -94,6 +97,8 @@ public:
         return result;
     }
 
+    /// The type and the shape of a variable. Throws FileError if it is missing, or of a type that
+    /// tubal does not read.
     ArrayHeader header(const std::string& name) const {
         if (nested_.contains(name)) {
             return nested_.at(name);
@@ -108,6 +113,8 @@ public:
         return headers_.at(name);
     }
 
+    /// Reads a variable, in MATLAB's shape and Fortran order. Throws as header() does, and
+    /// FileError for corrupt data.
     Array read(const std::string& name) const {
         const ArrayHeader declared = header(name);
         const Index bytes = declared.bytes(path_);
@@ -184,7 +191,7 @@ private:
     std::map<std::string, UnreadableArray> unreadable_;
 };
 
-/// Writes version 7, or 7.3 if an array is too large for that.
+/// Writes a MATLAB file of version 7, or 7.3 if an array is too large for that. Throws FileError.
 inline void write_mat(const std::filesystem::path& path, const NamedArrays& arrays) {
     using Name = detail::Draft::Name;
     const bool needs_hdf5 = std::ranges::any_of(arrays, [&](const auto& named) {

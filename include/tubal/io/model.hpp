@@ -68,8 +68,9 @@ using tubal::TransformSpec;
 template <class Model>
 concept Savable = (!detail::ModelTraits<Model>::kind.empty());
 
-/// The arrays of a model's file, from which a ModelFile can be made too. They refer to the model.
-/// Throws std::invalid_argument for channels that do not suit it.
+/// The arrays that save() would write, from which a ModelFile can also be made. They refer to the
+/// model's memory. Throws std::invalid_argument unless ModelNotes::channels is 1, or is 3 and
+/// divides the width.
 template <Savable Model>
 NamedArrays arrays_of(const Model& model, const ModelNotes& notes = {}) {
     detail::ArchiveWriter out;
@@ -115,17 +116,23 @@ NamedArrays arrays_of(const Model& model, const ModelNotes& notes = {}) {
     return out.arrays();
 }
 
-/// Writes those arrays. An earlier file stays whole until the new one is. Throws FileError.
+/// Saves a model as a .npz file. An existing file is replaced atomically. Throws as arrays_of()
+/// does, and FileError.
 template <Savable Model>
 void save(const std::filesystem::path& path, const Model& model, const ModelNotes& notes = {}) {
     write_npz(path, arrays_of(model, notes));
 }
 
 /// A saved model of any kind, read into memory.
+/// \snippet examples.cpp io-ModelFile
 class ModelFile {
 public:
+    /// Reads the file. Throws FileError if it is not a model, is corrupt, or has a later format
+    /// version.
     explicit ModelFile(const std::filesystem::path& path) : ModelFile(path, read_arrays(path)) {}
 
+    /// Takes the result of arrays_of(), and a path for error messages. Throws FileError as for a
+    /// file.
     ModelFile(const std::filesystem::path& path, NamedArrays arrays)
         : state_(path, std::move(arrays)) {
         if (const Index version = state_.integer("tubal_version", 1, 1'000'000'000);
@@ -162,23 +169,36 @@ public:
         }
     }
 
+    /// Whether an archive is a saved model: whether it has an array named `tubal_version`.
     static bool is_model(const NpzFile& file) {
         return std::ranges::count(file.names(), "tubal_version") > 0;
     }
 
+    /// The path that error messages name.
     const std::filesystem::path& path() const { return state_.path(); }
 
     /// "classifier", "projection", "nearest", "residual", "local", "two-sided", "svd",
-    /// "accumulator", "class-accumulator" or "compressed". Of the last, Compressed tells the rest.
+    /// "accumulator", "class-accumulator" or "compressed". For the last, the members below do not
+    /// apply: construct a Compressed.
     const std::string& kind() const { return kind_; }
+
+    /// The model's scalar type: "float32", "float64", "complex64" or "complex128".
     const std::string& scalar() const { return scalar_; }
+
+    /// The transform under which it was saved.
     const TransformSpec& transform() const { return transform_; }
+
+    /// The height of its images, or the rows of an Svd.
     Index height() const { return size_[0]; }
+
+    /// The width of its images, or the depth of an Svd.
     Index width() const { return size_[1]; }
+
+    /// What was saved beside the model.
     const ModelNotes& notes() const { return notes_; }
 
-    /// A model of float may also be loaded as one of double. Only a user's own policy that has
-    /// state needs to be given.
+    /// Builds the model under a given transform, which only a user's policy with state needs.
+    /// Throws as the overload without arguments does.
     template <Savable Model, class Transform = detail::ModelTraits<Model>::Transform>
     Model load(const Transform& transform) const {
         using Traits = detail::ModelTraits<Model>;
@@ -198,6 +218,9 @@ public:
         });
     }
 
+    /// Builds the model, with the bits that were saved. A model of float may also be loaded as one
+    /// of double. Throws FileError if the kind, the scalar type or the transform does not match, or
+    /// the data is corrupt.
     template <Savable Model>
     Model load() const {
         using Transform = detail::ModelTraits<Model>::Transform;
@@ -248,7 +271,8 @@ private:
     ModelNotes notes_;
 };
 
-/// Such as load<Classifier<>>("model.npz").
+/// Loads a saved model, as in `load<Classifier<>>("model.npz")`. A user's policy with state is the
+/// last argument. Throws as ModelFile and its ModelFile::load() do.
 template <Savable Model, class... Transform>
 Model load(const std::filesystem::path& path, const Transform&... transform) {
     return ModelFile(path).load<Model>(transform...);

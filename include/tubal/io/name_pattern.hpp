@@ -1,6 +1,6 @@
 #pragma once
 
-// A header of its own, because <regex> is slow to compile.
+// Labels from file names. It is separate because std::regex is slow to compile.
 
 #include <tubal/core/detail/error.hpp>
 
@@ -10,8 +10,9 @@
 
 namespace tubal::inline TUBAL_BUILD::io {
 
-/// For LoadOptions::label_of_name: the first group of a regular expression, such as "obj(\\d+)_",
-/// or all that it matches if it has no group.
+/// A function for LoadOptions::label_of_name. It returns the first group of a regular expression,
+/// such as `obj(\d+)_`, or the whole match if there is no group. Throws std::invalid_argument for
+/// an invalid expression.
 inline std::function<std::string(const std::string&)> name_pattern(const std::string& pattern) {
     try {
         return [expression = std::regex(pattern)](const std::string& name) {

@@ -200,14 +200,15 @@ std::string nifti_header_bytes(const io::ArrayHeader& array, const io::Geometry&
 
 namespace io {
 
-/// x x y x z and any further axes, as nibabel gives them. Values that the file scales come as
-/// double. Throws FileError.
+/// Reads a NIfTI file with the axes x, y, z and any further ones, as nibabel does. Values that the
+/// file scales are returned as double. Throws FileError.
 inline Volume read_nifti(const std::filesystem::path& path) {
     detail::InputFile file(path);
     return detail::read_nifti_from(file);
 }
 
-/// Gzipped if the name ends in .gz. It is of version 1 unless an axis is too long for that.
+/// Writes a NIfTI file, gzipped if the name ends in .gz. It is of version 1 unless an axis is too
+/// long for that. Throws FileError, also for text, an empty array, or more than 7 axes.
 inline void write_nifti(const std::filesystem::path& path, const Volume& volume) {
     const Array values = volume.values.dense(true);
     if (values.size() == 0 || values.shape().empty() || values.shape().size() > 7 ||

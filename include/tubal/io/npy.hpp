@@ -186,12 +186,13 @@ inline std::string npy_header_bytes(const io::ArrayHeader& header) {
 namespace io {
 
 /// Reads a .npy file of real or complex numbers or of text, in either byte order and either memory
-/// order.
+/// order. Throws FileError.
 inline Array read_npy(const std::filesystem::path& path) {
     detail::InputFile file(path);
     return file.read_array(detail::read_npy_header(file));
 }
 
+/// Writes a .npy file, in the array's own type and memory order. Throws FileError.
 inline void write_npy(const std::filesystem::path& path, const Array& array) {
     const Array stored = detail::stored_form(array);
     detail::write_whole(path, {detail::npy_header_bytes(stored.header()), stored.bytes()});

@@ -58,9 +58,11 @@ private:
 
 namespace io {
 
-/// An open .npz file, compressed or not. It serves one thread.
+/// An open .npz file, compressed or not. It must be used by one thread at a time.
+/// \snippet examples.cpp io-NpzFile
 class NpzFile {
 public:
+    /// Opens the archive. Throws FileError if it cannot be read, is a pipe, or is not a zip file.
     explicit NpzFile(std::filesystem::path path) : path_(std::move(path)) {
         detail::require_no_pipe(path_);
         detail::open_for_reading(path_);
@@ -72,6 +74,7 @@ public:
         }
     }
 
+    /// The names of its arrays, in the archive's order.
     std::vector<std::string> names() const {
         std::vector<std::string> result;
         for (zip_int64_t i = 0; i < zip_get_num_entries(archive_.get(), 0); ++i) {
@@ -83,6 +86,8 @@ public:
         return result;
     }
 
+    /// The type and the shape of an array, without reading its values. Throws FileError if it is
+    /// missing, corrupt, or of a type that tubal does not read.
     ArrayHeader header(const std::string& name) const {
         detail::ZipEntry entry(path_, archive_.get(), name);
         try {
@@ -96,6 +101,7 @@ public:
         }
     }
 
+    /// Reads an array. Throws as header() does.
     Array read(const std::string& name) const {
         detail::ZipEntry entry(path_, archive_.get(), name);
         return entry.read_array(detail::read_npy_header(entry));
@@ -106,6 +112,7 @@ private:
     detail::Zip archive_;
 };
 
+/// Writes an uncompressed .npz file. Throws FileError.
 inline void write_npz(const std::filesystem::path& path, const NamedArrays& arrays) {
     detail::replace_file(path, [&](const detail::Draft& draft) {
         return detail::write_zip(draft.descriptor(), arrays);

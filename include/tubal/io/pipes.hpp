@@ -8,10 +8,10 @@
 
 namespace tubal::inline TUBAL_BUILD::io {
 
-/// A path from which the data can be read more than once: the same, unless it is a pipe. That is
-/// drained into a temporary file, which lasts as long as the process. The copy takes over the
-/// pipe's descriptor if the path names one, so that messages name it as the user did. Throws
-/// FileError.
+/// A path from which the data can be read more than once: `path` itself, unless it is a pipe. A
+/// pipe is copied into a temporary file, which lasts as long as the process. If the path names a
+/// descriptor, such as /dev/stdin, the copy takes over that descriptor, so that error messages keep
+/// the user's path. Throws FileError.
 inline std::filesystem::path stored_if_pipe(const std::filesystem::path& path) {
     using namespace detail;
     if (!is_pipe(path)) {

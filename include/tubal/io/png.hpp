@@ -168,11 +168,15 @@ inline bool encode_png(const io::Array& image, std::string& file) {
 
 namespace io {
 
+/// Reads a PNG file as height x width x channels, grey or RGB, on a scale from 0 to 255. Throws
+/// FileError.
 inline Array read_png(const std::filesystem::path& path) {
     return detail::PngDecoder(path, detail::read_whole(path)).decode();
 }
 
-/// Grey or RGB, rounded to 8 bits, or to 16.
+/// Writes height x width, with an optional axis of 1 or 3 channels, rounded and clamped to the
+/// range of 8 or 16 bits. Throws FileError, also for another shape or NaN, and
+/// std::invalid_argument for another bit depth.
 inline void write_png(const std::filesystem::path& path, const Array& image, int bits = 8) {
     if (bits != 8 && bits != 16) {
         detail::refuse("io::write_png", "the bit depth is ", bits, ", but must be 8 or 16");

@@ -125,11 +125,14 @@ private:
 
 namespace io {
 
+/// Reads a PGM or PPM file as height x width x channels, on a scale from 0 to 255. Throws
+/// FileError.
 inline Array read_pnm(const std::filesystem::path& path) {
     return detail::PnmParser(path, detail::read_whole(path)).parse();
 }
 
-/// PGM for one channel and PPM for three, rounded to 8 bits.
+/// Writes PGM for one channel and PPM for three, rounded and clamped to 0 to 255. Throws FileError,
+/// also for another shape or NaN.
 inline void write_pnm(const std::filesystem::path& path, const Array& image) {
     const Array bytes = detail::rounded_image(path, image);
     const std::vector<Index>& n = bytes.shape();

@@ -1,6 +1,6 @@
 #pragma once
 
-// Writing a file so that it is whole or as it was.
+// Atomic writes: a file is either replaced whole, or left as it was.
 
 #include <tubal/io/file_error.hpp>
 #include <tubal/io/file_lock.hpp>
@@ -136,13 +136,13 @@ inline void write_whole(const std::filesystem::path& path,
 
 namespace io {
 
-/// Replaces the file only once all of the text is written. Throws FileError.
+/// Writes a text file. An existing file is replaced atomically. Throws FileError.
 inline void write_text(const std::filesystem::path& path, std::string_view text) {
     detail::write_whole(path, {text});
 }
 
-/// For the handler of a signal that ends the program: removes the hidden files of the writes that
-/// are under way. Most writes on Linux have none.
+/// Removes the hidden temporary files of the writes in progress. Call it from the handler of a
+/// signal that ends the program. Most writes on Linux have no such file.
 inline void remove_unfinished_files() noexcept {
     for (const std::atomic<const char*>& place : every_build::named_drafts) {
         if (const char* const name = place; name != nullptr) {

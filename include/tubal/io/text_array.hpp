@@ -10,7 +10,7 @@
 
 namespace tubal::inline TUBAL_BUILD::io {
 
-/// A list of strings, as UTF-8.
+/// An array that holds a list of UTF-8 strings, to be written to a file.
 inline Array text_array(const std::vector<std::string>& texts) {
     Index longest = 1;
     for (const std::string& text : texts) {
@@ -27,7 +27,8 @@ inline Array text_array(const std::vector<std::string>& texts) {
             std::move(bytes)};
 }
 
-/// The strings of an array of text, as UTF-8 and in the order of C.
+/// The strings of an array of text, as UTF-8 and in C order. Throws FileError for invalid code
+/// points.
 inline std::vector<std::string> texts_of(const Array& text) {
     const Array array = text.dense();
     const Index length = array.shape().back();

@@ -294,15 +294,15 @@ inline void set_geometry(TIFF* tiff, const io::Geometry& geometry, const std::ve
 
 namespace io {
 
-/// pages x height x width x channels, in the file's own type. Palettes, pages of under 8 bits and
-/// other colour models become bytes of grey or RGB. Throws FileError.
+/// Reads a TIFF file as pages x height x width x channels, in its own element type. Palettes, pages
+/// of under 8 bits and other colour models become bytes of grey or RGB. Throws FileError.
 inline Volume read_tiff(const std::filesystem::path& path) {
     const detail::TiffStack stack(path);
     return {stack.read(), stack.geometry()};
 }
 
-/// Takes pages x height x width, with or without 1 or 3 channels, and keeps its type. The spacing
-/// is written as ImageJ reads it.
+/// Writes pages x height x width, with an optional axis of 1 or 3 channels, in its own element
+/// type. The spacing is written as ImageJ reads it. Throws FileError, also for another shape.
 inline void write_tiff(const std::filesystem::path& path, const Volume& volume) {
     const Array values = volume.values.dense();
     std::vector<Index> n = values.shape();

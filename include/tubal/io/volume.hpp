@@ -9,34 +9,36 @@
 
 namespace tubal::inline TUBAL_BUILD::io {
 
-/// Where NIfTI puts the voxels in space, under the names of its header.
+/// The position of the voxels in space. The fields have the names of NIfTI's header.
 struct Orientation {
-    int qform_code = 0;
-    int sform_code = 0;
-    double qfac = 1;
-    std::array<double, 6> quatern{}; ///< b, c and d, and then the offsets
+    int qform_code = 0;              ///< the coordinate system of `quatern`; 0 if unused
+    int sform_code = 0;              ///< the coordinate system of `srow`; 0 if unused
+    double qfac = 1;                 ///< 1, or -1 to flip the third axis
+    std::array<double, 6> quatern{}; ///< the quaternion's b, c and d, and then the offsets
     std::array<double, 12> srow{};   ///< the affine map, row after row
 
+    /// Whether all fields are equal.
     bool operator==(const Orientation&) const = default;
 };
 
-/// The sizes and the places of the voxels of height x width x slices.
+/// The physical size and position of the voxels of a height x width x slices volume.
 struct Geometry {
-    std::array<double, 3> spacing{1, 1, 1};
+    std::array<double, 3> spacing{1, 1, 1}; ///< a voxel's size along each axis
     std::string unit = {}; ///< of the spacing, such as "mm", "micron" or "inch"; empty if unknown
-    Orientation orientation = {};
-    Index volumes = 1;    ///< how many follow one another among the slices, as in an fMRI run
-    double time_step = 0; ///< from one of those to the next
-    int time_unit = 0;    ///< NIfTI's code
-    Index channels = 1;   ///< how many alternate among the slices, as in a hyperstack of ImageJ's
+    Orientation orientation = {}; ///< the position in space
+    Index volumes = 1;            ///< how many volumes follow one another in the slices, as in fMRI
+    double time_step = 0;         ///< the time from one volume to the next
+    int time_unit = 0;            ///< NIfTI's code for the unit of that time
+    Index channels = 1;           ///< how many channels alternate in the slices, as in ImageJ
 
+    /// Whether all fields are equal.
     bool operator==(const Geometry&) const = default;
 };
 
 /// What a TIFF or a NIfTI file holds.
 struct Volume {
-    Array values;
-    Geometry geometry = {};
+    Array values;           ///< the voxels
+    Geometry geometry = {}; ///< their spacing and orientation
 };
 
 } // namespace tubal::inline TUBAL_BUILD::io

@@ -22,33 +22,47 @@ Tensor<Scalar, Transform> mean_tensor(const Centre& centre, Index height,
 
 } // namespace detail
 
-/// All that a fit needs to know of the images seen so far, in memory that does not grow with their
-/// count: the count, the mean, a power-of-two scale, and a factor of each slice's scatter.
+/// Sufficient statistics of a stream of images, from which a Projection can be fitted. Its memory
+/// does not grow with their count: it holds the count, the mean, a power-of-two scale, and a factor
+/// of each slice's scatter matrix.
 ///
 /// It keeps factors and not Gram matrices, which would lose every singular value below 1e-8 of the
 /// largest. The state is in double for either Scalar. A call that throws leaves it as it was.
+/// \snippet examples.cpp Accumulator
 template <Real Scalar = double, OrthogonalTransform Transform = Dct>
 class Accumulator {
 public:
+    /// Starts with no images. Throws std::invalid_argument for a size below 1, or a width that the
+    /// transform cannot serve.
     Accumulator(Index height, Index width, const Transform& transform = {})
         : state_(empty(height, width, transform)) {}
 
+    /// The number of images added so far.
     Index count() const { return state_.count; }
-    /// The count, less what has been forgotten.
+
+    /// The effective number of images: the count, discounted by forget().
     double weight() const { return state_.weight; }
+
+    /// The height of each image.
     Index height() const { return state_.height; }
+
+    /// The width of each image.
     Index width() const { return state_.layout().depth(); }
+
+    /// The transform along the rows of the images.
     const Transform& transform() const { return state_.transform.template policy<Transform>(); }
 
-    /// Of the images so far, for screened().
+    /// The range of the values seen so far, for screened().
     const ValueRange& value_range() const { return state_.centre.range; }
 
-    /// height x 1 x width.
+    /// The mean image, height x 1 x width. Throws std::invalid_argument if there are no images.
     Tensor<Scalar, Transform> mean() const {
         detail::require_some("Accumulator::mean", count());
         return detail::mean_tensor<Scalar>(state_.centre, height(), transform());
     }
 
+    /// Adds images. Throws std::invalid_argument for another size, for NaN or infinity, and for an
+    /// extreme outlier.
     void add(const Batches& batch, const ProgressCallback& progress = nullptr) {
         constexpr std::string_view caller = "Accumulator::add";
         detail::require_image_size(caller, batch, height(), width());
@@ -56,8 +70,9 @@ public:
                         caller);
     }
 
-    /// Every image so far counts `factor` times as much from now on. Called before each batch, it
-    /// makes a fit follow data that drifts.
+    /// Multiplies the weight of every image so far by `factor`. Calling it before each batch makes
+    /// a fit follow data that drifts. Throws std::invalid_argument unless the factor is above 0 and
+    /// at most 1.
     void forget(double factor) {
         if (std::isnan(factor) || factor <= 0 || factor > 1) {
             detail::refuse("Accumulator::forget", "the factor is ", factor,
@@ -67,7 +82,8 @@ public:
         fade(state_, factor);
     }
 
-    /// Takes in the images that `other` has seen.
+    /// Adds the images that `other` has seen. Throws std::invalid_argument if its image size or its
+    /// transform differs.
     void merge(const Accumulator& other) {
         constexpr std::string_view caller = "Accumulator::merge";
         if (other.height() != height() || other.width() != width()) {

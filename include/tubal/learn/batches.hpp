@@ -12,40 +12,51 @@
 
 namespace tubal::inline TUBAL_BUILD {
 
-/// Images that may be too many for memory: a way to pass over them, one batch at a time and as
-/// often as a fit needs. A Tensor, a View or Samples is one batch, and is not copied.
+/// A set of images that may be too large for memory, read one batch at a time and as often as a fit
+/// needs. Every learning function takes one. A Tensor, a View or Samples converts to a single
+/// batch, and is not copied.
+/// \snippet examples.cpp Batches
 class Batches {
 public:
+    /// The function to which a pass hands each batch.
     using Take = std::function<void(const Samples&)>;
 
-    /// `pass` calls its argument on each batch in turn, with the same images every time.
+    /// `pass` calls its argument on each batch in turn, with the same images every time. Throws
+    /// std::invalid_argument for a negative count, or a height or width below 1.
     Batches(Index count, Index height, Index width, std::function<void(const Take&)> pass)
         : count_(count), height_(height), width_(width), pass_(std::move(pass)) {
         detail::checked_size("Batches", {height, 1, width});
         detail::require_range("Batches", "the count", count, 0, Index{1} << 52);
     }
 
-    /// No images.
+    /// An empty set, as for an MPI rank that has no images.
     Batches(Index height, Index width) : Batches(0, height, width, [](const Take& /*take*/) {}) {}
 
+    /// One batch that refers to a tensor, a view or Samples, whose memory must outlive it.
     template <std::convertible_to<Samples> Images>
     Batches(const Images& images) // NOLINT(*-explicit-*)
         : Batches(of(images)) {}
 
-    /// A temporary tensor is kept alive.
+    /// One batch that takes ownership of a temporary tensor.
     template <class Scalar, class Transform>
     Batches(Tensor<Scalar, Transform>&& images) // NOLINT(*-explicit-*)
         : Batches(std::make_shared<const Tensor<Scalar, Transform>>(std::move(images))) {}
 
+    /// One batch that owns a copy of a const temporary tensor.
     template <class Scalar, class Transform>
     Batches(const Tensor<Scalar, Transform>&& images) // NOLINT(*-explicit-*)
         : Batches(Tensor(images)) {}
 
+    /// The number of images in all batches.
     Index count() const { return count_; }
+
+    /// The height of each image.
     Index height() const { return height_; }
+
+    /// The width of each image.
     Index width() const { return width_; }
 
-    /// These images, and then the other's.
+    /// These images, and then the other's. Throws std::invalid_argument if their sizes differ.
     Batches followed_by(const Batches& other) const {
         detail::require_image_size("Batches::followed_by", other, height_, width_);
         return {count_ + other.count_, height_, width_,
@@ -55,7 +66,9 @@ public:
                 }};
     }
 
-    /// Calls action(first, batch), where `first` is the number of images before the batch.
+    /// Makes one pass: calls `action(first, batch)`, where `first` is the number of images before
+    /// the batch. Throws std::invalid_argument if the pass yields another size or number of images
+    /// than was declared.
     void for_each(const std::function<void(Index, const Samples&)>& action) const {
         Index first = 0;
         pass_([&](const Samples& batch) {

@@ -1,6 +1,6 @@
 #pragma once
 
-// What a Classifier and `cluster` choose among.
+// The options among which a Classifier and cluster() choose.
 
 #include <tubal/core/types.hpp>
 
@@ -10,13 +10,13 @@
 
 namespace tubal {
 
-/// What is made of an image before it is projected.
+/// The features that are extracted from an image before it is projected.
 enum class Representation : std::uint8_t {
     pixels,       ///< its values
-    standardised, ///< each value over its deviation among the samples, for a table of measurements
+    standardised, ///< each value divided by its standard deviation, for tables of measurements
     contrast,     ///< local contrast, which hardly depends on the light
     edges,        ///< gradients by direction, pooled on a grid
-    edges_tones,  ///< those, and the greys and the colours of each region
+    edges_tones,  ///< edges, with a grey histogram and the colours of each region
     combined      ///< edges, tones and contrast
 };
 
@@ -24,39 +24,45 @@ enum class Representation : std::uint8_t {
 enum class Rule : std::uint8_t {
     ridge,        ///< linear
     kernel_ridge, ///< under a rational quadratic kernel
-    local         ///< the same, fitted for each query to its nearest samples alone
+    local         ///< kernel ridge, fitted for each query to its nearest samples alone
 };
 
-/// In the order of the enumerators.
+/// The name of each Representation, in the order of the enumerators.
 inline constexpr std::array<std::string_view, 6> representation_names{
     "pixels", "standardised", "contrast", "edges", "edges-tones", "combined"};
+/// The name of each Rule, in the order of the enumerators.
 inline constexpr std::array<std::string_view, 3> rule_names{"ridge", "kernel-ridge", "local"};
 
+/// The name of a representation, such as "edges-tones".
 inline std::string_view name_of(Representation representation) {
     return representation_names.at(static_cast<std::size_t>(representation));
 }
 
+/// The name of a rule, such as "kernel-ridge".
 inline std::string_view name_of(Rule rule) { return rule_names.at(static_cast<std::size_t>(rule)); }
 
-/// The settings of a Classifier. Its points are scaled to a mean squared length of 1.
+/// The settings that a Classifier chose. They apply to feature vectors scaled to a mean squared
+/// length of 1.
 struct Choice {
-    Representation representation = Representation::pixels;
-    Rule rule = Rule::ridge;
+    Representation representation = Representation::pixels; ///< the features
+    Rule rule = Rule::ridge;                                ///< how the classes are scored
     /// Whether it also learns from each image with left and right swapped.
     bool mirror = false;
-    /// What is added to the diagonal of the kernel matrix.
+    /// The ridge penalty, which is added to the diagonal of the kernel matrix.
     double penalty = 0.04;
     /// The b of the kernel 1 + (1 + |x - y|^2 / b)^-2.
     double bandwidth = 2.5;
 
+    /// Whether all settings are equal.
     bool operator==(const Choice&) const = default;
 };
 
-/// A number of clusters that was read off the gaps between a graph's eigenvalues.
+/// A number of clusters estimated from the gaps between the eigenvalues of the neighbour graph.
 struct Proposal {
-    Index clusters = 0;
-    Index runner_up = 0;
-    /// 1 less the runner-up's gap over the winner's: near 0 it was a toss-up, and above 0.5 clear.
+    Index clusters = 0;  ///< the number with the largest gap
+    Index runner_up = 0; ///< the number with the second largest
+    /// 1 minus the ratio of the runner-up's gap to the winner's. Near 0 the choice is ambiguous,
+    /// and above 0.5 it is clear.
     double clarity = 0;
 };
 

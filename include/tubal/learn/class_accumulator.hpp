@@ -11,22 +11,31 @@ namespace tubal::inline TUBAL_BUILD {
 
 /// An Accumulator for each class, from which a ResidualClassifier is made. A call that throws
 /// leaves it as it was.
+/// \snippet examples.cpp ClassAccumulator
 template <Real Scalar = double, OrthogonalTransform Transform = Dct>
 class ClassAccumulator {
 public:
+    /// The accumulator of one class.
     using Each = Accumulator<Scalar, Transform>;
 
+    /// Starts with no images. Throws std::invalid_argument for a size below 1, or a width that the
+    /// transform cannot serve.
     ClassAccumulator(Index height, Index width, const Transform& transform = {})
         : state_{{height, width, transform}} {}
 
+    /// The height of each image.
     Index height() const { return state_.empty.height(); }
+
+    /// The width of each image.
     Index width() const { return state_.empty.width(); }
+
+    /// The transform along the rows of the images.
     const Transform& transform() const { return state_.empty.transform(); }
 
-    /// By label.
+    /// The accumulator of each class, by label.
     const std::map<int, Each>& classes() const { return state_.classes; }
 
-    /// Their labels, ascending.
+    /// The labels of the classes, ascending, with their names.
     Labels labels() const {
         Labels result = state_.labels;
         for (const auto& [label, each] : state_.classes) {
@@ -35,7 +44,7 @@ public:
         return result;
     }
 
-    /// Of the images so far, for screened().
+    /// The range of the values seen so far, for screened().
     ValueRange value_range() const {
         ValueRange range;
         for (const auto& [label, each] : state_.classes) {
@@ -44,6 +53,7 @@ public:
         return range;
     }
 
+    /// The number of images in all classes.
     Index count() const {
         Index sum = 0;
         for (const auto& [label, each] : state_.classes) {
@@ -52,6 +62,8 @@ public:
         return sum;
     }
 
+    /// Adds each image to the class of its label; named labels are matched by name. Throws as
+    /// Accumulator::add() does, and std::invalid_argument unless there is one label for each image.
     void add(const Batches& samples, LabelSpan labels, const ProgressCallback& progress = nullptr) {
         constexpr std::string_view caller = "ClassAccumulator::add";
         detail::require_image_size(caller, samples, height(), width());
@@ -66,7 +78,7 @@ public:
         commit(std::move(changed), own);
     }
 
-    /// Takes in the images of one class that `other` has seen.
+    /// Adds the images that `other` has seen to one class. Throws as Accumulator::merge() does.
     void merge(const Each& other, int label) {
         Each joint = present(label);
         joint.merge(other);
@@ -75,6 +87,8 @@ public:
         }
     }
 
+    /// Adds all of the other's classes; named labels are matched by name. Throws as
+    /// Accumulator::merge() does.
     void merge(const ClassAccumulator& other) {
         Each(state_.empty).merge(other.state_.empty); // which checks the size and the transform
         std::map<int, Each> changed;
@@ -86,6 +100,7 @@ public:
         commit(std::move(changed), own);
     }
 
+    /// Calls Accumulator::forget() on every class, and throws as that does.
     void forget(double factor) {
         state_.empty.forget(factor);
         for (auto& [label, each] : state_.classes) {

@@ -10,41 +10,53 @@
 
 namespace tubal::inline TUBAL_BUILD {
 
-/// A classifier that chooses for itself, from the training images alone, how to represent an image
-/// and by what rule to score it. Copies of an image count once, and every class is taken to be as
-/// likely as any other, whatever its size.
+/// The default classifier. It chooses its features and its scoring rule by leave-one-out validation
+/// on the training images. Duplicate images count once, and all classes have the same prior
+/// probability, whatever their sizes.
+/// \snippet examples.cpp Classifier
 template <Real Scalar = double, OrthogonalTransform Transform = Dct>
 class Classifier {
 public:
-    /// Throws std::invalid_argument unless there is a label for each image, and for images that
-    /// are all equal, hold NaN or fail screening.
+    /// Fits the model. Throws std::invalid_argument unless there is a label for each image; for an
+    /// option out of range; and for images that are all equal, or hold NaN, infinity or an extreme
+    /// outlier.
     Classifier(const Batches& samples, LabelSpan labels, const ClassifierOptions& options = {},
                const Transform& transform = {})
         : transform_(transform),
           state_(detail::ClassifierModel::fit(samples, labels, options,
                                               detail::transforms_of(transform, samples.width()))) {}
 
+    /// The height of each image.
     Index height() const { return state_.map.form.height; }
+
+    /// The width of each image.
     Index width() const { return state_.map.form.width; }
+
+    /// The transform along the rows of the images.
     const Transform& transform() const { return transform_; }
 
     /// The labels, ascending.
     const std::vector<int>& classes() const { return state_.labels; }
+
+    /// The names of the labels, if the training labels had any.
     const LabelNames& label_names() const { return state_.labels.names(); }
 
-    /// Of the training images.
+    /// The range of the training images' values.
     const ValueRange& value_range() const { return state_.map.form.range; }
 
+    /// The representation, the rule and the settings in use.
     const Choice& choice() const { return state_.rule().choice; }
 
-    /// The share of training images that it labels rightly when they are left out; nothing if no
-    /// class has two. The choice saw the same images, so cross_validate() is the stricter test.
+    /// The leave-one-out accuracy on the training images, from 0 to 1; nothing if no class has two
+    /// images. The settings were chosen on the same images, so cross_validate() is the stricter
+    /// test.
     std::optional<double> estimated_accuracy() const { return state_.rule().calibration.accuracy; }
 
-    /// The rows of coefficients().
+    /// The length of a feature vector: the rows of coefficients().
     Index dimension() const { return state_.map.dimension(); }
 
-    /// The points on which the rule works: a column for each image.
+    /// The feature vectors that the rule scores, dimension() x count. Throws std::invalid_argument
+    /// for images of another size, and for NaN or infinity.
     Matrix<Scalar> coefficients(const Batches& samples,
                                 const ProgressCallback& progress = nullptr) const {
         constexpr std::string_view caller = "Classifier::coefficients";
@@ -57,38 +69,43 @@ public:
         return result;
     }
 
-    /// The images' first feature, as the tensors that projection() takes. They are made as they are
-    /// read.
+    /// The first feature of each image, as the images that projection() takes. They are computed
+    /// lazily, on each pass.
     Batches represented(const Batches& samples) const {
         return state_.map.first_feature(samples, "Classifier::represented");
     }
 
-    /// The basis of that feature.
+    /// The projection that was fitted to the first feature: see represented().
     Projection<Scalar, Transform> projection() const {
         return detail::Access::make<Projection<Scalar, Transform>>(
             state_.map.parts.at(0).basis->subspace);
     }
 
-    /// Takes more images, of old classes or new, under the present choice and bases, and fits the
-    /// rule again. That takes about as long as a first fit, so add many at once.
+    /// Adds images of old or new classes, and refits the rule; the choice and the bases stay. That
+    /// takes about as long as the first fit, so add many at once. Throws std::invalid_argument
+    /// unless there is a label for each image, and for images of another size or scale.
     void add(const Batches& samples, LabelSpan labels, const ProgressCallback& progress = nullptr) {
         state_.extend(samples, labels, progress, "Classifier::add");
     }
 
+    /// As add(), with one new label for all the images. Throws std::invalid_argument if the label
+    /// is in use.
     void add_class(const Batches& samples, int label, const ProgressCallback& progress = nullptr) {
         constexpr std::string_view caller = "Classifier::add_class";
         detail::place_of_new_class(caller, state_.labels, label);
         state_.extend(samples, std::vector<int>(samples.count(), label), progress, caller);
     }
 
-    /// The likeliest label of each image. A tie goes to the least. This and the next two refuse
-    /// images of another size or on another scale than the training images.
+    /// The most probable label of each image; a tie goes to the smallest label. Throws
+    /// std::invalid_argument for images of another size or on another scale than the training
+    /// images, and for NaN or infinity.
     std::vector<int> predict(const Batches& samples,
                              const ProgressCallback& progress = nullptr) const {
         return state_.predict(samples, progress);
     }
 
-    /// A row for each of classes(), and a column for each image, which sums to 1.
+    /// A row for each of classes(), and a column for each image, which sums to 1. Throws as
+    /// predict() does.
     Matrix<Scalar> probabilities(const Batches& samples,
                                  const ProgressCallback& progress = nullptr) const {
         Matrix<Scalar> result(std::ssize(classes()), samples.count());
@@ -103,7 +120,8 @@ public:
         return result;
     }
 
-    /// For each image its `count` likeliest labels, or all if they are fewer, the likeliest first.
+    /// For each image its `count` most probable labels, or all if there are fewer, in descending
+    /// order of probability. Throws as predict() does, and for a count below 1.
     std::vector<std::vector<Guess>> best_guesses(const Batches& samples, Index count,
                                                  const ProgressCallback& progress = nullptr) const {
         return state_.best_guesses(samples, count, progress);

@@ -7,24 +7,27 @@
 
 namespace tubal::inline TUBAL_BUILD {
 
-/// None is needed. Each of the first five pins what a Classifier would otherwise choose.
+/// The options of a Classifier. None is needed: each of the first five fixes a part of the Choice
+/// that it would otherwise make itself.
 struct ClassifierOptions {
-    std::optional<Representation> representation = std::nullopt;
-    std::optional<Rule> rule = std::nullopt;
-    std::optional<bool> mirror = std::nullopt;
-    std::optional<double> penalty = std::nullopt;
-    std::optional<double> bandwidth = std::nullopt;
-    /// The most coefficients of each feature. By default they are fewer for more images.
+    std::optional<Representation> representation = std::nullopt; ///< the features
+    std::optional<Rule> rule = std::nullopt;                     ///< how the classes are scored
+    std::optional<bool> mirror = std::nullopt;      ///< whether to train on mirror images too
+    std::optional<double> penalty = std::nullopt;   ///< see Choice::penalty; from 1e-6 to 1e6
+    std::optional<double> bandwidth = std::nullopt; ///< see Choice::bandwidth; from 1e-6 to 1e6
+    /// The most coefficients to keep of each feature. The default is lower for larger training
+    /// sets.
     std::optional<Index> coefficients = std::nullopt;
-    /// 3 if each row holds red, green and blue side by side. By default that of a MultiAxis, or 1.
+    /// 3 if each row holds red, green and blue side by side. By default it is taken from the shape
+    /// of a MultiAxis transform, and is otherwise 1.
     std::optional<Index> channels = std::nullopt;
-    ProgressCallback progress = nullptr;
+    ProgressCallback progress = nullptr; ///< reports progress, and can cancel
 };
 
 /// A label, and its probability for some image.
 struct Guess {
-    int label;
-    double probability;
+    int label;          ///< one of Classifier::classes()
+    double probability; ///< from 0 to 1
 };
 
 } // namespace tubal::inline TUBAL_BUILD

@@ -13,31 +13,38 @@
 
 namespace tubal::inline TUBAL_BUILD {
 
+/// The algorithm that cluster() uses.
 enum class ClusterMethod : bool {
-    graph,    ///< the leading eigenvectors of a neighbour graph of tubal coefficients
-    two_sided ///< the thesis's weighted two-sided features, under the cosine distance
+    graph,    ///< spectral clustering on a neighbour graph of tubal coefficients
+    two_sided ///< k-means on the thesis's weighted two-sided features, by cosine distance
 };
 
+/// The options of cluster() and find_clusters().
 struct ClusterOptions {
-    /// From 1 to the number of samples. If it is not given, the graph method proposes up to 150.
+    /// The number of clusters, from 1 to the number of samples. If it is not given, the graph
+    /// method estimates it, up to 150; the two-sided method needs it.
     std::optional<Index> clusters = std::nullopt;
-    ClusterMethod method = ClusterMethod::graph;
-    /// For the two-sided method only. By default 16 and 4, or what smaller images allow.
+    ClusterMethod method = ClusterMethod::graph; ///< the algorithm
+    /// For the two-sided method only: FeatureOptions::rank. By default 16, or what smaller data
+    /// allows.
     std::optional<Index> rank = std::nullopt;
+    /// For the two-sided method only: FeatureOptions::second_rank. By default 4, or what smaller
+    /// data allows.
     std::optional<Index> second_rank = std::nullopt;
-    std::uint64_t seed = 0;
-    ProgressCallback progress = nullptr;
-    /// For the graph method only, which by default chooses one.
+    std::uint64_t seed = 0;              ///< the same seed gives the same result
+    ProgressCallback progress = nullptr; ///< reports progress, and can cancel
+    /// For the graph method only: the features, which by default it chooses itself.
     std::optional<Representation> representation = std::nullopt;
-    /// 3 if each row holds red, green and blue side by side. By default that of a MultiAxis, or 1.
+    /// 3 if each row holds red, green and blue side by side. By default it is taken from the shape
+    /// of a MultiAxis transform, and is otherwise 1.
     std::optional<Index> channels = std::nullopt;
 };
 
-/// Groups, and what was chosen to find them.
+/// The result of find_clusters().
 struct Clustering {
-    std::vector<int> groups;
-    Representation representation = Representation::pixels;
-    /// If no number of clusters was given.
+    std::vector<int> groups;                                ///< the cluster of each image, from 0
+    Representation representation = Representation::pixels; ///< the features that were used
+    /// The estimated number of clusters, if none was given.
     std::optional<Proposal> proposal = std::nullopt;
 };
 
@@ -51,9 +58,11 @@ std::vector<int> renumbered(std::vector<int> labels);
 
 } // namespace detail
 
-/// A group for each image, numbered from 0 in order of appearance. Copies of an image share a
-/// group, so there are fewer groups than asked only if there are too few distinct images. Refuses
-/// images that are all equal, and a wild value.
+/// Clusters images, and numbers the groups from 0 in order of first appearance. Duplicates share a
+/// group, so there are fewer groups than requested only if there are too few distinct images.
+/// `second_transform` is that of two_sided_features(). Throws std::invalid_argument for an option
+/// that is out of range or belongs to the other method, and for images that are all equal, or hold
+/// NaN, infinity or an extreme outlier.
 template <OrthogonalTransform Transform = Dct>
 Clustering find_clusters(
     const Batches& samples, const ClusterOptions& options = {}, const Transform& transform = {},
@@ -86,7 +95,7 @@ Clustering find_clusters(
     return cluster_by_graph(samples, options, transforms_of(transform, samples.width()));
 }
 
-/// Its groups alone.
+/// The group of each image: find_clusters() without the details of its choice.
 template <OrthogonalTransform Transform = Dct>
 std::vector<int>
 cluster(const Batches& samples, const ClusterOptions& options = {}, const Transform& transform = {},

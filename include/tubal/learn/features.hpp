@@ -14,14 +14,16 @@
 
 namespace tubal::inline TUBAL_BUILD {
 
+/// The options of one_sided_features() and two_sided_features().
 struct FeatureOptions {
-    /// k, from 1 to min(height, count). It must be given.
+    /// The rank k of the first SVD, from 1 to min(height, count). It must be given.
     std::optional<Index> rank = std::nullopt;
-    /// k2, from 1 to min(width, count). Two-sided features need it, and one-sided ones take none.
+    /// The rank k2 of the second SVD, from 1 to min(width, count). Two-sided features require it,
+    /// and one-sided ones reject it.
     std::optional<Index> second_rank = std::nullopt;
-    /// Start from S * V^T and not from V^T.
+    /// Whether to start from S * V^T instead of V^T.
     bool weighted = false;
-    ProgressCallback progress = nullptr;
+    ProgressCallback progress = nullptr; ///< reports progress, and can cancel
 };
 
 namespace detail {
@@ -142,16 +144,19 @@ Matrix<Scalar> two_sided(const Place& place, const Batches& samples, const Featu
 
 } // namespace detail
 
-/// Lateral slice j of V^T, from the rank-k SVD of the centred images: k * width numbers.
+/// A (k * width) x count matrix whose column j is lateral slice j of V^T, from the rank-k SVD of
+/// the centred images. Throws std::invalid_argument for a rank that is missing or out of range, and
+/// for NaN, infinity or an extreme outlier.
 template <Real Scalar = double, OrthogonalTransform Transform = Dct>
 Matrix<Scalar> one_sided_features(const Batches& samples, const FeatureOptions& options,
                                   const Transform& transform = {}) {
     return detail::one_sided<Scalar>(detail::OneProcess(), samples, options, transform);
 }
 
-/// Swaps the first and third axes of V^T, and takes lateral slice j of the V^T of that tensor's
-/// rank-k2 SVD: k2 * k numbers. `second_transform` acts on tubes of length k, and is by default
-/// `transform`.
+/// A (k2 * k) x count matrix of features. It swaps the first and third axes of the one-sided V^T,
+/// and takes the lateral slices of V^T from that tensor's rank-k2 SVD. `second_transform` acts on
+/// tubes of length k, and is by default `transform`. Throws as one_sided_features() does, and
+/// std::invalid_argument if the second transform cannot serve that length.
 template <Real Scalar = double, OrthogonalTransform Transform = Dct>
 Matrix<Scalar>
 two_sided_features(const Batches& samples, const FeatureOptions& options,
@@ -162,9 +167,12 @@ two_sided_features(const Batches& samples, const FeatureOptions& options,
 }
 
 /// The features of one set of images at many ranks, from one decomposition of the images.
+/// \snippet examples.cpp FeatureSweep
 template <Real Scalar = double, OrthogonalTransform Transform = Dct>
 class FeatureSweep {
 public:
+    /// Decomposes the images once, at the highest rank that will be asked for. Throws as
+    /// one_sided_features() does.
     FeatureSweep(const Batches& samples, Index highest_rank,
                  const ProgressCallback& progress = nullptr, const Transform& transform = {})
         : subspace_(detail::Subspace::fit(
@@ -174,6 +182,8 @@ public:
               {transform, samples.width()}, progress, caller)),
           coordinates_(subspace_.coordinates(samples, progress, caller)) {}
 
+    /// What one_sided_features() gives for these options. Throws std::invalid_argument for a rank
+    /// that is missing or above the highest, and for a second rank.
     Matrix<Scalar> one_sided(const FeatureOptions& options) const {
         detail::require_one_side(caller, options);
         return detail::to_matrix<Scalar>(first_side(options).view(),
@@ -181,6 +191,8 @@ public:
                                          caller);
     }
 
+    /// What two_sided_features() gives for these options. Throws std::invalid_argument for a rank
+    /// that is missing or out of range.
     Matrix<Scalar>
     two_sided(const FeatureOptions& options,
               const std::type_identity_t<std::optional<Transform>>& second_transform = {}) const {

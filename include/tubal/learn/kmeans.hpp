@@ -16,23 +16,30 @@
 
 namespace tubal::inline TUBAL_BUILD {
 
-enum class Distance : bool { euclidean, cosine };
-
-struct KMeansOptions {
-    /// From 1 to the number of points. It must be given.
-    std::optional<Index> clusters = std::nullopt;
-    Distance distance = Distance::euclidean;
-    /// The best of this many runs is kept.
-    Index restarts = 10;
-    std::uint64_t seed = 0;
-    Index max_iterations = 300;
-    ProgressCallback progress = nullptr;
+/// How kmeans() measures the distance from a point to a centre.
+enum class Distance : bool {
+    euclidean, ///< the squared Euclidean distance
+    cosine     ///< 1 minus the cosine of their angle
 };
 
+/// The options of kmeans().
+struct KMeansOptions {
+    /// The number of clusters, from 1 to the number of points. It must be given.
+    std::optional<Index> clusters = std::nullopt;
+    Distance distance = Distance::euclidean; ///< what the inertia sums
+    /// The best of this many runs is kept.
+    Index restarts = 10;
+    std::uint64_t seed = 0;              ///< the same seed gives the same result
+    Index max_iterations = 300;          ///< of each run, which stops there without an error
+    ProgressCallback progress = nullptr; ///< reports progress, and can cancel
+};
+
+/// The result of kmeans().
 struct KMeans {
-    /// From 0 up. Some go unused only if there are fewer distinct points than clusters.
+    /// The cluster of each point, from 0. A cluster is empty only if there are fewer distinct
+    /// points than clusters.
     std::vector<int> labels;
-    /// One in each column; of length 1 under the cosine distance.
+    /// dimension x clusters. The columns have length 1 under the cosine distance.
     Matrix<double> centres;
     /// The sum over the points of the squared distance to their centre, or of 1 - cosine.
     double inertia = 0;
@@ -66,7 +73,9 @@ Dense<double> finite_points(const Eigen::MatrixBase<Derived>& points) {
 
 } // namespace detail
 
-/// Clusters the columns of `points`. A seed gives the same result for every number of threads.
+/// Clusters the columns of a dimension x count matrix by k-means. A seed gives the same result for
+/// every number of threads. Throws std::invalid_argument for an empty matrix, an option out of
+/// range, and NaN or infinity; and std::overflow_error.
 template <class Derived>
 KMeans kmeans(const Eigen::MatrixBase<Derived>& points, const KMeansOptions& options) {
     detail::checked_size("kmeans", {points.rows(), points.cols(), 1});

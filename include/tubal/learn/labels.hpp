@@ -1,7 +1,6 @@
 #pragma once
 
-// Labels are numbers. Each set of files numbers its own names, so labels carry those names with
-// them, and whatever takes two sets matches them by name.
+// Integer labels that carry their names with them.
 
 #include <tubal/core/detail/lifetime.hpp>
 
@@ -25,27 +24,32 @@ inline std::string name_of(int label, const LabelNames& names) {
     return found != names.end() ? found->second : std::to_string(label);
 }
 
-/// A std::vector<int> that also knows the names of its labels.
+/// A `std::vector<int>` of labels that also holds their names. Each loaded set numbers its own
+/// names, so functions that take two sets match the labels by name.
+/// \snippet examples.cpp Labels
 class Labels : public std::vector<int> {
 public:
+    /// No labels and no names.
     Labels() = default;
 
+    /// Takes a number for each sample, and the names of those numbers.
     explicit Labels(std::vector<int> numbers, LabelNames names = {})
         : std::vector<int>(std::move(numbers)),
           names_(std::make_shared<const LabelNames>(std::move(names))) {}
 
-    /// Numbers from elsewhere have no names.
+    /// Replaces the numbers, and drops the names.
     template <std::same_as<std::vector<int>> Numbers>
     Labels& operator=(Numbers numbers) {
         *this = Labels(std::move(numbers));
         return *this;
     }
 
+    /// The names by number; empty if there are none.
     const LabelNames& names() const {
         return names_ ? *names_ : detail::per_process<const LabelNames>();
     }
 
-    /// Other numbers under these names.
+    /// New labels that have these numbers, and share the names of this object.
     Labels with(std::vector<int> numbers) const {
         Labels result;
         result.swap(numbers);
@@ -53,17 +57,21 @@ public:
         return result;
     }
 
+    /// Replaces the names with the other's, and keeps the numbers.
     void take_names_of(const Labels& other) { names_ = other.names_; }
 
 private:
     std::shared_ptr<const LabelNames> names_;
 };
 
-/// The labels that a function reads: Labels, or whatever converts to a std::span<const int>.
+/// A non-owning parameter type for labels, which may be any integers. It keeps the names of Labels.
+/// \snippet examples.cpp LabelSpan
 class LabelSpan : public std::span<const int> {
 public:
+    /// No labels and no names.
     LabelSpan() = default;
 
+    /// Refers to Labels, or to anything that converts to a `std::span<const int>`.
     template <std::convertible_to<std::span<const int>> Range>
         requires(!std::same_as<std::remove_cvref_t<Range>, LabelSpan>)
     LabelSpan(Range&& labels) // NOLINT(*-explicit-*, *-forwarding-reference-overload)
@@ -73,10 +81,12 @@ public:
         }
     }
 
+    /// Refers to unnamed labels, given as two iterators or as a pointer and a count.
     template <class First, class End>
         requires std::constructible_from<std::span<const int>, First, End>
     LabelSpan(First first, End end) : std::span<const int>(first, end) {}
 
+    /// The names by number; empty unless it was made from Labels.
     const LabelNames& names() const { return *names_; }
 
 private:

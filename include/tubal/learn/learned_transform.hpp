@@ -17,8 +17,9 @@ Dense<double> principal_tubes(const Batches& samples);
 
 } // namespace detail
 
-/// The orthonormal transform that packs these tubes' energy into the fewest slices. Its rows are
-/// the singular vectors of the tube mode, as in the HOSVD, by falling energy.
+/// The width x width orthonormal transform that concentrates the energy of the images' tubes in the
+/// fewest slices. Its rows are the singular vectors of the tube mode, as in the HOSVD, by
+/// descending energy. Throws std::invalid_argument for no images, and for NaN or infinity.
 inline OrthogonalMatrixTransform learned_transform(const Batches& samples) {
     const detail::Dense<double> vectors = detail::principal_tubes(samples);
     return OrthogonalMatrixTransform(detail::as_eigen(vectors.view()).transpose());

@@ -72,10 +72,13 @@ Labels numbered_as(const LabelSpan& truth, const LabelSpan& guesses);
 
 } // namespace detail
 
-/// How a classifier's guesses fall among the true classes. Labels that have names are matched by
-/// name, and are numbered here as in the truth.
+/// Counts of predicted labels against true ones. Labels that have names are matched by name, and
+/// are numbered as in the truth.
+/// \snippet examples.cpp ConfusionMatrix
 class ConfusionMatrix {
 public:
+    /// Throws std::invalid_argument unless there are as many guesses as true labels, and at least
+    /// one; and for an unnamed guess that is not among the truth's named labels.
     ConfusionMatrix(LabelSpan truth, LabelSpan guesses)
         : counts_("ConfusionMatrix", truth, detail::numbered_as(truth, guesses)) {}
 
@@ -89,16 +92,19 @@ public:
         return detail::labels_in(all);
     }
 
-    /// A row for each true label, a column for each guessed one.
+    /// The counts, with a row for each true label and a column for each guessed one, both in the
+    /// order of labels().
     Matrix<Index> matrix() const {
         return counts_.table("ConfusionMatrix::matrix", labels(), labels());
     }
 
+    /// How many samples of one true label got this guess.
     Index count(int truth, int guess) const {
         const auto found = counts_.pairs.find({truth, guess});
         return found == counts_.pairs.end() ? 0 : found->second;
     }
 
+    /// How many guesses are right.
     Index correct() const {
         Index sum = 0;
         for (const int label : classes()) {
@@ -107,9 +113,11 @@ public:
         return sum;
     }
 
+    /// The fraction of guesses that are right.
     double accuracy() const { return static_cast<double>(correct()) / counts_.total; }
 
-    /// The share of this class that was found.
+    /// The fraction of this class's samples that were labelled correctly. Throws
+    /// std::invalid_argument unless the label is among classes().
     double recall(int label) const {
         if (!counts_.truths.contains(label)) {
             detail::refuse("ConfusionMatrix", "the label is ", label,
@@ -119,6 +127,7 @@ public:
                static_cast<double>(counts_.truths.at(label));
     }
 
+    /// 1 - recall(), which throws as that does.
     double error(int label) const { return 1 - recall(label); }
 
     /// The mean recall, which a large class cannot dominate.
@@ -134,7 +143,9 @@ private:
     detail::Contingency counts_;
 };
 
-/// A classifier's guesses against the true labels, which are matched to its own by name.
+/// Predicts with any classifier, and compares with the true labels, which are matched to the
+/// model's by name. Throws what its `predict` does, and std::invalid_argument unless there is a
+/// label for each image.
 template <class Classifier>
 ConfusionMatrix evaluate(const Classifier& model, const Batches& samples, LabelSpan labels,
                          const ProgressCallback& progress = nullptr) {
@@ -142,14 +153,17 @@ ConfusionMatrix evaluate(const Classifier& model, const Batches& samples, LabelS
     return {labels, Labels(model.predict(samples, progress), model.label_names())};
 }
 
-/// Mutual information over the arithmetic mean of the two entropies; 1 if both are zero.
+/// Normalised mutual information, from 0 to 1: the mutual information over the arithmetic mean of
+/// the two entropies, or 1 if both are zero. Throws std::invalid_argument for lists that are empty
+/// or differ in length.
 inline double nmi(std::span<const int> truth, std::span<const int> clusters) {
     const detail::Contingency counts("nmi", truth, clusters);
     const double apart = counts.entropy(counts.truths) + counts.entropy(counts.guessed);
     return apart > 0 ? std::clamp(2 * (apart - counts.entropy(counts.pairs)) / apart, 0.0, 1.0) : 1;
 }
 
-/// The share of samples that are right under the best one-to-one matching of clusters to classes.
+/// The fraction of samples that are right under the best one-to-one matching of clusters to
+/// classes. Throws as nmi() does.
 inline double clustering_accuracy(std::span<const int> truth, std::span<const int> clusters) {
     const detail::Contingency counts("clustering_accuracy", truth, clusters);
     const Matrix<Index> table = counts.table(
@@ -161,7 +175,8 @@ inline double clustering_accuracy(std::span<const int> truth, std::span<const in
 }
 
 /// The area under the ROC curve: the chance that a sample labelled `positive` has a higher score
-/// than one that is not, a tie counting half.
+/// than one that is not, a tie counting half. Throws std::invalid_argument for lists that differ in
+/// length, for a NaN score, and unless both kinds of sample occur.
 inline double roc_auc(std::span<const int> truth, std::span<const double> scores, int positive) {
     detail::require_paired("roc_auc", truth.size(), scores.size(), "scores");
     std::map<double, std::pair<double, double>> levels; // the negatives and positives at each score

@@ -11,11 +11,16 @@
 
 namespace tubal::inline TUBAL_BUILD {
 
-/// The thesis's Approach I: an image gets the label of the training image whose projection is
-/// nearest. The search is exact and in double, and a tie goes to the first training image.
+/// A nearest-neighbour classifier, the thesis's Approach I: an image gets the label of the training
+/// image whose projection is nearest. The search is exact and in double, and a tie goes to the
+/// first training image.
+/// \snippet examples.cpp NearestClassifier
 template <Real Scalar = double, OrthogonalTransform Transform = Dct>
 class NearestClassifier {
 public:
+    /// Fits a Projection, and indexes the images under it. Throws as that does, and
+    /// std::invalid_argument unless there is a label for each image, or if the images are all
+    /// equal.
     NearestClassifier(const Batches& samples, LabelSpan labels,
                       const ProjectionOptions& options = {}, const Transform& transform = {})
         : state_(detail::index_samples(detail::fit_subspace(checked(samples, labels), options,
@@ -26,32 +31,43 @@ public:
                                         state_.subspace.centre().spread == 0);
     }
 
-    /// Under a projection that is fitted already.
+    /// Indexes the images under a projection that is already fitted. Throws std::invalid_argument
+    /// unless they have its size, and a label each.
     NearestClassifier(const Projection<Scalar, Transform>& projection, const Batches& samples,
                       LabelSpan labels, const ProgressCallback& progress = nullptr)
         : state_(detail::index_samples(detail::Access::state(projection), checked(samples, labels),
                                        labels, progress)) {}
 
+    /// The height of each image.
     Index height() const { return state_.subspace.height(); }
+
+    /// The width of each image.
     Index width() const { return state_.subspace.width(); }
 
+    /// The projection under which distances are measured.
     Projection<Scalar, Transform> projection() const {
         return detail::Access::make<Projection<Scalar, Transform>>(state_.subspace);
     }
 
-    /// Of the training images.
+    /// The range of the training images' values.
     const ValueRange& value_range() const { return state_.subspace.centre().range; }
 
     /// The labels, ascending.
     std::vector<int> classes() const { return detail::group_by_label(state_.labels).labels; }
+
+    /// The names of the labels, if the training labels had any.
     const LabelNames& label_names() const { return state_.labels.names(); }
 
-    /// Takes more images, under the present basis. Changes nothing if it throws.
+    /// Adds images of old or new classes; the basis stays. Throws std::invalid_argument unless
+    /// there is a label for each image, and for images of another size or scale; it then changes
+    /// nothing.
     void add(const Batches& samples, LabelSpan labels, const ProgressCallback& progress = nullptr) {
         state_.add(samples, labels, progress);
     }
 
-    /// Refuses images on another scale than the training images.
+    /// The label of the nearest training image, for each image. Throws std::invalid_argument for
+    /// images of another size or on another scale than the training images, and for NaN or
+    /// infinity.
     std::vector<int> predict(const Batches& samples,
                              const ProgressCallback& progress = nullptr) const {
         return state_.predict(samples, progress);

@@ -10,15 +10,17 @@
 
 namespace tubal::inline TUBAL_BUILD {
 
-/// Give at most one of the first three. With none, every component is kept.
+/// How a Projection truncates. Give at most one of the first three; with none, every component is
+/// kept.
 struct ProjectionOptions {
     /// The basis vectors in every slice, from 1 to min(height, count).
     std::optional<Index> rank = std::nullopt;
-    /// The fewest vectors, of any slices, that explain this share of the variance.
+    /// Keep the fewest basis vectors, chosen across all slices, that explain this fraction of the
+    /// variance.
     std::optional<double> energy = std::nullopt;
-    /// This many coefficients of most energy; a complex one counts as two.
+    /// Keep this many coefficients, those of most energy. A complex one counts as two.
     std::optional<Index> coefficients = std::nullopt;
-    ProgressCallback progress = nullptr;
+    ProgressCallback progress = nullptr; ///< reports progress, and can cancel
 };
 
 namespace detail {
@@ -49,43 +51,54 @@ void write_coefficients(const Subspace& subspace, const Batches& samples,
 
 /// Principal component analysis in the tubal algebra: U is the leading lateral slices of the SVD
 /// of the centred images. For images one pixel wide it is PCA.
+/// \snippet examples.cpp Projection
 template <Real Scalar = double, OrthogonalTransform Transform = Dct>
 class Projection {
 public:
+    /// Fits the mean and the basis. Throws std::invalid_argument for no images, for options that
+    /// conflict or are out of range, and for NaN, infinity or an extreme outlier.
     explicit Projection(const Batches& samples, const ProjectionOptions& options = {},
                         const Transform& transform = {})
         : state_(
               detail::fit_subspace(samples, options, {transform, samples.width()}, "Projection")) {}
 
+    /// Fits to the images that an accumulator has seen. Throws std::invalid_argument if there are
+    /// none, and for options that conflict or are out of range.
     explicit Projection(const Accumulator<Scalar, Transform>& seen,
                         const ProjectionOptions& options = {})
         : state_(detail::Access::state(seen),
                  detail::checked_rule("Projection", options,
                                       {seen.height(), seen.count(), seen.width()})) {}
 
+    /// The height of each image.
     Index height() const { return state_.height(); }
+
+    /// The width of each image.
     Index width() const { return state_.width(); }
+
+    /// The transform along the rows of the images.
     const Transform& transform() const { return state_.transform().template policy<Transform>(); }
 
-    /// Of the training images, for screened().
+    /// The range of the training images' values, for screened().
     const ValueRange& value_range() const { return state_.centre().range; }
 
-    /// The most basis vectors in any slice.
+    /// The largest number of basis vectors in any slice.
     Index rank() const { return state_.basis().cols(); }
 
-    /// The basis vectors in each of the `width` slices of the full spectrum.
+    /// The number of basis vectors in each of the `width` slices of the full spectrum.
     std::vector<Index> ranks() const { return state_.basis().full_widths(); }
 
-    /// The rows of coefficients().
+    /// The number of coefficients of an image: the rows of coefficients().
     Index dimension() const { return state_.dimension(); }
 
-    /// The same projection with at most `rank` vectors in each slice, without fitting again.
+    /// The same projection with at most `rank` vectors in each slice, without fitting again. Throws
+    /// std::invalid_argument unless that is from 1 to rank().
     Projection truncated(Index rank) const {
         detail::require_range("Projection::truncated", "the rank", rank, 1, this->rank());
         return {detail::Access(), state_.truncated(rank)};
     }
 
-    /// height x 1 x width.
+    /// The mean training image, height x 1 x width.
     Tensor<Scalar, Transform> mean() const {
         return detail::mean_tensor<Scalar>(state_.centre(), height(), transform());
     }
@@ -95,7 +108,8 @@ public:
         return detail::to_tensor<Scalar>(basis_slices(), transform(), "Projection::basis");
     }
 
-    /// U^T * (images - mean), rank x count x width.
+    /// U^T * (images - mean), rank x count x width. Throws std::invalid_argument for images of
+    /// another size, and for NaN or infinity.
     Tensor<Scalar, Transform> project(const Batches& samples,
                                       const ProgressCallback& progress = nullptr) const {
         constexpr std::string_view caller = "Projection::project";
@@ -112,7 +126,9 @@ public:
         return detail::to_tensor<Scalar>(std::move(slices), transform(), caller);
     }
 
-    /// U * coefficients + mean, height x count x width.
+    /// The images U * coefficients + mean, height x count x width, from the result of project().
+    /// Throws std::invalid_argument unless that is rank() x count x width, finite and under the
+    /// same transform.
     template <SameKindAs<Tensor<Scalar, Transform>> A>
     Tensor<Scalar, Transform> reconstruct(const A& coefficients) const {
         constexpr std::string_view caller = "Projection::reconstruct";
@@ -124,8 +140,8 @@ public:
         return images_of(detail::to_slices(coefficients, caller), caller);
     }
 
-    /// The same from a matrix as coefficients() gives it. Throws std::invalid_argument unless that
-    /// has dimension() rows, and for NaN and infinity.
+    /// The height x count x width images that a matrix from coefficients() stands for. Throws
+    /// std::invalid_argument unless it has dimension() rows, and for NaN or infinity.
     Tensor<Scalar, Transform> reconstruct(const Eigen::Ref<const Matrix<Scalar>>& matrix) const {
         using namespace detail;
         constexpr std::string_view caller = "Projection::reconstruct";
@@ -152,9 +168,9 @@ public:
         return images_of(slices, caller);
     }
 
-    /// The images' coefficients in the spectrum, by falling energy (TCAM), one column for each
-    /// image. Distances between columns are those between the projections. A complex coefficient
-    /// takes two rows.
+    /// The images' coefficients in the spectrum by descending energy (TCAM), dimension() x count.
+    /// Distances between columns equal those between the projections. A complex coefficient takes
+    /// two rows. Throws as project() does.
     Matrix<Scalar> coefficients(const Batches& samples,
                                 const ProgressCallback& progress = nullptr) const {
         constexpr std::string_view caller = "Projection::coefficients";
@@ -163,8 +179,9 @@ public:
         return result;
     }
 
-    /// The orthonormal images that the first `count` rows of coefficients() stand for, as
-    /// height x count x width: an image's projection is the mean plus its coefficients times these.
+    /// The orthonormal images that the first `count` rows of coefficients() stand for, as height x
+    /// count x width: an image's projection is the mean plus its coefficients times these. Throws
+    /// std::invalid_argument unless the count is from 1 to dimension().
     Tensor<Scalar, Transform> components(Index count) const {
         using namespace detail;
         constexpr std::string_view caller = "Projection::components";
@@ -187,9 +204,9 @@ public:
         return to_tensor<Scalar>(std::move(slices), transform(), caller);
     }
 
-    /// height x dimension(): for each row of coefficients(), the unit vector of its slice, which
-    /// says what each row of an image counts for. The two rows of a complex coefficient have its
-    /// real and its imaginary part.
+    /// height x dimension(): for each row of coefficients(), its unit basis vector within its
+    /// slice, which gives the weight of each row of an image. The two columns of a complex
+    /// coefficient hold the vector's real and imaginary parts.
     Matrix<Scalar> loadings() const {
         Matrix<Scalar> result(height(), dimension());
         Index j = 0;
@@ -202,7 +219,7 @@ public:
         return result;
     }
 
-    /// For each row of coefficients(), its singular value as under an orthonormal transform.
+    /// The singular value of each row of coefficients(), scaled as under an orthonormal transform.
     Vector<Scalar> singular_values() const {
         return for_each_row([&](double size) { return size / state_.centre().scale(); });
     }

@@ -14,23 +14,32 @@
 
 namespace tubal::inline TUBAL_BUILD {
 
+/// The options of a ResidualClassifier.
 struct ResidualOptions {
-    /// The most basis vectors in each slice of each class, from 0 to the height. A rank at which a
-    /// class rebuilds other classes too is refused. By default 3, or the highest that is not.
+    /// The most basis vectors in each slice of each class, from 0 to the height. A rank so high
+    /// that one class also reconstructs another is rejected. The default is 3, or the highest rank
+    /// below that is accepted.
     std::optional<Index> rank = std::nullopt;
-    ProgressCallback progress = nullptr;
+    ProgressCallback progress = nullptr; ///< reports progress, and can cancel
 };
 
-/// The thesis's Approach II: each class has a mean and a basis, and an image gets the label of the
-/// class that rebuilds it best. A class has only the directions that its images support.
+/// A nearest-subspace classifier, the thesis's Approach II: each class has a mean and a basis, and
+/// an image gets the label of the class that reconstructs it best. A class's basis has only the
+/// directions that its images span.
+/// \snippet examples.cpp ResidualClassifier
 template <Real Scalar = double, OrthogonalTransform Transform = Dct>
 class ResidualClassifier {
 public:
+    /// Fits each class. Throws std::invalid_argument unless there is a label for each image; for a
+    /// rank that is too high; and for images that are all equal, or hold NaN, infinity or an
+    /// extreme outlier.
     ResidualClassifier(const Batches& samples, LabelSpan labels,
                        const ResidualOptions& options = {}, const Transform& transform = {})
         : state_(detail::ResidualModel::fit(samples, labels, options.rank,
                                             {transform, samples.width()}, options.progress)) {}
 
+    /// Fits to the images that an accumulator has seen. Throws std::invalid_argument if there are
+    /// none, or for a rank that is too high.
     explicit ResidualClassifier(const ClassAccumulator<Scalar, Transform>& seen,
                                 const ResidualOptions& options = {})
         : state_{detail::ResidualModel::checked_rank(options.rank, seen.height(), seen.count()),
@@ -42,18 +51,26 @@ public:
         state_.place_all(options.rank.has_value(), seen.count());
     }
 
+    /// The height of each image.
     Index height() const { return state_.first().height(); }
+
+    /// The width of each image.
     Index width() const { return state_.first().width(); }
+
+    /// The most basis vectors in each slice of each class.
     Index rank() const { return state_.rank; }
 
     /// The labels, ascending.
     const std::vector<int>& classes() const { return state_.labels; }
+
+    /// The names of the labels, if the training labels had any.
     const LabelNames& label_names() const { return state_.labels.names(); }
 
-    /// Of the training images.
+    /// The range of the training images' values.
     ValueRange value_range() const { return state_.value_range(); }
 
-    /// The mean and the basis of one class.
+    /// The mean and the basis of one class. Throws std::invalid_argument unless the label is among
+    /// classes().
     Projection<Scalar, Transform> projection(int label) const {
         const auto place = std::ranges::find(state_.labels, label);
         if (place == state_.labels.end()) {
@@ -64,7 +81,8 @@ public:
             state_.classes[place - state_.labels.begin()].subspace->truncated(state_.rank));
     }
 
-    /// Fits one more class. The others stay exactly as they are.
+    /// Fits one more class. The others stay exactly as they are. Throws std::invalid_argument if
+    /// the label is in use, for no images, and for images of another size or scale.
     void add_class(const Batches& samples, int label, const ProgressCallback& progress = nullptr) {
         const Index index = place_for(samples, label);
         state_.insert(
@@ -73,6 +91,8 @@ public:
             index, label, adding);
     }
 
+    /// Fits one more class from an accumulator. Throws std::invalid_argument if the label is in
+    /// use, or if the accumulator is empty or has another size or transform.
     void add_class(const Accumulator<Scalar, Transform>& seen, int label) {
         detail::require_same_transform(adding, seen.transform(),
                                        state_.first().transform().template policy<Transform>());
@@ -80,7 +100,8 @@ public:
         state_.insert({detail::Access::state(seen), state_.rule()}, index, label, adding);
     }
 
-    /// The same model at a lower rank, without fitting again.
+    /// The same model at a lower rank, without fitting again. Throws std::invalid_argument unless
+    /// that is from 0 to rank().
     ResidualClassifier truncated(Index rank) const {
         detail::require_range("ResidualClassifier::truncated", "the rank", rank, 0, state_.rank);
         ResidualClassifier result = *this;
@@ -88,7 +109,9 @@ public:
         return result;
     }
 
-    /// |B' - U * U^T * B'| with B' = image - mean: a row for each class, a column for each image.
+    /// |B' - U * U^T * B'| with B' = image - mean: a row for each of classes(), and a column for
+    /// each image. Throws std::invalid_argument for images of another size, and for NaN or
+    /// infinity.
     Matrix<Scalar> residuals(const Batches& samples,
                              const ProgressCallback& progress = nullptr) const {
         constexpr std::string_view caller = "ResidualClassifier::residuals";
@@ -96,7 +119,9 @@ public:
                                          1 / state_.scale(), caller);
     }
 
-    /// A tie goes to the least label. Refuses images on another scale than the training images.
+    /// The label with the smallest residual for each image; a tie goes to the smallest label.
+    /// Throws std::invalid_argument for images of another size or on another scale than the
+    /// training images, and for NaN or infinity.
     std::vector<int> predict(const Batches& samples,
                              const ProgressCallback& progress = nullptr) const {
         constexpr std::string_view caller = "ResidualClassifier::predict";

@@ -16,25 +16,35 @@
 
 namespace tubal::inline TUBAL_BUILD {
 
-/// The images that a learning function reads: the lateral slices of a Tensor or of a View of any
-/// arithmetic type. It is a parameter type, like std::span: it owns and copies nothing.
+/// Images in memory: the lateral slices of a height x count x width Tensor, or of a View of any
+/// arithmetic type. It is a parameter type, like `std::span`: it owns and copies nothing.
+/// \snippet examples.cpp Samples
 class Samples {
 public:
+    /// Refers to the lateral slices of a view.
     template <class T>
         requires std::is_arithmetic_v<T>
     Samples(const View<T>& view) // NOLINT(*-explicit-*)
         : Samples(detail::Access::state(view)) {}
 
+    /// Refers to the lateral slices of a tensor.
     template <Real Scalar, class Transform>
     Samples(const Tensor<Scalar, Transform>& tensor) // NOLINT(*-explicit-*)
         : Samples(detail::window_of(tensor)) {}
 
+    /// The number of images.
     Index count() const { return state_.count; }
+
+    /// The height of each image.
     Index height() const { return state_.height; }
+
+    /// The width of each image.
     Index width() const { return state_.width; }
+
+    /// The number of values in each image: height() * width().
     Index pixels() const { return state_.height * state_.width; }
 
-    /// Writes image j, row after row.
+    /// Writes the pixels() values of image j, row after row. The position is not checked.
     void read(Index j, double* pixels) const {
         read_raw(j, pixels);
         if (state_.curve != nullptr) {
@@ -42,10 +52,11 @@ public:
         }
     }
 
-    /// The same, as the caller stored it.
+    /// As read(), but without any tone curve, such as that of LocalClassifier::toned().
     void read_raw(Index j, double* pixels) const { state_.read(*this, j, pixels); }
 
-    /// `count` images from `first` on.
+    /// `count` images from `first` on. Throws std::invalid_argument if the range is empty or out of
+    /// bounds.
     Samples range(Index first, Index count) const {
         detail::require_range("Samples::range", "first", first, 0, state_.count - 1);
         detail::require_range("Samples::range", "count", count, 1, state_.count - first);
@@ -56,14 +67,15 @@ public:
         return result;
     }
 
-    /// The same images, as a batch that messages should count from `first`.
+    /// The same images, whose numbers in error messages are raised by `first`, as for a later batch
+    /// of a larger set.
     Samples numbered_from(Index first) const {
         Samples result = *this;
         result.state_.numbering += first;
         return result;
     }
 
-    /// What messages call image j.
+    /// The number by which error messages refer to image j.
     Index number(Index j) const { return state_.numbering + position(j); }
 
 private:

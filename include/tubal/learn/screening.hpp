@@ -1,6 +1,6 @@
 #pragma once
 
-// Refusing images on which a model would give nonsense.
+// Input checks that reject images on which a model would give nonsense.
 
 #include <tubal/learn/batches.hpp>
 #include <tubal/learn/value_range.hpp>
@@ -32,8 +32,8 @@ inline void require_distinct_images(std::string_view caller, Index count, bool a
 
 } // namespace detail
 
-/// The same images, which no fit or model refuses for a wild value or for their scale. Joined to
-/// other images, they are screened with those.
+/// The same images, exempt from the checks for extreme outliers and for a mismatched scale. If they
+/// are joined to other images, they are checked along with those.
 inline Batches unscreened(const Batches& samples) {
     return detail::with_each_batch(samples, [](Samples batch) {
         detail::Access::state(batch).is_unscreened = true;
@@ -41,20 +41,21 @@ inline Batches unscreened(const Batches& samples) {
     });
 }
 
-/// The same images, screened as a classifier screens its queries: a pass over them ends with
-/// std::invalid_argument if they are on another scale than `fitted`, or if a value lies far
-/// outside.
+/// The same images, checked as a classifier checks its queries: a pass over them ends with
+/// std::invalid_argument if they are on another scale than `fitted`, or if a value lies far outside
+/// it.
 inline Batches screened(const Batches& samples, const ValueRange& fitted) {
     return detail::queries_for(fitted, samples, "screened");
 }
 
-/// The same for images that a model is to learn from too. They may be a new class, and so may
-/// differ more.
+/// As screened(), but with the looser limits of a classifier's `add`, since new training images may
+/// be of a new class.
 inline Batches screened_additions(const Batches& samples, const ValueRange& fitted) {
     return detail::additions_for(fitted, samples, "screened_additions", nullptr);
 }
 
-/// Throws std::invalid_argument, naming its place, for a value that would take over a fit.
+/// The check that every fit makes, alone. Throws std::invalid_argument, naming the position, for a
+/// wild value: an outlier so extreme that it would dominate a fit.
 inline void require_no_wild_value(const Batches& samples) {
     detail::refuse_wild_values(samples, "require_no_wild_value");
 }

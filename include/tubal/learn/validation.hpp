@@ -11,24 +11,27 @@
 
 namespace tubal::inline TUBAL_BUILD {
 
+/// The options of cross_validate().
 struct ValidationOptions {
-    /// From 2 to 10,000. Fewer are made if there are fewer groups or distinct samples.
+    /// The number of folds, from 2 to 10,000. Fewer are made if there are fewer groups or distinct
+    /// samples.
     Index folds = 5;
-    /// A number for each sample, such as its patient's: those of one number share a fold. By
-    /// default copies of an image do.
+    /// A group number for each sample, such as its patient's. Samples of one group stay in one
+    /// fold. By default, duplicates of an image form a group.
     std::vector<int> groups = {};
-    std::uint64_t seed = 0;
-    ProgressCallback progress = nullptr;
+    std::uint64_t seed = 0;              ///< of the assignment to folds
+    ProgressCallback progress = nullptr; ///< reports progress, and can cancel
 };
 
-/// How samples are labelled by models that did not see them.
+/// The result of cross_validate().
 struct Validation {
-    std::vector<int> folds; ///< of each sample, from 0
-    Labels guesses;
-    ConfusionMatrix confusion;
-    /// Wilson's 95% interval for the accuracy, widened where a group's samples are right or wrong
-    /// together.
+    std::vector<int> folds;    ///< the fold of each sample, from 0
+    Labels guesses;            ///< the label of each sample, from the model that did not see it
+    ConfusionMatrix confusion; ///< the guesses against the true labels
+    /// The lower end of Wilson's 95% interval for the accuracy, which is widened if errors are
+    /// correlated within groups.
     double lowest_accuracy;
+    /// The upper end of that interval.
     double highest_accuracy;
 };
 
@@ -42,9 +45,9 @@ Validation validate(const Batches& samples, const LabelSpan& labels,
 
 } // namespace detail
 
-/// Tests fit(samples, labels), which returns any model that has predict(), on folds that share out
-/// each class as evenly as they can. Throws std::invalid_argument unless there is a label, and a
-/// group if any, for each sample, and at least two groups.
+/// Stratified k-fold cross-validation of `fit(samples, labels)`, which returns any model that has
+/// `predict`. Throws std::invalid_argument unless each sample has a label, and a group if groups
+/// are given, and there are at least two groups.
 template <std::invocable<const Batches&, const Labels&> Fit>
 Validation cross_validate(const Batches& samples, LabelSpan labels, Fit fit,
                           const ValidationOptions& options = {}) {
@@ -55,7 +58,8 @@ Validation cross_validate(const Batches& samples, LabelSpan labels, Fit fit,
         });
 }
 
-/// The same for a Classifier, which chooses afresh in each fold.
+/// Cross-validates a Classifier, which chooses its settings afresh in each fold. Throws as the
+/// general form and that constructor do.
 template <OrthogonalTransform Transform = Dct>
 Validation cross_validate(const Batches& samples, LabelSpan labels,
                           const ValidationOptions& options = {}, const Transform& transform = {}) {

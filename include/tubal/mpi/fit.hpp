@@ -42,7 +42,9 @@ struct ManyProcesses {
 
 namespace mpi {
 
-/// The same model on every rank.
+/// Fits a Projection to the samples of all ranks, and gives each rank the same model. Throws on
+/// every rank what the serial fit would, and std::invalid_argument if the ranks' options, image
+/// sizes or transforms differ.
 template <Real Scalar = double, OrthogonalTransform Transform = Dct>
 Projection<Scalar, Transform> projection(MPI_Comm communicator, const Batches& samples,
                                          const ProjectionOptions& options = {},
@@ -55,7 +57,9 @@ Projection<Scalar, Transform> projection(MPI_Comm communicator, const Batches& s
     });
 }
 
-/// The same model on every rank.
+/// Fits a ResidualClassifier to the samples of all ranks, and gives each rank the same model.
+/// Throws on every rank what the serial fit would, and std::invalid_argument if the ranks' settings
+/// differ.
 template <Real Scalar = double, OrthogonalTransform Transform = Dct>
 ResidualClassifier<Scalar, Transform>
 residual_classifier(MPI_Comm communicator, const Batches& samples, std::span<const int> labels,
@@ -71,7 +75,8 @@ residual_classifier(MPI_Comm communicator, const Batches& samples, std::span<con
     });
 }
 
-/// The columns of this rank's samples.
+/// The one-sided features under a fit to the samples of all ranks. Each rank gets the columns of
+/// its own samples. Throws as projection() does.
 template <Real Scalar = double, OrthogonalTransform Transform = Dct>
 Matrix<Scalar> one_sided_features(MPI_Comm communicator, const Batches& samples,
                                   const FeatureOptions& options, const Transform& transform = {}) {
@@ -82,6 +87,8 @@ Matrix<Scalar> one_sided_features(MPI_Comm communicator, const Batches& samples,
     });
 }
 
+/// The two-sided features under a fit to the samples of all ranks. Each rank gets the columns of
+/// its own samples. Throws as projection() does.
 template <Real Scalar = double, OrthogonalTransform Transform = Dct>
 Matrix<Scalar>
 two_sided_features(MPI_Comm communicator, const Batches& samples, const FeatureOptions& options,
@@ -94,7 +101,9 @@ two_sided_features(MPI_Comm communicator, const Batches& samples, const FeatureO
     });
 }
 
-/// The labels of this rank's points, and the centres and the inertia of all.
+/// Runs k-means on the columns of all ranks. Each rank gets the labels of its own points, and the
+/// centres and the inertia of all. Throws on every rank what the serial function would, and
+/// std::invalid_argument if the ranks' options or dimensions differ.
 template <class Derived>
 KMeans kmeans(MPI_Comm communicator, const Eigen::MatrixBase<Derived>& points,
               const KMeansOptions& options) {

@@ -10,16 +10,21 @@
 
 namespace tubal::inline TUBAL_BUILD::mpi {
 
-/// Approach I, with the training points left on the ranks that gave them. It labels as the serial
-/// one would with the ranks' samples one after another. Every rank makes each call.
+/// A distributed tubal::NearestClassifier, whose training points stay on the ranks that gave them.
+/// It predicts what the serial one would for the ranks' samples joined in order. Every rank must
+/// make each call.
+/// \snippet examples.cpp mpi-NearestClassifier
 template <Real Scalar = double, OrthogonalTransform Transform = Dct>
 class NearestClassifier {
 public:
+    /// Fits to the samples of all ranks. The communicator must outlive the model. Throws as
+    /// mpi::projection() does, and std::invalid_argument unless there is a label for each image.
     NearestClassifier(MPI_Comm communicator, const Batches& samples, std::span<const int> labels,
                       const ProjectionOptions& options = {}, const Transform& transform = {})
         : NearestClassifier(fit(communicator, samples, labels, options, transform)) {}
 
-    /// The labels of this rank's own queries, which every rank searches for.
+    /// The labels of this rank's own queries; all ranks take part in the search. Throws on every
+    /// rank if any has images of another size or scale.
     std::vector<int> predict(const Batches& samples,
                              const ProgressCallback& progress = nullptr) const {
         using namespace detail;

@@ -117,13 +117,15 @@ ClassAccumulator<Scalar, Transform> reduced(const Ranks& ranks,
 
 namespace mpi {
 
-/// Runs step() on every rank. If it throws on any, all throw that message.
+/// Runs `step()` on every rank, and returns its result. If it throws on any rank, all throw that
+/// message. The step must not itself communicate.
 template <class Step>
 auto together(MPI_Comm communicator, Step step) {
     return detail::Ranks(communicator).run(step);
 }
 
 /// The Accumulator or ClassAccumulator of what all ranks have seen, with the same bits on each.
+/// Throws std::invalid_argument if their image sizes or transforms differ.
 template <class Seen>
     requires requires(Seen seen) { seen.merge(seen); }
 Seen reduce(MPI_Comm communicator, const Seen& seen) {

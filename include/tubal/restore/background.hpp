@@ -6,8 +6,9 @@
 
 namespace tubal::inline TUBAL_BUILD {
 
+/// The options of background().
 struct BackgroundOptions {
-    ProgressCallback progress = nullptr;
+    ProgressCallback progress = nullptr; ///< reports progress, and can cancel
 };
 
 namespace detail {
@@ -18,9 +19,10 @@ void background_values(const View<double>& video, Index channels, double* out,
 
 } // namespace detail
 
-/// Each frame of a video of height x width x frames, without what moves: the median over time,
-/// under that frame's light. A tensor under a MultiAxis of {3, frames} is a video in colour. NaN is
-/// passed over. Throws std::invalid_argument as inpaint() does, and for a single frame.
+/// The background of each frame of a height x width x frames video, in the same shape: the median
+/// over time, adjusted to that frame's lighting. A tensor under `MultiAxis({3, frames})` is a video
+/// in colour. NaN entries are ignored. Throws std::invalid_argument as inpaint() does, and for a
+/// single frame.
 template <RealTensorLike A>
 TensorOf<A> background(const A& video, const BackgroundOptions& options = {}) {
     return detail::picture_from(video, "background", [&](const View<double>& a, double* out) {

@@ -34,9 +34,12 @@ Tensor<Scalar, Transform> completed(const Tensor<Scalar, Transform>& a,
 
 } // namespace detail
 
-/// The tensor of least nuclear norm that has A's known entries. NaN marks a missing one, in either
-/// part if it is complex. The norm is that under rows of M that have one length. Refuses gaps that
-/// low rank cannot fill, and a wild value. For pictures, inpaint() is far better.
+/// Low-rank completion: the tensor of least nuclear norm that has A's known entries. NaN marks a
+/// missing entry, in either part if it is complex. The norm is taken as if all rows of the
+/// transform had the same length. For pictures, inpaint() is far better.
+///
+/// Throws std::invalid_argument for gaps that low rank cannot fill, such as a whole lateral slice,
+/// and, if there are gaps, for an extreme outlier; and NotConverged.
 template <TensorLike A>
     requires OrthogonalTransform<TransformOf<A>>
 TensorOf<A> complete(const A& a, const RestoreOptions& options = {}) {

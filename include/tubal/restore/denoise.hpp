@@ -9,23 +9,25 @@
 
 namespace tubal::inline TUBAL_BUILD {
 
+/// The options of denoise() and separate_noise().
 struct DenoiseOptions {
-    /// The deviation of the noise, on the scale of the values. By default it is estimated, for each
-    /// channel, band or frame. At 0 only gaps, salt and pepper are filled.
+    /// The standard deviation of the noise, on the scale of the values. By default it is estimated
+    /// for each channel, band or frame. At 0, only gaps and salt-and-pepper noise are filled in.
     std::optional<double> sigma = std::nullopt;
-    ProgressCallback progress = nullptr;
+    ProgressCallback progress = nullptr; ///< reports progress, and can cancel
 };
 
-/// What was taken out of a picture.
+/// The noise that separate_noise() removed.
 struct Noise {
-    std::vector<double> sigma; ///< of each channel, band or frame
-    Index impulses = 0;        ///< the entries that were salt or pepper
+    std::vector<double> sigma; ///< the standard deviation in each channel, band or frame
+    Index impulses = 0;        ///< the number of entries that were salt-and-pepper noise
 };
 
+/// The result of separate_noise().
 template <Real Scalar = double, TransformPolicy Transform = Dct>
 struct Denoised {
-    Tensor<Scalar, Transform> picture;
-    Noise noise;
+    Tensor<Scalar, Transform> picture; ///< without the noise, in the shape of the input
+    Noise noise;                       ///< what was removed
 };
 
 namespace detail {
@@ -36,7 +38,7 @@ Noise denoise_values(const View<double>& a, Index channels, double* out,
 
 } // namespace detail
 
-/// Takes Gaussian noise, salt and pepper out of a picture of height x width x channels, bands or
+/// Removes Gaussian and salt-and-pepper noise from a picture of height x width x channels, bands or
 /// frames, by the tubal SVD of groups of similar patches. NaN is filled in as by inpaint(). Throws
 /// std::invalid_argument as that does, and for a sigma that is negative or not finite.
 template <RealTensorLike A>
@@ -50,7 +52,7 @@ Denoised<ScalarOf<A>, TransformOf<A>> separate_noise(const A& picture,
     return {std::move(clean), std::move(noise)};
 }
 
-/// Its picture alone.
+/// The denoised picture: separate_noise() without the report on the noise.
 template <RealTensorLike A>
 TensorOf<A> denoise(const A& picture, const DenoiseOptions& options = {}) {
     return separate_noise(picture, options).picture;

@@ -11,34 +11,40 @@
 
 namespace tubal::inline TUBAL_BUILD {
 
+/// The methods among which fill_gaps() chooses.
 enum class FillMethod : std::uint8_t {
-    inpaint,  ///< for pictures
+    inpaint,  ///< tubal::inpaint(), for pictures
     low_rank, ///< complete()
     linear    ///< interpolation along the tubes
 };
 
-/// In the order of the enumerators.
+/// The name of each FillMethod, in the order of the enumerators.
 inline constexpr std::array<std::string_view, 3> fill_method_names{"inpaint", "low-rank", "linear"};
 
+/// The options of fill_gaps().
 struct FillOptions {
-    /// These two pin what would otherwise be chosen. With only the first, the axis is 2.
+    /// Fixes the method, which is otherwise chosen.
     std::optional<FillMethod> method = std::nullopt;
+    /// Fixes the axis along which the tubes run: 0, 1 or 2. By default it is chosen, or is 2 if the
+    /// method is fixed.
     std::optional<Index> tube_axis = std::nullopt;
-    ProgressCallback progress = nullptr;
+    ProgressCallback progress = nullptr; ///< reports progress, and can cancel
 };
 
 /// How gaps were filled.
 struct FillChoice {
-    FillMethod method = FillMethod::inpaint;
-    Index tube_axis = 2; ///< 0 for the rows, 1 for the columns, 2 for the depth
-    /// The root mean square error to expect in the gaps, if there was a test.
+    FillMethod method = FillMethod::inpaint; ///< the method that was used
+    Index tube_axis = 2;                     ///< 0 for the rows, 1 for the columns, 2 for the depth
+    /// The root mean square error to expect in the gaps, if the method was tested on hidden
+    /// entries.
     std::optional<double> expected_error = std::nullopt;
 };
 
+/// The result of fill_gaps().
 template <Real Scalar = double, OrthogonalTransform Transform = Dct>
 struct Filled {
-    Tensor<Scalar, Transform> tensor;
-    FillChoice choice;
+    Tensor<Scalar, Transform> tensor; ///< the input with its gaps filled
+    FillChoice choice;                ///< how they were filled
 };
 
 namespace detail {
@@ -49,9 +55,9 @@ FillChoice fill_values(const View<double>& a, double* out, const FillOptions& op
 
 } // namespace detail
 
-/// Fills the gaps, which are NaN, by the method and along the tube axis that best recover some
-/// known entries, which it hides in a pattern like the gaps'. Throws as inpaint() does, or if the
-/// method is pinned to low rank, as complete() does.
+/// Fills the gaps, which are NaN, and returns known entries unchanged. It hides some known entries
+/// in a pattern like that of the gaps, and uses the method and the tube axis that recover those
+/// best. Throws as inpaint() does, or as complete() does if the method is fixed to low rank.
 template <RealTensorLike A>
     requires OrthogonalTransform<TransformOf<A>>
 Filled<ScalarOf<A>, TransformOf<A>> fill_gaps(const A& a, const FillOptions& options = {}) {

@@ -6,8 +6,9 @@
 
 namespace tubal::inline TUBAL_BUILD {
 
+/// The options of inpaint().
 struct InpaintOptions {
-    ProgressCallback progress = nullptr;
+    ProgressCallback progress = nullptr; ///< reports progress, and can cancel
 };
 
 namespace detail {
@@ -23,10 +24,10 @@ bool check_picture(const View<double>& a, std::string_view caller);
 } // namespace detail
 
 /// Fills the gaps, which are NaN, in a picture of height x width x channels, bands or frames. Known
-/// entries come back as they are. The transform of the tubes is learned from the picture, and the
-/// tensor's own tells only, if it is a MultiAxis, the channels of a frame. A frame or band with
-/// nothing known is interpolated. Throws std::invalid_argument for infinity, for a wild value, and
-/// if nothing is known.
+/// entries are returned unchanged, and a frame or band with none is interpolated. The transform is
+/// learned from the picture; the tensor's own matters only if it is a MultiAxis, which gives the
+/// channels of a frame. Throws std::invalid_argument for infinity, for an extreme outlier, and if
+/// no entry is known.
 template <RealTensorLike A>
 TensorOf<A> inpaint(const A& picture, const InpaintOptions& options = {}) {
     return detail::picture_from(picture, "inpaint", [&](const View<double>& a, double* out) {

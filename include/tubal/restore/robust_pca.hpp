@@ -13,20 +13,24 @@
 
 namespace tubal::inline TUBAL_BUILD {
 
+/// The options of robust_pca().
 struct RobustPcaOptions {
-    /// The price of the sparse part. By default sqrt(mean(w) / max(rows, cols)), where w_f is
-    /// 1 / |row f of M|^2. A larger one leaves more to the low rank.
+    /// The weight of the sparse part's penalty: a larger one leaves more in the low-rank part. By
+    /// default sqrt(mean(w) / max(rows, cols)), where w_f is 1 / |row f of M|^2.
     std::optional<double> lambda = std::nullopt;
-    /// As in RestoreOptions.
+    /// As RestoreOptions::tolerance.
     std::optional<double> tolerance = std::nullopt;
+    /// NotConverged is thrown after this many iterations.
     Index max_iterations = RestoreOptions().max_iterations;
+    /// Gets the iterations so far in Progress::done, and their Progress::residual.
     ProgressCallback progress = nullptr;
 };
 
+/// The result of robust_pca(): two tensors of the input's shape.
 template <Real Scalar = double, OrthogonalTransform Transform = Dct>
 struct RobustPca {
-    Tensor<Scalar, Transform> low_rank;
-    Tensor<Scalar, Transform> sparse;
+    Tensor<Scalar, Transform> low_rank; ///< L, which is filled in at a missing entry
+    Tensor<Scalar, Transform> sparse;   ///< E, which is 0 at a missing entry
 };
 
 namespace detail {
@@ -68,10 +72,13 @@ std::optional<RobustPca<Scalar, Transform>> split_when_cut_off(const Tensor<Scal
 
 } // namespace detail
 
-/// Splits A into the L + E of least nuclear(L) + lambda |E|_1 (Lu et al., 2019), where the nuclear
-/// norm is that under rows of M that all have the mean weight. NaN marks a missing entry, at which
-/// L is filled in and E is 0. Refuses gaps as complete() does, and a wild value that is too regular
-/// to go into E.
+/// Tensor robust PCA (Lu et al., 2019): splits A into the L + E that minimises nuclear(L) + lambda
+/// |E|_1. The nuclear norm is taken as if all rows of the transform had the mean weight. NaN marks
+/// a missing entry.
+///
+/// Throws std::invalid_argument for a lambda that is not positive and finite, for gaps that
+/// complete() rejects, and for extreme outliers that are too regular to go into E; and
+/// NotConverged.
 template <RealTensorLike A>
     requires OrthogonalTransform<TransformOf<A>>
 RobustPca<ScalarOf<A>, TransformOf<A>> robust_pca(const A& tensor,

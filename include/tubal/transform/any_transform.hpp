@@ -17,18 +17,20 @@
 
 namespace tubal::inline TUBAL_BUILD {
 
-/// All that defines one of the library's transforms.
+/// A description of one of the library's transforms, from which it can be rebuilt.
 struct TransformSpec {
     /// "dct", "fft", "ortho-dct", "matrix" or "orthogonal-matrix"; "custom" for a user's own.
     std::string name = "dct";
-    /// The axes of a MultiAxis of one of the first three.
+    /// For a MultiAxis of "dct", "fft" or "ortho-dct", the lengths of its axes; otherwise empty.
     std::vector<Index> shape = {};
-    /// Of the next two, row after row.
+    /// For "matrix" and "orthogonal-matrix", the entries, row after row.
     std::vector<double> matrix = {};
 
+    /// Whether all fields are equal.
     bool operator==(const TransformSpec&) const = default;
 };
 
+/// Describes a matrix transform by its entries. Any user's policy is named "custom".
 template <TransformPolicy Transform>
 TransformSpec spec_of(const Transform& transform) {
     if constexpr (std::same_as<Transform, MatrixTransform> ||
@@ -42,10 +44,16 @@ TransformSpec spec_of(const Transform& transform) {
     }
 }
 
+/// The spec named "dct".
 inline TransformSpec spec_of(const Dct& /*transform*/) { return {"dct"}; }
+
+/// The spec named "fft".
 inline TransformSpec spec_of(const Fft& /*transform*/) { return {"fft"}; }
+
+/// The spec named "ortho-dct".
 inline TransformSpec spec_of(const OrthoDct& /*transform*/) { return {"ortho-dct"}; }
 
+/// The name of the transform on each axis, with the lengths of the axes.
 template <class Axis>
     requires std::is_empty_v<Axis>
 TransformSpec spec_of(const MultiAxis<Axis>& transform) {
@@ -53,7 +61,9 @@ TransformSpec spec_of(const MultiAxis<Axis>& transform) {
     return axis.name == "custom" ? axis : TransformSpec{axis.name, transform.shape()};
 }
 
-/// The reverse. A policy that a spec cannot define is default-constructed.
+/// Builds a policy of the given type from a spec: the inverse of spec_of(). A policy that a spec
+/// cannot define is default-constructed. Throws std::invalid_argument if the spec's matrix or shape
+/// does not suit the type.
 template <TransformPolicy Transform>
 Transform transform_of(const TransformSpec& spec) {
     if constexpr (std::constructible_from<Transform, TransformSpec> &&
@@ -71,23 +81,37 @@ Transform transform_of(const TransformSpec& spec) {
     }
 }
 
-/// Any of the library's transforms with orthogonal rows, as one type. It gives the same bits.
+/// Any of the library's transforms with orthogonal rows, chosen at run time. Results have the same
+/// bits as under the policy that it stands for. It has the `forward` and `inverse` of a
+/// TransformPolicy.
+/// \snippet examples.cpp AnyTransform
 class AnyTransform : public detail::ForwardAndInverse<AnyTransform> {
 public:
-    static constexpr bool orthogonal_rows = true;
+    static constexpr bool orthogonal_rows = true; ///< it satisfies OrthogonalTransform
 
-    /// Throws std::invalid_argument for a spec that names no such transform.
+    /// Throws std::invalid_argument unless the spec names "dct", "fft", "ortho-dct" or a valid
+    /// "orthogonal-matrix".
     explicit AnyTransform(TransformSpec spec);
+
+    /// Stands for Dct.
     AnyTransform() : AnyTransform(TransformSpec()) {}
 
+    /// The description that it was built from.
     const TransformSpec& spec() const { return *spec_; }
+
+    /// The lengths of a tube's axes if it stands for a MultiAxis; otherwise empty.
     const std::vector<Index>& shape() const { return spec_->shape; }
+
+    /// Whether the specs are equal.
     bool operator==(const AnyTransform& other) const {
         return spec_ == other.spec_ || spec() == other.spec();
     }
+
+    /// The stored slices at this depth. Throws std::invalid_argument for a depth that the transform
+    /// cannot serve.
     std::vector<Frequency> frequencies(Index depth) const { return policy_->frequencies(depth); }
 
-    /// Moving entry k of a tube to this place conjugates its spectrum.
+    /// The position to which entry k of a tube must move to conjugate the tube's spectrum.
     Index reflected(Index k, Index depth) const { return policy_->reflected(k, depth); }
 
 private:
@@ -124,6 +148,7 @@ private:
     std::shared_ptr<const Policy> policy_;
 };
 
+/// The spec that it was built from.
 inline TransformSpec spec_of(const AnyTransform& transform) { return transform.spec(); }
 
 inline AnyTransform::AnyTransform(TransformSpec spec)

@@ -19,15 +19,19 @@ bool cosine_transform(Direction direction, Input<Scalar> in, const MatrixView<Sc
 } // namespace detail
 } // namespace TUBAL_BUILD
 
-/// The DCT-II with each row divided by its first entry, which gives the c-product and the tc-SVD:
-/// convolution with a mirror boundary.
+/// The DCT-II with each row divided by its first entry, and the default transform. It gives the
+/// c-product, which is convolution with a mirror boundary, and the tc-SVD. It has the `forward` and
+/// `inverse` of a TransformPolicy.
+/// \snippet examples.cpp Dct
 class Dct : public detail::ForwardAndInverse<Dct> {
 public:
-    static constexpr bool orthogonal_rows = true;
-    static constexpr bool real_spectrum = true;
+    static constexpr bool orthogonal_rows = true; ///< it satisfies OrthogonalTransform
+    static constexpr bool real_spectrum = true;   ///< it satisfies RealTransform
 
+    /// It has no state, and serves every depth.
     Dct() = default;
 
+    /// The `depth` stored slices, all real.
     TUBAL_PER_BUILD static std::vector<Frequency> frequencies(Index depth) {
         return detail::cosine_frequencies(detail::CosineRows::unit_first_column, depth);
     }
@@ -43,15 +47,18 @@ private:
     }
 };
 
-/// The orthonormal DCT-II, as in mprod, tred and Lu's toolbox. It gives the subspaces of Dct, but
-/// another product.
+/// The orthonormal DCT-II, as in mprod, tred and Lu's toolbox. It gives the same subspaces as Dct,
+/// but a different product. It has the `forward` and `inverse` of a TransformPolicy.
+/// \snippet examples.cpp OrthoDct
 class OrthoDct : public detail::ForwardAndInverse<OrthoDct> {
 public:
-    static constexpr bool orthogonal_rows = true;
-    static constexpr bool real_spectrum = true;
+    static constexpr bool orthogonal_rows = true; ///< it satisfies OrthogonalTransform
+    static constexpr bool real_spectrum = true;   ///< it satisfies RealTransform
 
+    /// It has no state, and serves every depth.
     OrthoDct() = default;
 
+    /// The `depth` stored slices, all real and of weight 1.
     TUBAL_PER_BUILD static std::vector<Frequency> frequencies(Index depth) {
         return detail::cosine_frequencies(detail::CosineRows::orthonormal, depth);
     }

@@ -12,14 +12,18 @@ bool fourier_transform(Direction direction, Input<Scalar> in, const MatrixView<S
 } // namespace detail
 } // namespace TUBAL_BUILD
 
-/// The unnormalised DFT, which gives the t-product and the t-SVD: convolution with a periodic
-/// boundary. It stores depth / 2 + 1 slices; the rest are their conjugates.
+/// The unnormalised DFT. It gives the t-product, which is convolution with a periodic boundary, and
+/// the t-SVD. It has the `forward` and `inverse` of a TransformPolicy.
+/// \snippet examples.cpp Fft
 class Fft : public detail::ForwardAndInverse<Fft> {
 public:
-    static constexpr bool orthogonal_rows = true;
+    static constexpr bool orthogonal_rows = true; ///< it satisfies OrthogonalTransform
 
+    /// It has no state, and serves every depth.
     Fft() = default;
 
+    /// The `depth / 2 + 1` stored slices, each of weight `1 / depth`. The rest are their
+    /// conjugates.
     TUBAL_PER_BUILD static std::vector<Frequency> frequencies(Index depth) {
         std::vector<Frequency> stored;
         for (Index f = 0; f <= depth / 2; ++f) {
@@ -28,7 +32,7 @@ public:
         return stored;
     }
 
-    /// Moving entry k of a tube to this place conjugates its spectrum.
+    /// The position to which entry k of a tube must move to conjugate the tube's spectrum.
     static Index reflected(Index k, Index depth) { return k == 0 ? 0 : depth - k; }
 
 private:

@@ -7,30 +7,38 @@
 
 namespace tubal::inline TUBAL_BUILD {
 
-/// Any real, invertible matrix M, which takes a tube x to M x. It gives the algebra; learning and
-/// truncation by energy need an OrthogonalMatrixTransform. Copies share the matrix.
+/// Any real, invertible matrix M, which takes a tube x to M x. It supports the algebra; learning
+/// and truncation by energy need an OrthogonalMatrixTransform. It has the `forward` and `inverse`
+/// of a TransformPolicy. Copies share the matrix.
 ///
-/// Results lose as many digits as the condition has, so that may be at most 1e8, or 1e4 for float.
+/// Rounding errors grow with condition(), so that may be at most 1e8, or 1e4 for float.
+/// \snippet examples.cpp MatrixTransform
 class MatrixTransform : public detail::ForwardAndInverse<MatrixTransform> {
 public:
-    static constexpr bool real_spectrum = true;
+    static constexpr bool real_spectrum = true; ///< it satisfies RealTransform
 
+    /// Copies a depth x depth matrix. Throws std::invalid_argument unless it is square, finite and
+    /// well enough conditioned.
     template <class Derived>
         requires std::is_arithmetic_v<typename Derived::Scalar>
     explicit MatrixTransform(const Eigen::MatrixBase<Derived>& m)
         : state_(std::make_shared<const State>(
               m.unaryExpr([](auto x) { return static_cast<double>(x); }))) {}
 
+    /// M, in double.
     const Matrix<double>& matrix() const { return state_->matrix; }
 
-    /// Of M with its rows scaled to length 1, which is what decides the accuracy.
+    /// The condition number of M with its rows scaled to length 1, which decides the accuracy.
     double condition() const { return state_->plan.condition; }
 
+    /// Whether the matrices are equal.
     bool operator==(const MatrixTransform& other) const {
         return state_ == other.state_ ||
                (matrix().rows() == other.matrix().rows() && matrix() == other.matrix());
     }
 
+    /// The `depth` stored slices, all real. Throws std::invalid_argument unless the depth is the
+    /// size of the matrix.
     std::vector<Frequency> frequencies(Index depth) const {
         require_depth(depth);
         return state_->plan.frequencies;
@@ -64,12 +72,14 @@ private:
     std::shared_ptr<const State> state_;
 };
 
-/// A matrix whose rows are orthogonal, of any lengths, which the constructor verifies. It serves
-/// every algorithm.
+/// A MatrixTransform whose rows are orthogonal, of any lengths. Every algorithm accepts it.
+/// \snippet examples.cpp OrthogonalMatrixTransform
 class OrthogonalMatrixTransform : public MatrixTransform {
 public:
-    static constexpr bool orthogonal_rows = true;
+    static constexpr bool orthogonal_rows = true; ///< it satisfies OrthogonalTransform
 
+    /// Throws as MatrixTransform does, and std::invalid_argument if the cosine between two rows
+    /// exceeds 1e-10, or 1e-5 for a matrix of float.
     template <class Derived>
         requires std::is_arithmetic_v<typename Derived::Scalar>
     explicit OrthogonalMatrixTransform(const Eigen::MatrixBase<Derived>& m) : MatrixTransform(m) {

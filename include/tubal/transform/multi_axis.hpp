@@ -9,20 +9,25 @@
 
 namespace tubal::inline TUBAL_BUILD {
 
-/// Tubes that have a shape of their own, each axis of which is transformed: the algebra of tensors
+/// Treats each tube as an array of several axes, and transforms along each: the algebra of tensors
 /// of order above three. The first axis runs fastest, as in MATLAB, so rows x cols x 3 x frames
-/// numbers are a tensor of depth 3 * frames under MultiAxis({3, frames}).
+/// numbers are a tensor of depth 3 * frames under `MultiAxis({3, frames})`. It has the `forward`
+/// and `inverse` of a TransformPolicy.
+/// \snippet examples.cpp MultiAxis
 template <TransformPolicy Axis = Dct>
 class MultiAxis : public detail::ForwardAndInverse<MultiAxis<Axis>> {
 public:
+    /// Whether it satisfies OrthogonalTransform: it does if `Axis` does.
     static constexpr bool orthogonal_rows = OrthogonalTransform<Axis>;
+    /// Whether it satisfies RealTransform: it does if `Axis` does.
     static constexpr bool real_spectrum = RealTransform<Axis>;
 
-    /// The same transform along every axis.
+    /// The same transform along every axis. Throws std::invalid_argument unless there are 1 to 32
+    /// axes, whose lengths are positive and multiply to at most 2^28.
     explicit MultiAxis(const std::vector<Index>& shape, const Axis& axis = {})
         : MultiAxis(shape, std::vector<Axis>(shape.size(), axis)) {}
 
-    /// A transform for each.
+    /// One transform for each axis. Also throws std::invalid_argument if their numbers differ.
     MultiAxis(std::vector<Index> shape, std::vector<Axis> axes) {
         using namespace detail;
         require_range(caller, "the number of axes", std::ssize(shape), 1, 32);
@@ -43,9 +48,13 @@ public:
         state_ = std::make_shared<const State>(std::move(state));
     }
 
+    /// The lengths of a tube's axes, the fastest first.
     const std::vector<Index>& shape() const { return state_->plan.shape; }
+
+    /// The transform of each axis.
     const std::vector<Axis>& axes() const { return state_->axes; }
 
+    /// Whether the shapes and the transforms of the axes are equal.
     bool operator==(const MultiAxis& other) const {
         if constexpr (std::is_empty_v<Axis>) {
             return shape() == other.shape();
@@ -54,11 +63,14 @@ public:
         }
     }
 
+    /// The stored slices. Throws std::invalid_argument unless the depth is the product of shape().
     std::vector<Frequency> frequencies(Index depth) const {
         require_depth(depth);
         return state_->plan.mixes.back().frequencies();
     }
 
+    /// The position to which entry k of a tube must move to conjugate the tube's spectrum. Throws
+    /// as frequencies() does.
     Index reflected(Index k, Index depth) const
         requires requires(const Axis& axis) { axis.reflected(k, depth); }
     {

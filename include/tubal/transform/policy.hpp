@@ -10,25 +10,28 @@ namespace tubal {
 
 /// One stored slice of a spectrum.
 struct Frequency {
-    Index index; ///< its place among the `depth` slices of the full spectrum
-    /// The place of its complex conjugate, which is not stored; `index` if it is real. A complex
+    Index index; ///< its position among the `depth` slices of the full spectrum
+    /// The position of its complex conjugate, which is not stored; `index` if it is real. A complex
     /// tensor stores every slice, and has -1 here.
     Index conjugate;
     double weight; ///< 1 / |row `index` of M|^2
 
+    /// Whether the slice is its own conjugate.
     bool is_real() const { return conjugate == index; }
 
     /// How many slices of the full spectrum it stands for.
     Index multiplicity() const { return is_real() || conjugate < 0 ? 1 : 2; }
 
-    /// Where M has orthogonal rows, |A|^2 is the sum of this times |stored slice|^2.
+    /// The weight times the multiplicity. If M has orthogonal rows, |A|^2 is the sum of this times
+    /// |slice|^2 over the stored slices.
     double energy_weight() const { return weight * static_cast<double>(multiplicity()); }
 };
 
-/// A batch of tubes, one in each row.
+/// A writable batch of tubes, one in each row: the output of a TransformPolicy.
 template <class Scalar>
 using Tubes = Eigen::Map<Matrix<Scalar>, 0, Eigen::OuterStride<>>;
 
+/// A read-only batch of tubes, one in each row: the input of a TransformPolicy.
 template <class Scalar>
 using ConstTubes = Eigen::Map<const Matrix<Scalar>, 0, Eigen::OuterStride<>>;
 

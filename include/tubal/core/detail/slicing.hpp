@@ -47,36 +47,51 @@ private:
 /// position outside it.
 class Slicing {
 public:
-    /// `count` horizontal, lateral or frontal slices from `first` on.
+    /// A view of `count` horizontal slices from `first` on: count x cols x depth. Throws
+    /// std::invalid_argument if the range is empty or out of bounds.
     auto horizontals(this const auto& self, Index first, Index count) {
         return with(self, range("horizontals", Access::state(self), 0, first, count));
     }
+
+    /// A view of `count` lateral slices from `first` on: rows x count x depth. Throws
+    /// std::invalid_argument if the range is empty or out of bounds.
     auto laterals(this const auto& self, Index first, Index count) {
         return with(self, range("laterals", Access::state(self), 1, first, count));
     }
+
+    /// A view of `count` frontal slices from `first` on: rows x cols x count. Throws
+    /// std::invalid_argument if the range is empty or out of bounds.
     auto frontals(this const auto& self, Index first, Index count) {
         return with(self, range("frontals", Access::state(self), 2, first, count));
     }
 
-    /// The slices at these positions, in this order.
+    /// A view of the listed horizontal slices, in that order. Throws std::invalid_argument for an
+    /// empty list or a position out of bounds.
     auto horizontals(this const auto& self, const Indices& list) {
         return with(self, listed("horizontals", Access::state(self), 0, list));
     }
+
+    /// A view of the listed lateral slices, in that order. Throws std::invalid_argument for an
+    /// empty list or a position out of bounds.
     auto laterals(this const auto& self, const Indices& list) {
         return with(self, listed("laterals", Access::state(self), 1, list));
     }
+
+    /// A view of the listed frontal slices, in that order. Throws std::invalid_argument for an
+    /// empty list or a position out of bounds.
     auto frontals(this const auto& self, const Indices& list) {
         return with(self, listed("frontals", Access::state(self), 2, list));
     }
 
-    /// The part of this shape whose first element is at `corner`.
+    /// A view of the part of this shape whose first element is at `corner`. Throws
+    /// std::invalid_argument if it is empty or out of bounds.
     auto block(this const auto& self, const std::array<Index, 3>& corner, const Shape& shape) {
         const auto rows = range("block", Access::state(self), 0, corner[0], shape.rows);
         const auto cols = range("block", rows, 1, corner[1], shape.cols);
         return with(self, range("block", cols, 2, corner[2], shape.depth));
     }
 
-    /// The tubes A(i, i, :), as one lateral slice.
+    /// A view of the tubes A(i, i, :), as one lateral slice: min(rows, cols) x 1 x depth.
     auto diagonal(this const auto& self) {
         const auto& all = Access::state(self);
         std::vector<Index> offsets(std::min(all.shape.rows, all.shape.cols));

@@ -16,8 +16,9 @@ Dense<double> sample_mode_factor(const Samples& samples, Index rank,
 
 } // namespace detail
 
-/// The HOSVD's factor for the sample mode: row i is right singular vector i of the flattened,
-/// uncentred images. Its first k rows are the features at rank k.
+/// The HOSVD's factor for the sample mode, rank x count: row i is right singular vector i of the
+/// flattened, uncentred images. Its first k rows are the features at rank k. Throws
+/// std::invalid_argument unless the rank is from 1 to min(count, pixels), and for NaN or infinity.
 inline Matrix<double> hosvd_features(const Samples& samples, Index rank,
                                      const ProgressCallback& progress = nullptr) {
     using namespace detail;

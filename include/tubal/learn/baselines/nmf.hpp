@@ -14,17 +14,18 @@
 
 namespace tubal::inline TUBAL_BUILD {
 
+/// The options of nmf().
 struct NmfOptions {
-    /// From 1 to min(count, pixels). It must be given.
+    /// The number of parts, from 1 to min(count, pixels). It must be given.
     std::optional<Index> rank = std::nullopt;
-    std::uint64_t seed = 0;
-    Index max_iterations = 300;
+    std::uint64_t seed = 0;     ///< of the random start
+    Index max_iterations = 300; ///< it stops there without an error
     /// Stop once an iteration lowers the squared error by less than this share of it.
     double tolerance = 1e-4;
-    ProgressCallback progress = nullptr;
+    ProgressCallback progress = nullptr; ///< reports progress, and can cancel
 };
 
-/// The flattened images, one in each column, are near parts * features.
+/// The result of nmf(): `parts * features` approximates the flattened images, one in each column.
 template <Real Scalar>
 struct Nmf {
     Matrix<Scalar> parts;    ///< pixels x rank, with columns of length 1
@@ -47,7 +48,9 @@ NonNegativeFactors<Scalar> factor_non_negative(const Samples& samples, Index ran
 
 } // namespace detail
 
-/// Non-negative matrix factorisation of the flattened images, from a random start.
+/// Non-negative matrix factorisation of the flattened images, from a random start. Throws
+/// std::invalid_argument for an option out of range, and for a value that is negative, NaN or
+/// infinite.
 template <Real Scalar = double>
 Nmf<Scalar> nmf(const Samples& samples, const NmfOptions& options) {
     using namespace detail;
