@@ -45,6 +45,15 @@ add_executable(command_inputs host/command_inputs.cpp)
 target_link_libraries(command_inputs PRIVATE ${tubal_library} tubal::io)
 set_property(TARGET host command_inputs APPEND PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
 
+# The examples of the HTML reference. That of MPI runs as a single rank, with no launcher.
+add_executable(reference_examples docs/examples.cpp)
+target_link_libraries(reference_examples PRIVATE ${tubal_library} tubal::io $<TARGET_NAME_IF_EXISTS:tubal::mpi>)
+target_compile_definitions(reference_examples PRIVATE $<$<TARGET_EXISTS:tubal::mpi>:WITH_MPI>)
+target_compile_options(reference_examples PRIVATE $<$<CONFIG:Release>:-O0>)
+add_test(NAME reference_examples COMMAND reference_examples)
+set_tests_properties(reference_examples PROPERTIES
+                     ENVIRONMENT "OMPI_MCA_ess_singleton_isolated=1;OMPI_MCA_btl=^tcp,openib")
+
 add_executable(large EXCLUDE_FROM_ALL matrix/large.cpp)
 target_link_libraries(large PRIVATE ${tubal_library})
 
