@@ -1,6 +1,6 @@
 add_library(jobs OBJECT case.cpp algebra_jobs.cpp learning_jobs.cpp machine_jobs.cpp
             toolkit_jobs.cpp)
-target_link_libraries(jobs PUBLIC ${tubal_library} tubal::io)
+target_link_libraries(jobs PUBLIC ${tubal_with_files})
 target_include_directories(jobs PRIVATE .)
 
 add_executable(benchmark benchmark.cpp)
@@ -13,6 +13,11 @@ endif()
 
 add_library(small_program OBJECT EXCLUDE_FROM_ALL small_program.cpp) # for the linter to see
 target_link_libraries(small_program PRIVATE ${tubal_library})
+
+find_package(OpenMP QUIET COMPONENTS CXX)
+add_executable(eigen_kernels EXCLUDE_FROM_ALL eigen_kernels.cpp)
+target_link_libraries(eigen_kernels PRIVATE tubal::tubal $<TARGET_NAME_IF_EXISTS:OpenMP::OpenMP_CXX>)
+target_compile_options(eigen_kernels PRIVATE -march=native)
 
 if(TARGET tubal::mpi)
   add_executable(ranks ranks.cpp)

@@ -96,10 +96,15 @@ Job prepared_job(const Case& c) {
             keep(factors);
         };
     }
-    if (c.task == "robust" || c.task == "complete") { // the NumPy side wrote the problem
-        T a = tubal::io::read_npy(c.data / "problem.npy")
-                  .tensor<typename T::scalar_type, typename T::transform_type>();
-        return [a = std::move(a), is_robust = c.task == "robust"] {
+    const auto problem = [&] { // which the NumPy side wrote
+        return tubal::io::read_npy(c.data / "problem.npy")
+            .tensor<typename T::scalar_type, typename T::transform_type>();
+    };
+    if (c.task == "hilbert" || c.task == "geometric") {
+        return [a = problem()] { keep_vectors(svd(a)); };
+    }
+    if (c.task == "robust" || c.task == "complete") {
+        return [a = problem(), is_robust = c.task == "robust"] {
             is_robust ? keep(robust_pca(a)) : keep(tubal::complete(a));
         };
     }

@@ -40,6 +40,7 @@ OTHERS = [
         for kind in KINDS
         for shape in ("16x16x16", "256x256x32")
     ),
+    *(f"{task}/fft/{n}x{n}x1" for task in ("hilbert", "geometric") for n in (100, 500, 1000)),
     "randomized10/dct/1000x1000x8",
     "robust/fft/100x100x100",
     "complete/fft/hall",
@@ -234,6 +235,9 @@ class Case:
                 return restoration.robust_pca_jobs(
                     self.shared(restoration.spoiled_low_rank(*self.sizes))
                 )
+            case "hilbert" | "geometric":
+                matrix = self.shared(algebra.decaying(self.task, *self.sizes[:2])[None])[0]
+                return [lambda: algebra.lapack_svd(matrix)]
             case "complete":
                 video = self.data.images(self.input).transpose(0, 2, 1)
                 return restoration.completion_jobs(self.shared(restoration.thinned(video)))

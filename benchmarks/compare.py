@@ -101,6 +101,19 @@ def against_ourselves(build: Path, data: DataFolder, pairs: list[tuple[str, str]
         print(f"  {other:32}{theirs:10.3g}{theirs / ours:9.2f}x", flush=True)
 
 
+def against_libraries(build: Path, data: DataFolder) -> None:
+    """On one slice there is no transform, so each side times little but its kernel."""
+    eigen = build / "eigen_kernels"
+    print(subprocess.check_output([eigen], text=True), end="")
+    print(f"{'case':28}   tubal s  to Eigen  to LAPACK")
+    for task in ("product", "gram", "qr", "solve", "cholesky", "eigen", "svd", "exp"):
+        for n in (20, 150, 700):
+            case = Case(f"{task}/dct/{n}x{n}x1", data)
+            lapack, ours = min(best_of(case.jobs())), time_tubal(build, case)[0]
+            theirs = float(subprocess.check_output([str(eigen), task, str(n)]))
+            print(f"{case.name:28}{ours:10.3g}{theirs / ours:9.1f}x{lapack / ours:10.1f}x", flush=True)
+
+
 def select(patterns: list[str], known: list[str]) -> list[str]:
     """A prefix picks known cases; any other whole name is a case of its own."""
     names = []
@@ -124,6 +137,7 @@ def main() -> None:
     parser.add_argument("--restoring", action="store_true", help="PSNR beside other methods")
     parser.add_argument("--studies", action="store_true", help="compression and the readers")
     parser.add_argument("--python", action="store_true", help="the core cases from Python")
+    parser.add_argument("--kernels", action="store_true", help="against Eigen and LAPACK")
     parser.add_argument("--builds", action="store_true", help="other flags against -march=native")
     parser.add_argument("--busy", action="store_true", help="beside other work, against one thread")
     parser.add_argument("--cores", action="store_true", help="simulated speed-ups on many cores")
@@ -155,6 +169,8 @@ def main() -> None:
                 lambda case: min(best_of(case.jobs())),
                 lambda case: time_tubal(build, case)[0],
             )
+        if arguments.kernels:
+            return against_libraries(build, data)
         if arguments.builds:
             conditions.compile_times(Path(__file__).parents[1])
             names = fresh(arguments.seed) if arguments.fresh else CORE

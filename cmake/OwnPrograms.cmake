@@ -6,7 +6,7 @@ option(TUBAL_HEADER_ONLY "Build the programs without tubal::compiled" OFF)
 option(TUBAL_WARNINGS_AS_ERRORS "Stop at a compiler warning" OFF)
 
 if(TUBAL_PARTS AND NOT TUBAL_CORE_ONLY)
-  tubal_find(io)
+  tubal_find(compiled_io)
   if(tubal_missing)
     message(FATAL_ERROR "The programs need ${tubal_missing}. "
                         "To install only the library, give -DTUBAL_PARTS=")
@@ -24,14 +24,20 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 set(warnings -Wall -Wextra -Wpedantic -Wshadow $<$<BOOL:${TUBAL_WARNINGS_AS_ERRORS}>:-Werror>)
 add_compile_options(${warnings})
-target_compile_options(tubal_compiled PRIVATE ${warnings})
-set_target_properties(tubal_compiled PROPERTIES CXX_EXTENSIONS OFF EXPORT_COMPILE_COMMANDS ON)
+foreach(target tubal_compiled tubal_compiled_io)
+  if(TARGET ${target})
+    target_compile_options(${target} PRIVATE ${warnings})
+    set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF EXPORT_COMPILE_COMMANDS ON)
+  endif()
+endforeach()
 
-# What every program links.
+# What every program links, and what those that read files do.
 if(TUBAL_HEADER_ONLY)
   set(tubal_library tubal::tubal)
+  set(tubal_with_files tubal::io)
 else()
   set(tubal_library tubal::compiled)
+  set(tubal_with_files tubal::compiled_io)
 endif()
 
 # Compiled together, files share the templates that they instantiate, in half the time.

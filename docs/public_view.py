@@ -7,7 +7,7 @@ from pathlib import Path
 SLICING = Path(__file__).parent.parent / "include/tubal/core/detail/slicing.hpp"
 
 HIDDEN = [
-    r"^#ifdef TUBAL_DEFINITIONS$.*",
+    r"^#ifdef TUBAL_(?:IO_)?DEFINITIONS$.*",
     r"^#if defined\(TUBAL_COMPILED\).*?^#endif",
     r"^namespace ((?:[\w: ]+::)?detail) \{$.*?^\} // namespace \1$",
     r"^#(?:[^\n]*\\\n)*[^\n]*",

@@ -7,10 +7,10 @@ endforeach()
 
 foreach(name mnist cbcl clustering complete background brain)
   add_executable(${name} ${name}.cpp)
-  target_link_libraries(${name} PRIVATE ${tubal_library} tubal::io CLI11::CLI11)
+  target_link_libraries(${name} PRIVATE ${tubal_with_files} CLI11::CLI11)
 endforeach()
 
 if(TARGET tubal::mpi)
   add_executable(sharded sharded.cpp)
-  target_link_libraries(sharded PRIVATE ${tubal_library} tubal::io tubal::mpi CLI11::CLI11)
+  target_link_libraries(sharded PRIVATE ${tubal_with_files} tubal::mpi CLI11::CLI11)
 endif()

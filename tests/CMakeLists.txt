@@ -14,7 +14,7 @@ target_compile_options(test_support PUBLIC $<$<CXX_COMPILER_ID:Clang>:-Wno-c2y-e
 tubal_unity_build(test_support 3)
 
 add_executable(tests ${sources} support/main.cpp)
-target_link_libraries(tests PRIVATE test_support $<TARGET_NAME_IF_EXISTS:tubal::io>)
+target_link_libraries(tests PRIVATE test_support $<TARGET_NAME_IF_EXISTS:${tubal_with_files}>)
 target_compile_definitions(tests PRIVATE TUBAL_TESTS_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}")
 tubal_unity_build(tests 10 support/main.cpp)
 
@@ -42,12 +42,12 @@ find_package(OpenMP REQUIRED COMPONENTS CXX)
 target_link_libraries(host PRIVATE tubal::zlib OpenMP::OpenMP_CXX)
 target_compile_definitions(host PRIVATE EIGEN_DEFAULT_TO_ROW_MAJOR)
 add_executable(command_inputs host/command_inputs.cpp)
-target_link_libraries(command_inputs PRIVATE ${tubal_library} tubal::io)
+target_link_libraries(command_inputs PRIVATE ${tubal_with_files})
 set_property(TARGET host command_inputs APPEND PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
 
 # The examples of the HTML reference. That of MPI runs as a single rank, with no launcher.
 add_executable(reference_examples docs/examples.cpp)
-target_link_libraries(reference_examples PRIVATE ${tubal_library} tubal::io $<TARGET_NAME_IF_EXISTS:tubal::mpi>)
+target_link_libraries(reference_examples PRIVATE ${tubal_with_files} $<TARGET_NAME_IF_EXISTS:tubal::mpi>)
 target_compile_definitions(reference_examples PRIVATE $<$<TARGET_EXISTS:tubal::mpi>:WITH_MPI>)
 target_compile_options(reference_examples PRIVATE $<$<CONFIG:Release>:-O0>)
 add_test(NAME reference_examples COMMAND reference_examples)
@@ -59,7 +59,7 @@ target_link_libraries(large PRIVATE ${tubal_library})
 
 # Other scripts build these. Here they are only for the linter to see.
 add_library(outside OBJECT EXCLUDE_FROM_ALL docs/given.cpp host/two_builds.cpp packaging/classify.cpp)
-target_link_libraries(outside PRIVATE ${tubal_library} tubal::io)
+target_link_libraries(outside PRIVATE ${tubal_with_files})
 
 file(GLOB scripts CONFIGURE_DEPENDS scripts/*_test.sh)
 foreach(script ${scripts})

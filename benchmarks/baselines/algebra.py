@@ -55,6 +55,14 @@ def lapack_svd(a: np.ndarray) -> tuple:
     return np.linalg.svd(a, full_matrices=False)
 
 
+def decaying(kind: str, rows: int, cols: int) -> np.ndarray:
+    """Hilbert's matrix, or one whose singular values fall geometrically from 1 to 1e-16."""
+    if kind == "hilbert":
+        return 1 / (np.add.outer(np.arange(cols), np.arange(rows)) + 1)
+    u, s, vh = lapack_svd(np.random.default_rng(rows).normal(size=(cols, rows)))
+    return u * np.logspace(0, -16, len(s)) @ vh
+
+
 def gram_svd(a: np.ndarray, rank: int) -> tuple:
     """Unguarded, so faster than a safe routine may be."""
     n = a.shape[1]

@@ -18,8 +18,8 @@ def tctv(a: np.ndarray, known: np.ndarray) -> np.ndarray:
     """Least nuclear norms of the differences (t-CTV; Wang, Peng, Qin, Wang and Meng, 2023)."""
     axes = (0, 1) if a.shape[2] <= 3 else (0, 1, 2)
     given, x = np.where(known, a, 0), np.where(known, a, a[known].mean())
-    waves = np.ix_(*(2 - 2 * np.cos(2 * np.pi * np.arange(n) / n) for n in a.shape))
-    divisor = (1 + sum(waves[k] for k in axes) + np.zeros(a.shape)).astype(a.dtype)
+    cosines = np.ix_(*(2 - 2 * np.cos(2 * np.pi * np.arange(n) / n) for n in a.shape))
+    divisor = (1 + sum(cosines[k] for k in axes) + np.zeros(a.shape)).astype(a.dtype)
     steps = {k: np.roll(x, -1, k) - x for k in axes}
     duals = {k: np.zeros_like(x) for k in axes}
     dual, mu = np.zeros_like(x), 0.01

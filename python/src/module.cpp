@@ -205,10 +205,10 @@ nb::object numpy_array(const void* data, const tubal::io::ElementType& part, boo
         steps.at(axis) = bytes * strides[axis];
     }
     // NOLINTBEGIN(*-const-cast, *-reinterpret-cast): the array is the only user of this memory
-    nb::object array = nb::steal(
-        PyArray_New(&PyArray_Type, static_cast<int>(shape.size()), shape.data(),
-                    is_complex ? complex_type : types.at(part.index()), steps.data(),
-                    const_cast<void*>(data), 0, NPY_ARRAY_WRITEABLE, nullptr));
+    nb::object array =
+        nb::steal(PyArray_New(&PyArray_Type, static_cast<int>(shape.size()), shape.data(),
+                              is_complex ? complex_type : types.at(part.index()), steps.data(),
+                              const_cast<void*>(data), 0, NPY_ARRAY_WRITEABLE, nullptr));
     if (!array.is_valid() || PyArray_SetBaseObject(reinterpret_cast<PyArrayObject*>(array.ptr()),
                                                    owner.inc_ref().ptr()) != 0) {
         throw nb::python_error();

@@ -2,6 +2,7 @@
 #include "support/inputs.hpp"
 
 #include <tubal/kernel/factorisations/hermitian_eigen.hpp>
+#include <tubal/kernel/factorisations/tridiagonal_eigen.hpp>
 
 using namespace testing;
 
@@ -49,4 +50,38 @@ TEST_CASE("tridiagonal matrices with zero pivots, near pairs and no coupling are
             }
         }
     }
+}
+
+TEST_CASE("the leading vectors of a repeated eigenvalue belong to it") {
+    Random random(2);
+    for (Index count = 3; count < 60; count += 7) {
+        const VectorXd sigma =
+            VectorXd::NullaryExpr(64, [&](Index i) { return i < count ? 1.0 : 0.0; });
+        const MatrixXcd root = with_singular_values(64, 64, sigma, false, random);
+        const MatrixXcd projector = times(root, root.adjoint());
+        const tubal::detail::HermitianEigen eigen(to_dense(projector, false).view());
+        const MatrixXcd vectors = to_eigen(eigen.vectors(count).view());
+        CHECK(largest_entry({times(projector, vectors) - vectors}) < 1e-13);
+    }
+}
+
+TEST_CASE("the QL iteration ends on equal eigenvalues whose coupling is at their rounding") {
+    const bool records = GENERATE(false, true);
+    Random random(1);
+    double worst = 0;
+    for (int trial = 0; trial < 20000; ++trial) {
+        std::vector<double> diagonal;
+        std::vector<double> off_diagonal;
+        for (int block = 0; block < 4; ++block) { // each has the eigenvalues 8 and 0
+            const double c = random.uniform();
+            diagonal.insert(diagonal.end(), {8 * c, 8 * (1 - c)});
+            off_diagonal.insert(off_diagonal.end(), {8 * std::sqrt(c * (1 - c)),
+                                                     block < 3 ? 6e-15 * random.uniform() : 0});
+        }
+        const tubal::detail::TridiagonalEigen eigen(diagonal, off_diagonal, records);
+        for (const double value : eigen.values()) {
+            worst = std::max(worst, std::min(std::abs(value), std::abs(value - 8)));
+        }
+    }
+    CHECK(worst < 1e-13);
 }

@@ -67,6 +67,22 @@ TEST_CASE("the matrix SVD is right on large matrices of known singular values") 
               std::sqrt(rows * cols) * VectorXd::Unit(size, 0));
 }
 
+TEST_CASE("the matrix SVD keeps its bounds through many rounds, whole and truncated") {
+    const auto [rows, cols] = GENERATE(std::pair(110, 100), std::pair(70, 150));
+    const bool is_complex = GENERATE(false, true);
+    const double decades = GENERATE(3, 9, 18, 60);
+    const double steps = GENERATE(4, 1000); // few give clusters of equal values
+    const Index size = std::min(rows, cols);
+    const VectorXd falling =
+        ((VectorXd::LinSpaced(size, 0, steps).array().floor() / steps) * -2.3 * decades).exp();
+    Random random(5);
+    const MatrixXcd a = with_singular_values(rows, cols, falling, is_complex, random);
+    for (const Index rank : {size, 1 + random.below(size)}) {
+        CAPTURE(rows, is_complex, decades, steps, rank);
+        check_svd(a, is_complex, rank, falling);
+    }
+}
+
 TEST_CASE("the eigensolver is right on indefinite and clustered matrices") {
     const Index size = GENERATE(1, 2, 7, 8, 9, 33, 70);
     const bool is_complex = GENERATE(false, true);

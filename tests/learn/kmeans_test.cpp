@@ -63,8 +63,8 @@ TEST_CASE("a centre that wins no point takes the furthest one, with its copies")
     using namespace tubal::detail;
     const MatrixXd values{{0, 0.1, 0.2, 1, 1}};
     const MatrixXd centres{{0, -50}};
-    const Team team;
-    const Partition found = Lloyd::run(LloydPoints(copy_of(view_of(values)), false, team),
+    const ProcessGroup processes;
+    const Partition found = Lloyd::run(LloydPoints(copy_of(view_of(values)), false, processes),
                                        copy_of(view_of(centres)), 10);
     CHECK(found.labels == std::vector{0, 0, 0, 1, 1});
     CHECK(found.squared_error == Approx(0.02));

@@ -28,28 +28,7 @@ class SampleSource {
 public:
     /// Finds the images and their labels. Throws FileError for data that cannot be used, and
     /// std::invalid_argument for an option out of range.
-    explicit SampleSource(const std::filesystem::path& path, const LoadOptions& options = {})
-        : batch_bytes_(options.batch_bytes), progress_(options.progress) {
-        if (options.size) {
-            detail::checked_size("io::SampleSource",
-                                 {options.size->height, options.size->width, 3});
-        }
-        const detail::DataPaths found = detail::find_data(path, options.split);
-        path_ = found.images;
-        const std::filesystem::path label_file =
-            options.labels.empty() ? found.labels : std::filesystem::path(options.labels);
-        const std::optional<Array> map = detail::label_map(path_, options.labels);
-        if (map || options.neighbourhood) {
-            open_pixels(options, map);
-        } else if (is_read_as_folder(options)) {
-            open_folder(options, label_file, path_ == path ? "" : path_.filename().string() + '/');
-        } else {
-            open_arrays(options, label_file);
-        }
-        if (has_labels()) {
-            labels_ = detail::spelt_and_numbered_as(known_names(path, options), labels_);
-        }
-    }
+    explicit SampleSource(const std::filesystem::path& path, const LoadOptions& options = {});
 
     /// The folder or the file that holds the images.
     const std::filesystem::path& path() const { return path_; }
@@ -127,17 +106,7 @@ public:
 
     /// Reads `count` images from `first` on, as count x height x (width * channels). Throws
     /// std::invalid_argument if the range is empty or out of bounds, and FileError.
-    Array read(Index first, Index count, const ProgressCallback& progress = nullptr) const {
-        detail::require_range("io::SampleSource::read", "first", first, 0, count_ - 1);
-        detail::require_range("io::SampleSource::read", "count", count, 1, count_ - first);
-        if (pixels_) {
-            return pixels_->read(first, count);
-        }
-        detail::Stage stage(progress, "reading", count);
-        Array images = folder_ ? folder_->read(first, count, stage) : stack_->read(first, count);
-        stage.finish();
-        return images;
-    }
+    Array read(Index first, Index count, const ProgressCallback& progress = nullptr) const;
 
     /// The images from `first` on, or `count` of them, for a fit that does not hold them all in
     /// memory. The next batch is read while the current one is processed. A set of up to twice
@@ -421,8 +390,54 @@ inline Array load_cube(const std::filesystem::path& path, const LoadOptions& opt
 }
 
 /// The labels in a list, a table or a file of arrays, in the file's order. Throws FileError.
-inline Labels read_labels(const std::filesystem::path& path) {
+Labels read_labels(const std::filesystem::path& path);
+
+} // namespace tubal::inline TUBAL_BUILD::io
+
+#ifdef TUBAL_IO_DEFINITIONS
+
+namespace tubal::inline TUBAL_BUILD::io {
+
+TUBAL_IO_INLINE SampleSource::SampleSource(const std::filesystem::path& path,
+                                           const LoadOptions& options)
+    : batch_bytes_(options.batch_bytes), progress_(options.progress) {
+    if (options.size) {
+        detail::checked_size("io::SampleSource", {options.size->height, options.size->width, 3});
+    }
+    const detail::DataPaths found = detail::find_data(path, options.split);
+    path_ = found.images;
+    const std::filesystem::path label_file =
+        options.labels.empty() ? found.labels : std::filesystem::path(options.labels);
+    const std::optional<Array> map = detail::label_map(path_, options.labels);
+    if (map || options.neighbourhood) {
+        open_pixels(options, map);
+    } else if (is_read_as_folder(options)) {
+        open_folder(options, label_file, path_ == path ? "" : path_.filename().string() + '/');
+    } else {
+        open_arrays(options, label_file);
+    }
+    if (has_labels()) {
+        labels_ = detail::spelt_and_numbered_as(known_names(path, options), labels_);
+    }
+}
+
+TUBAL_IO_INLINE Array SampleSource::read(Index first, Index count,
+                                         const ProgressCallback& progress) const {
+    detail::require_range("io::SampleSource::read", "first", first, 0, count_ - 1);
+    detail::require_range("io::SampleSource::read", "count", count, 1, count_ - first);
+    if (pixels_) {
+        return pixels_->read(first, count);
+    }
+    detail::Stage stage(progress, "reading", count);
+    Array images = folder_ ? folder_->read(first, count, stage) : stack_->read(first, count);
+    stage.finish();
+    return images;
+}
+
+TUBAL_IO_INLINE Labels read_labels(const std::filesystem::path& path) {
     return detail::read_label_file(path, 0).labels;
 }
 
 } // namespace tubal::inline TUBAL_BUILD::io
+
+#endif

@@ -2,7 +2,7 @@
 
 #include <tubal/algebra/detail/elementwise.hpp>
 #include <tubal/core/detail/ordering.hpp>
-#include <tubal/core/detail/team.hpp>
+#include <tubal/core/detail/process_group.hpp>
 #include <tubal/core/progress.hpp>
 #include <tubal/core/view.hpp>
 #include <tubal/kernel/kmeans/partition.hpp>
@@ -53,7 +53,8 @@ inline Index checked_clusters(std::string_view caller, std::optional<Index> clus
 }
 
 /// Takes finite points. The error of the result is its inertia.
-Partition run_kmeans(Dense<double> points, const KMeansOptions& options, const Team& team = {});
+Partition run_kmeans(Dense<double> points, const KMeansOptions& options,
+                     const ProcessGroup& processes = {});
 
 inline KMeans kmeans_result(Partition found) {
     return {std::move(found.labels), to_matrix<double>(found.centres.view(), 1, "kmeans"),
@@ -97,10 +98,10 @@ inline Partition best_partition(const LloydPoints& points, Index clusters,
     Partition best{.labels = {}, .centres = {}, .squared_error = HUGE_VAL};
     Index best_run = 0;
     Stage stage(options.progress, "k-means", options.restarts);
-    // A team's runs go one after another, since they talk.
+    // On several processes the runs go one after another, since each exchanges messages.
     parallel_for(
         options.restarts,
-        points.team().size > 1
+        points.processes().size > 1
             ? Work{0}
             : Work::product(points.count(), points.dimension() + 16, 16 * clusters),
         [&](Index run) {
@@ -120,8 +121,8 @@ inline Partition best_partition(const LloydPoints& points, Index clusters,
 }
 
 TUBAL_INLINE Partition run_kmeans(Dense<double> points, const KMeansOptions& options,
-                                  const Team& team) {
-    const double total = team.sum(static_cast<double>(points.cols()));
+                                  const ProcessGroup& processes) {
+    const double total = processes.sum(static_cast<double>(points.cols()));
     const Index clusters = checked_clusters("kmeans", options.clusters, static_cast<Index>(total));
     require_range("kmeans", "the number of restarts", options.restarts, 1, 1'000'000);
     require_range("kmeans", "max_iterations", options.max_iterations, 1, 1'000'000'000);
@@ -132,19 +133,19 @@ TUBAL_INLINE Partition run_kmeans(Dense<double> points, const KMeansOptions& opt
     double zero_points = 0;
     if (on_sphere) {
         normalise_columns(x);
-        zero_points = std::round(total - team.sum(squared_norm(x)));
+        zero_points = std::round(total - processes.sum(squared_norm(x)));
     } else { // distances come from dot products, which are accurate only near the origin
         add_to(repeated_column(mean.view(), 0, x.cols), x, 1 / total);
-        team.add_up(mean.values());
+        processes.add_up(mean.values());
         add_to(x, repeated_column(mean.view(), 0, x.cols), -1);
-        scale = unit_scale(greatest(team.gather(largest_magnitude(x))));
+        scale = unit_scale(greatest(processes.gather(largest_magnitude(x))));
         copy(x, x, scale);
         if (!all_finite(x)) {
             overflow<double>("kmeans");
         }
     }
     Partition best =
-        best_partition(LloydPoints(std::move(points), on_sphere, team), clusters, options);
+        best_partition(LloydPoints(std::move(points), on_sphere, processes), clusters, options);
 
     const MatrixView<double> centres = best.centres.view();
     copy(centres, centres, 1 / scale);

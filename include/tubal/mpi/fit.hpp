@@ -18,7 +18,7 @@ struct ManyProcesses {
     const Ranks* ranks;
 
     Index total(const Batches& samples) const {
-        return static_cast<Index>(ranks->team().sum(static_cast<double>(samples.count())));
+        return static_cast<Index>(ranks->processes().sum(static_cast<double>(samples.count())));
     }
 
     Subspace fit(const Batches& samples, const Truncation& rule, const ImageTransform& transform,
@@ -115,7 +115,7 @@ KMeans kmeans(MPI_Comm communicator, const Eigen::MatrixBase<Derived>& points,
                        numbers(points.rows(), options.clusters.value_or(0),
                                options.distance == Distance::cosine, options.restarts, options.seed,
                                options.max_iterations));
-        return kmeans_result(run_kmeans(finite_points(points), options, ranks.team()));
+        return kmeans_result(run_kmeans(finite_points(points), options, ranks.processes()));
     });
 }
 

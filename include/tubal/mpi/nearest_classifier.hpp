@@ -34,7 +34,8 @@ public:
             constexpr std::string_view caller = "mpi::NearestClassifier::predict";
             const Dense<double> own = subspace_.coordinates(
                 queries_for(subspace_.centre().range, samples, caller), progress, caller);
-            const std::vector<double> counts = ranks.team().gather(static_cast<double>(own.cols()));
+            const std::vector<double> counts =
+                ranks.processes().gather(static_cast<double>(own.cols()));
             std::vector<int> result;
             for (int asker = 0; asker < ranks.size(); ++asker) {
                 const auto total = static_cast<Index>(counts[asker]);

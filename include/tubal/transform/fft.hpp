@@ -90,11 +90,12 @@ private:
 
 struct FftRoutes {
     /// -sin(x) is cos(x + pi / 2).
-    static Waves waves(Index n) {
+    static CosineBasis cosines(Index n) {
         const Index last_real = n / 2;
-        Waves result{{}, {}, {n, n, last_real + 1, 1}};
+        CosineBasis result{{}, {}, {n, n, last_real + 1, 1}};
         for (Index k = 0; k < n; ++k) {
-            result.planes.push_back(k <= last_real ? Wave{k, 0} : Wave{k - last_real, n});
+            result.planes.push_back(k <= last_real ? SampledCosine{k, 0}
+                                                   : SampledCosine{k - last_real, n});
             result.entries.push_back(k);
         }
         return result;

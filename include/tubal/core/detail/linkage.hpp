@@ -23,6 +23,14 @@
 #define TUBAL_INSTANTIATE_FOR(name, ...) template decltype(name<__VA_ARGS__>) name<__VA_ARGS__>
 #endif
 
+// The same for the loader of samples, which needs libraries of its own and so is compiled apart.
+#ifdef TUBAL_COMPILED_IO
+#define TUBAL_IO_INLINE TUBAL_INLINE
+#else
+#define TUBAL_IO_INLINE inline
+#define TUBAL_IO_DEFINITIONS
+#endif
+
 /// Puts a function template into the compiled library, for both scalar types.
 #define TUBAL_INSTANTIATE(name)                                                                    \
     TUBAL_INSTANTIATE_FOR(name, float);                                                            \

@@ -13,7 +13,7 @@
 namespace tubal::inline TUBAL_BUILD::detail {
 
 /// The thread that made it asks the question, and every thread of the call sees the answer.
-class Watch {
+class Watch { // NOLINT(*.Padding): see unwatched_
 public:
     static constexpr std::chrono::milliseconds period{100};
 
@@ -28,9 +28,12 @@ public:
     /// Before a piece of work of so many operations. Throws Cancelled if the call is to stop.
     void check(double operations) {
         constexpr double between_looks_at_the_clock = 2e6;
-        if (is_own() && (unwatched_ += operations + 2000) > between_looks_at_the_clock) {
-            unwatched_ = 0;
-            ask_if_due();
+        if (is_own()) {
+            unwatched_ += operations + 2000;
+            if (unwatched_ > between_looks_at_the_clock) {
+                unwatched_ = 0;
+                ask_if_due();
+            }
         }
         if (is_stopped_.load(std::memory_order_relaxed)) {
             throw Cancelled("tubal: interrupted");

@@ -56,30 +56,32 @@ struct HermitianEigen::Reduction {
     Reduction(Input<double> upper, double scale)
         : form(upper.is_complex() ? TUBAL_AT_LEVEL(Tridiagonaliser<true>::reduce(upper, scale))
                                   : TUBAL_AT_LEVEL(Tridiagonaliser<false>::reduce(upper, scale))),
-          solution(form.diagonal, form.off_diagonal, upper.rows < least_twisted),
-          order(upper.rows) {
-        std::ranges::iota(order, 0);
-        sort_places(order, [&values = solution.values()](Index a, Index b) {
-            return values[a] > values[b] || (values[a] == values[b] && a < b);
-        });
-    }
+          solution(form.diagonal, form.off_diagonal, upper.rows < least_twisted) {}
 
     TridiagonalForm form;
     TridiagonalEigen solution;
-    std::vector<Index> order;
 };
+
+/// The places of its eigenvalues, from the largest down.
+inline std::vector<Index> descending_places(const TridiagonalEigen& eigen) {
+    std::vector<Index> order(eigen.values().size());
+    std::ranges::iota(order, 0);
+    sort_places(order, [&values = eigen.values()](Index a, Index b) {
+        return values[a] > values[b] || (values[a] == values[b] && a < b);
+    });
+    return order;
+}
 
 TUBAL_INLINE HermitianEigen::HermitianEigen(Input<double> upper)
     : scale_(unit_scale(largest_magnitude(upper))), values_(upper.rows),
       reduction_(std::make_shared<const Reduction>(upper, scale_)) {
-    for (Index i = 0; i < size(); ++i) {
-        values_[i] = reduction_->solution.values()[reduction_->order[i]];
+    for (Index i = 0; const Index place : descending_places(reduction_->solution)) {
+        values_[i++] = reduction_->solution.values()[place];
     }
 }
 
 TUBAL_INLINE Dense<double> HermitianEigen::vectors(Index count, Index skipped) const {
     const TridiagonalForm& form = reduction_->form;
-    const std::span places = std::span(reduction_->order).subspan(skipped, count);
     std::optional<Dense<double>> twisted;
     std::optional<TridiagonalEigen> recorded;
     if (size() >= Reduction::least_twisted) {
@@ -90,6 +92,9 @@ TUBAL_INLINE Dense<double> HermitianEigen::vectors(Index count, Index skipped) c
             recorded.emplace(form.diagonal, form.off_diagonal, true);
         }
     }
+    // The iteration that records its rotations may find the values in another order.
+    const TridiagonalEigen& rotations = recorded ? *recorded : reduction_->solution;
+    const std::vector<Index> places = twisted ? std::vector<Index>() : descending_places(rotations);
     // A few vectors at a time, stored by rows: they stay in the cache from start to finish.
     const Index narrow = TUBAL_AT_LEVEL(fewest_packs) * lane_count<double>();
     const Index width = count <= narrow ? narrow : 4 * lane_count<double>();
@@ -101,8 +106,8 @@ TUBAL_INLINE Dense<double> HermitianEigen::vectors(Index count, Index skipped) c
             copy(twisted->view().columns(first, some).transposed(),
                  z.real_part().row_range(0, some));
         } else {
-            TUBAL_AT_LEVEL(write_rotated_vectors(recorded ? *recorded : reduction_->solution,
-                                                 places.subspan(first, some), z));
+            TUBAL_AT_LEVEL(write_rotated_vectors(
+                rotations, std::span(places).subspan(skipped + first, some), z));
         }
         TUBAL_AT_LEVEL(transform_vectors_back(form, z));
         copy(z.row_range(0, some).transposed(), result.view().columns(first, some));

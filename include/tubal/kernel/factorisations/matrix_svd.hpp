@@ -81,9 +81,8 @@ private:
         for (Index done = 0; done < rank;) {
             const double noise = 8 * std::numeric_limits<double>::epsilon() * sigma[0];
             const double energy = trace_of(gram.view());
-            const auto eigen = energy > noise * noise
-                                   ? std::make_optional<GramEigen>(gram.view())
-                                   : std::nullopt;
+            const auto eigen =
+                energy > noise * noise ? std::make_optional<GramEigen>(gram.view()) : std::nullopt;
             if (!eigen || eigen->value(0) <= noise * noise) {
                 complete_bases(rounds, x.cols, q, w, done, fix_w);
                 break;
@@ -95,7 +94,8 @@ private:
             const Index count = trusted_count(*eigen, wanted, least_ratio_in_round(ratio, share));
             const bool is_last = count == wanted && resolves_tail(*eigen, wanted);
             const Index needed = is_last ? count : needed_count(*eigen, wanted);
-            const bool reflects = !is_last && needed == eigen->size() && are_many_left(*eigen, count);
+            const bool reflects =
+                !is_last && needed == eigen->size() && are_many_left(*eigen, count);
             Dense<double> vectors = eigen->vectors(reflects ? count : needed);
             lost += tail_sum(*eigen, needed);
 

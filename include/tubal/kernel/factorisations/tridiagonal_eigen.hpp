@@ -34,9 +34,12 @@ public:
     TridiagonalEigen(std::vector<double> diagonal, std::vector<double> off_diagonal, bool records)
         : values_(std::move(diagonal)), off_diagonal_(std::move(off_diagonal)) {
         const Index size = std::ssize(values_);
+        // Gershgorin's bound on the eigenvalues. A coupling below their rounding could not move a
+        // shift, and so would never shrink.
         double largest = 0;
         for (Index i = 0; i < size; ++i) {
-            largest = std::max({largest, std::abs(values_[i]), std::abs(off_diagonal_[i])});
+            largest = std::max(largest, std::abs(values_[i]) + std::abs(off_diagonal_[i]) +
+                                            (i > 0 ? std::abs(off_diagonal_[i - 1]) : 0));
         }
         double negligible = std::numeric_limits<double>::epsilon() / 2 * largest;
         if (records) {
@@ -88,10 +91,12 @@ private:
         double cosine = 1;
         double sine = 0;
         for (Index i = last - 1; i >= first; --i) {
+            // A tiny pivot counts as exactly zero, so that settled^2 stays pivot * cosine.
+            const bool is_zero = pivot < 1e-100;
+            pivot = is_zero ? 0 : pivot;
             const double length = pivot + e[i];
-            const double turned = (pivot * (d[i] - shift)) - (e[i] * settled);
-            const double next_pivot =
-                pivot > 1e-100 ? turned * turned / (length * pivot) : cosine * e[i];
+            const double turned = is_zero ? 0 : (pivot * (d[i] - shift)) - (e[i] * settled);
+            const double next_pivot = is_zero ? cosine * e[i] : turned * turned / (length * pivot);
             const double reciprocal = 1 / length;
             e[i + 1] = sine * length;
             cosine = pivot * reciprocal;

@@ -1,7 +1,7 @@
 #pragma once
 
 // One run of k-means: Lloyd's steps, then Hartigan's single moves, which go on from where those
-// stall. Each member of the team labels its own points; the sums and sizes are the whole team's.
+// stall. Each process labels its own points; the sums and sizes are those of all.
 
 #include <tubal/kernel/kmeans/lloyd_points.hpp>
 #include <tubal/kernel/kmeans/partition.hpp>
@@ -33,32 +33,32 @@ public:
                                                      result.centres.view().column(result.labels[j]),
                                                      points.dimension());
         }
-        result.squared_error = points.team().sum(result.squared_error);
+        result.squared_error = points.processes().sum(result.squared_error);
         return result;
     }
 
 private:
     Lloyd(const LloydPoints& points, Dense<double> centres)
-        : points_(&points), total_(points.team().sum(static_cast<double>(points.count()))),
+        : points_(&points), total_(points.processes().sum(static_cast<double>(points.count()))),
           centres_(std::move(centres)),
           tallies_(points.dimension() + 1, centres_.cols(), false, Fill::zeros), agreed_(tallies_),
           labels_(points.count(), -1), distances_(points.count()) {}
 
-    const Team& team() const { return points_->team(); }
+    const ProcessGroup& processes() const { return points_->processes(); }
     MatrixView<double> sum_of(Index c) {
         return tallies_.view().block(0, c, points_->dimension(), 1);
     }
     double& size_of(Index c) { return tallies_.view()(points_->dimension(), c); }
 
-    /// Tells the team of the moves since the last call, and returns how many all members made.
+    /// Tells the other processes of the moves since the last call, and returns how many all made.
     double share_moves(Index moved) {
-        if (team().size > 1) {
+        if (processes().size > 1) {
             add_to(tallies_.view(), agreed_.view(), -1);
-            team().add_up(tallies_.values());
+            processes().add_up(tallies_.values());
             add_to(tallies_.view(), agreed_.view());
             agreed_ = tallies_;
         }
-        return team().sum(static_cast<double>(moved));
+        return processes().sum(static_cast<double>(moved));
     }
 
     void settle(Index most_steps) {
@@ -89,8 +89,8 @@ private:
         move_centres();
         const std::vector<int> others = nearest_centres(true);
         double moved = 0;
-        for (Index turn = 0; turn < team().size; ++turn) {
-            moved += share_moves(turn == team().member ? move_if_better(others) : 0);
+        for (Index turn = 0; turn < processes().size; ++turn) {
+            moved += share_moves(turn == processes().member ? move_if_better(others) : 0);
         }
         return moved;
     }
@@ -156,16 +156,16 @@ private:
                 to_beat = distances_[j];
             }
         }
-        const std::vector<double> bids = team().gather(to_beat);
+        const std::vector<double> bids = processes().gather(to_beat);
         const auto winner = std::ranges::max_element(bids);
         if (*winner == rounding) {
             return 0;
         }
         std::vector<double> point(points_->dimension());
-        if (winner - bids.begin() == team().member) {
+        if (winner - bids.begin() == processes().member) {
             std::copy_n(points_->view().column(furthest), point.size(), point.begin());
         }
-        team().add_up(point);
+        processes().add_up(point);
         Index moved = 0;
         for (Index j = 0; j < points_->count(); ++j) {
             if (apart(point.data(), j) == 0) {
@@ -205,12 +205,12 @@ private:
         }
         add_to(before.view(), centres_.view(), -1);
         const double typical =
-            team().sum(std::reduce(distances_.begin(), distances_.end())) / total_;
+            processes().sum(std::reduce(distances_.begin(), distances_.end())) / total_;
         return squared_norm(before.view()) <= 1e-6 * typical;
     }
 
     const LloydPoints* points_;
-    double total_; ///< the points of the whole team
+    double total_; ///< the points of all processes
     Dense<double> centres_;
     Dense<double> tallies_; ///< each cluster's sum, and below it its size
     Dense<double> agreed_;  ///< the tallies when they were last shared

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <tubal/core/detail/team.hpp>
+#include <tubal/core/detail/process_group.hpp>
 #include <tubal/kernel/products/multiply.hpp>
 #include <tubal/kernel/products/tile.hpp>
 #include <tubal/kernel/vectors/magnitude.hpp>
@@ -26,8 +26,8 @@ void take_lesser(const double* a, const double* b, double* out, Index size);
 class LloydPoints {
 public:
     /// On a sphere the points have length 1 or 0, and the centres are kept at length 1.
-    LloydPoints(Dense<double> points, bool on_sphere, const Team& team)
-        : points_(std::move(points)), on_sphere_(on_sphere), team_(&team) {
+    LloydPoints(Dense<double> points, bool on_sphere, const ProcessGroup& processes)
+        : points_(std::move(points)), on_sphere_(on_sphere), processes_(&processes) {
         const Index blocks = divide_up(count(), block);
         by_rows_ = Dense<double>(block, dimension() * blocks, false, Fill::zeros);
         squares_.resize(blocks * block);
@@ -42,7 +42,7 @@ public:
     MatrixView<const double> view() const { return points_.view(); }
     Index dimension() const { return points_.rows(); }
     Index count() const { return points_.cols(); }
-    const Team& team() const { return *team_; }
+    const ProcessGroup& processes() const { return *processes_; }
     bool on_sphere() const { return on_sphere_; }
     double square(Index j) const { return squares_[j]; }
 
@@ -70,7 +70,7 @@ public:
 private:
     Dense<double> points_;
     bool on_sphere_;
-    const Team* team_;
+    const ProcessGroup* processes_;
     Dense<double> by_rows_; ///< each block of points, transposed
     std::vector<double> squares_;
 };

@@ -10,24 +10,24 @@
 
 namespace tubal::inline TUBAL_BUILD::detail {
 
-/// `count` of the whole team's points, each drawn in proportion to its weight.
+/// `count` of all processes' points, each drawn in proportion to its weight.
 inline Dense<double> draw_points(const LloydPoints& points, std::vector<double> weights,
                                  Index count, Random& random) {
-    const Team& team = points.team();
+    const ProcessGroup& processes = points.processes();
     std::partial_sum(weights.begin(), weights.end(), weights.begin());
-    std::vector<double> ends = team.gather(weights.empty() ? 0 : weights.back());
+    std::vector<double> ends = processes.gather(weights.empty() ? 0 : weights.back());
     std::partial_sum(ends.begin(), ends.end(), ends.begin());
     Dense<double> drawn(points.dimension(), count, false, Fill::zeros);
     for (Index t = 0; t < count; ++t) {
         const double mark = random.uniform() * ends.back();
-        if (const double start = team.member > 0 ? ends[team.member - 1] : 0;
-            mark >= start && mark < ends[team.member]) {
+        if (const double start = processes.member > 0 ? ends[processes.member - 1] : 0;
+            mark >= start && mark < ends[processes.member]) {
             const Index j = std::upper_bound(weights.begin(), weights.end() - 1, mark - start) -
                             weights.begin();
             copy(points.view().columns(j, 1), drawn.view().columns(t, 1));
         }
     }
-    team.add_up(drawn.values());
+    processes.add_up(drawn.values());
     return drawn;
 }
 
@@ -55,7 +55,7 @@ inline Dense<double> seed_centres(const LloydPoints& points, Index clusters, Ran
             totals.push_back(
                 std::reduce(after.view().column(t), after.view().column(t) + points.count()));
         }
-        points.team().add_up(totals);
+        points.processes().add_up(totals);
         const Index best = std::ranges::min_element(totals) - totals.begin();
         copy(drawn.view().columns(best, 1), centres.view().columns(c, 1));
         std::copy_n(after.view().column(best), points.count(), distances.begin());

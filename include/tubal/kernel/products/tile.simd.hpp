@@ -16,9 +16,9 @@ struct TileOperands {
 };
 
 /// The Packs * lanes x Cols product a * b, as tile[column][pack]. Every element is summed in the
-/// same order, so equal inputs give equal bits wherever they stand. With `InPairs`, each
+/// same order, so equal inputs give equal bits wherever they stand. With `IsBfloat16`, each
 /// element is a pair of bfloat16.
-template <Real T, Index Packs, Index Cols, bool InPairs = false>
+template <Real T, Index Packs, Index Cols, bool IsBfloat16 = false>
 [[gnu::always_inline]] inline auto tile_product(const TileOperands<T>& operands) {
     using Packed = Pack<T>;
     auto [a, a_col_stride, b, b_row_stride, b_col_stride, inner] = operands;
@@ -43,7 +43,7 @@ template <Real T, Index Packs, Index Cols, bool InPairs = false>
             const T factor = b[(k * b_row_stride) + (j * b_col_stride)];
 #pragma GCC unroll 8
             for (Index i = 0; i < Packs; ++i) {
-                if constexpr (InPairs) {
+                if constexpr (IsBfloat16) {
                     tile[j][i] = plus_pair_products(tile[j][i], column[i], broadcast(factor));
                 } else {
                     tile[j][i] = multiply_add(column[i], broadcast(factor), tile[j][i]);

@@ -23,10 +23,10 @@ public:
 private:
     /// Numbers `from` to `to` of the sketches: of the queries from `lane` on, and of a tile of
     /// points.
-    template <Index Packs, bool InPairs>
+    template <Index Packs, bool IsBfloat16>
     [[gnu::always_inline]] auto tile_scores(Index lane, Index j, Index from, Index to) const {
         const MatrixView<const float> points = sketches_;
-        return tile_product<float, Packs, tile_cols, InPairs>(
+        return tile_product<float, Packs, tile_cols, IsBfloat16>(
             {&panel_(lane, from), tile_rows<float>, &points(from, j), 1, points.rows, to - from});
     }
 
@@ -51,26 +51,27 @@ private:
         return passing;
     }
 
-    template <Index Packs, bool InPairs>
+    template <Index Packs, bool IsBfloat16>
     [[gnu::noinline]] void scan(Index start) const {
         const Index end = sketches_.cols;
         const Index rough_end = rough_end_;
         for (Index done = 0; done < end; done += tile_cols) {
             const Index j = start + done - (start + done < end ? 0 : end);
             if (rough_end == 0) {
-                screen_tile<Packs, InPairs>(0, j);
+                screen_tile<Packs, IsBfloat16>(0, j);
                 continue;
             }
-            for (unsigned packs = passing_packs(tile_scores<Packs, InPairs>(0, j, 0, rough_end), 0);
+            for (unsigned packs =
+                     passing_packs(tile_scores<Packs, IsBfloat16>(0, j, 0, rough_end), 0);
                  packs != 0; packs &= packs - 1) {
-                screen_tile<1, InPairs>(std::countr_zero(packs) * lanes<float>, j);
+                screen_tile<1, IsBfloat16>(std::countr_zero(packs) * lanes<float>, j);
             }
         }
     }
 
-    template <Index Packs, bool InPairs>
+    template <Index Packs, bool IsBfloat16>
     [[gnu::always_inline]] void screen_tile(Index lane, Index j) const {
-        const auto tile = tile_scores<Packs, InPairs>(lane, j, fine_start_, panel_.cols);
+        const auto tile = tile_scores<Packs, IsBfloat16>(lane, j, fine_start_, panel_.cols);
         if (passing_packs(tile, lane) == 0) {
             return;
         }

@@ -78,10 +78,10 @@ private:
     /// For each subspace, the columns whose adjoints take (x, 1) to U^H (x - m) and |m|^2 - 2 m^H
     /// x.
     Dense<double> probes_of(Index f) {
-        const Slices<double>& like = *spaces_[0].mean;
-        const Index height = like.rows();
-        Dense<double> probes(height + 1, std::ssize(spaces_) * (rank_ + 1), like[f].is_complex(),
-                             Fill::zeros);
+        const Slices<double>& reference = *spaces_[0].mean;
+        const Index height = reference.rows();
+        Dense<double> probes(height + 1, std::ssize(spaces_) * (rank_ + 1),
+                             reference[f].is_complex(), Fill::zeros);
         for (Index c = 0; c < std::ssize(spaces_); ++c) {
             const MatrixView<double> own = probes.view().columns(c * (rank_ + 1), rank_ + 1);
             const MatrixView<double> mean = own.block(0, rank_, height, 1);
@@ -92,7 +92,7 @@ private:
                 set_element(own, height, j, -dot_of_columns(own.row_range(0, height), rank_, j));
             }
             own(height, rank_) = squared_norm(mean);
-            mean_squares_[c] += like.layout()[f].energy_weight() * own(height, rank_);
+            mean_squares_[c] += reference.layout()[f].energy_weight() * own(height, rank_);
             copy(mean, mean, -2);
         }
         return probes;

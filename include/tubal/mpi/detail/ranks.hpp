@@ -2,7 +2,7 @@
 
 // The only code that calls MPI. Link tubal::mpi.
 
-#include <tubal/core/detail/team.hpp>
+#include <tubal/core/detail/process_group.hpp>
 #include <tubal/core/progress.hpp>
 
 #include <mpi.h>
@@ -59,7 +59,7 @@ public:
         }
     }
 
-    Team team() const {
+    ProcessGroup processes() const {
         return {rank_, size_, [this](std::span<double> values) { reduce(values, MPI_SUM); }};
     }
 

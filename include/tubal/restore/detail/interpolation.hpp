@@ -48,14 +48,14 @@ inline void fill_from_pyramid(const MatrixView<float>& plane) {
         half.values()[i] = counts.values()[i] > 0 ? half.values()[i] / counts.values()[i] : NAN;
     }
     fill_from_pyramid(half.view());
-    const auto beside = [](Index i, Index size) {
+    const auto neighbour_of = [](Index i, Index size) {
         return std::clamp<Index>((i / 2) + (2 * (i % 2)) - 1, 0, size - 1);
     };
     for (Index j = 0; j < plane.cols; ++j) {
         const float* const near = half.view().column(j / 2);
-        const float* const far = half.view().column(beside(j, half.cols()));
+        const float* const far = half.view().column(neighbour_of(j, half.cols()));
         for (Index i = 0; i < plane.rows; ++i) {
-            const Index other = beside(i, half.rows());
+            const Index other = neighbour_of(i, half.rows());
             const float blend =
                 ((9 * near[i / 2]) + (3 * (near[other] + far[i / 2])) + far[other]) / 16;
             plane(i, j) = std::isnan(plane(i, j)) ? blend : plane(i, j);

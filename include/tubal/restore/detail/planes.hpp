@@ -207,12 +207,12 @@ inline std::vector<Tile> tiles_covering(const Planes& whole, Index most_side,
 }
 
 /// The picture that is made of restore(tile), for all the tiles, on all threads.
-inline Planes assembled(const Planes& like, const std::vector<Tile>& tiles,
+inline Planes assembled(const Planes& original, const std::vector<Tile>& tiles,
                         const std::function<Planes(const Tile&)>& restore) {
     std::vector<Planes> parts(tiles.size());
     parallel_for(std::ssize(tiles), Work::pass(1 << 20),
                  [&](Index t) { parts[t] = restore(tiles[t]); });
-    Planes whole(like.height, like.width, like.depth(), Fill::zeros);
+    Planes whole(original.height, original.width, original.depth(), Fill::zeros);
     parallel_for(whole.depth(), Work::pass(whole.pixels()), [&](Index k) {
         for (std::size_t t = 0; t < tiles.size(); ++t) {
             if (const Index own = k - tiles[t].first_plane; own >= 0 && own < tiles[t].depth) {

@@ -3,13 +3,13 @@
 // The matrix of a transform, factored into a few block-diagonal ones (Cooley and Tukey, 1965).
 //
 // After a stage of length m, a tube of depth n is n / m interleaved sequences, each expanded in m
-// waves; row p * (n / m) + s of the working array holds wave p of sequence s. The next stage joins
-// r sequences into one. A wave of the longer sequence draws on only one frequency of the shorter
-// ones, so that stage has blocks of at most 2r. The first stage is halved by folding.
+// cosines; row p * (n / m) + s of the working array holds wave p of sequence s. The next stage
+// joins r sequences into one. A wave of the longer sequence draws on only one frequency of the
+// shorter ones, so that stage has blocks of at most 2r. The first stage is halved by folding.
 
 #include <tubal/core/detail/matrix_view.hpp>
 #include <tubal/kernel/products/tile.hpp>
-#include <tubal/transform/detail/waves.hpp>
+#include <tubal/transform/detail/cosine_basis.hpp>
 
 #include <algorithm>
 #include <numeric>
@@ -105,7 +105,7 @@ struct BlockFactors {
         }
     }
 
-    [[gnu::noinline]] BlockFactors(const Waves& waves, const std::vector<Index>& lengths)
+    [[gnu::noinline]] BlockFactors(const CosineBasis& cosines, const std::vector<Index>& lengths)
         : depth_(lengths.back()) {
         for (Index j = 0; j < 4 * depth_; ++j) {
             cosines_.push_back(cos_pi(j, 2 * depth_));
@@ -114,36 +114,36 @@ struct BlockFactors {
             std::vector<Index> entries(depth_);
             std::vector<Index> samples(depth_);
             for (Index k = 0; k < depth_; ++k) {
-                entries[k] = samples[waves.entries[k]] = k;
+                entries[k] = samples[cosines.entries[k]] = k;
             }
-            add_first(waves.planes, waves.folding, entries, samples);
+            add_first(cosines.planes, cosines.folding, entries, samples);
             return;
         }
         std::vector<Index> samples(lengths.front());
         std::ranges::iota(samples, 0);
-        std::vector<Wave> basis = centred_waves(lengths.front());
-        add_first(basis, Folding::centred(lengths.front()), waves.entries, samples);
+        std::vector<SampledCosine> basis = centred_waves(lengths.front());
+        add_first(basis, Folding::centred(lengths.front()), cosines.entries, samples);
         for (Index i = 1; i < std::ssize(lengths); ++i) {
             basis =
-                add_next(basis, lengths[i] == depth_ ? waves.planes : centred_waves(lengths[i]));
+                add_next(basis, lengths[i] == depth_ ? cosines.planes : centred_waves(lengths[i]));
         }
     }
 
 private:
     double cosine(Index angle) const { return cosines_[std::abs(angle) % (4 * depth_)]; }
 
-    Index angle(const Wave& wave, Index length, Index k) const {
+    Index angle(const SampledCosine& wave, Index length, Index k) const {
         return (4 * (depth_ / length) * wave.frequency * k) + wave.phase;
     }
 
     /// Cosines and sines about the middle of a sequence: cos 0, sin 1, cos 1, sin 2, ...
-    std::vector<Wave> centred_waves(Index length) const {
-        std::vector<Wave> waves;
+    std::vector<SampledCosine> centred_waves(Index length) const {
+        std::vector<SampledCosine> cosines;
         for (Index p = 0; p < length; ++p) {
             const Index frequency = (p + 1) / 2;
-            waves.push_back({frequency, (2 * frequency * (depth_ / length)) - (p % 2 * depth_)});
+            cosines.push_back({frequency, (2 * frequency * (depth_ / length)) - (p % 2 * depth_)});
         }
-        return waves;
+        return cosines;
     }
 
     /// weight(i, j) is that of input j in output i, and counts uses(j) times in the length of
@@ -167,7 +167,7 @@ private:
     }
 
     /// Entry k of sequence s is entries[s + k * sequences], and meets sample samples[k].
-    void add_first(const std::vector<Wave>& waves, const Folding& folding,
+    void add_first(const std::vector<SampledCosine>& cosines, const Folding& folding,
                    const std::vector<Index>& entries, const std::vector<Index>& samples) {
         const Index sequences = depth_ / folding.length;
         const auto is_paired = [&](Index k) {
@@ -184,7 +184,7 @@ private:
             add_block(
                 {folding.length, from, to, folding.step, size, 0},
                 [&](Index i, Index j) {
-                    const Wave& wave = waves[to + (i * folding.step)];
+                    const SampledCosine& wave = cosines[to + (i * folding.step)];
                     return wave.scale * cosine(angle(wave, folding.length, samples[first_k + j]));
                 },
                 [&](Index j) { return is_paired(first_k + j) ? 2 : 1; });
@@ -195,26 +195,27 @@ private:
         }
     }
 
-    /// Returns the waves in the order of the stage's outputs: by the frequency that they draw on.
-    std::vector<Wave> add_next(const std::vector<Wave>& basis, const std::vector<Wave>& waves) {
+    /// Returns the cosines in the order of the stage's outputs: by the frequency that they draw on.
+    std::vector<SampledCosine> add_next(const std::vector<SampledCosine>& basis,
+                                        const std::vector<SampledCosine>& cosines) {
         const Index shorter = std::ssize(basis);
-        const Index length = std::ssize(waves);
+        const Index length = std::ssize(cosines);
         const Index radix = length / shorter;
         std::vector<std::vector<Index>> drawing_on((shorter / 2) + 1);
         for (Index p = 0; p < length; ++p) {
-            const Index alias = waves[p].frequency % shorter;
+            const Index alias = cosines[p].frequency % shorter;
             drawing_on[std::min(alias, shorter - alias)].push_back(p);
         }
-        std::vector<Wave> ordered;
+        std::vector<SampledCosine> ordered;
         plane_of_row.clear();
         for (Index first = 0; first < length; first = std::ssize(ordered)) {
             const Index frequency = basis[first / radix].frequency;
             for (const Index p : drawing_on[frequency]) {
-                ordered.push_back(waves[p]);
+                ordered.push_back(cosines[p]);
                 plane_of_row.push_back(p);
             }
             const auto weight = [&](Index i, Index j) {
-                const Wave& wave = ordered[first + i];
+                const SampledCosine& wave = ordered[first + i];
                 const Index direction = wave.frequency % shorter == frequency ? 1 : -1;
                 return wave.scale * cosine((direction * angle(wave, length, j % radix)) -
                                            basis[(first + j) / radix].phase);

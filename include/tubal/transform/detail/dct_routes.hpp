@@ -1,10 +1,10 @@
 #pragma once
 
-// The two ways to a cosine transform: as stages of waves, and through FFTW.
+// The two ways to a cosine transform: as stages of cosines, and through FFTW.
 
 #include <tubal/kernel/vectors/simd.hpp>
+#include <tubal/transform/detail/cosine_basis.hpp>
 #include <tubal/transform/detail/real_fft.hpp>
-#include <tubal/transform/detail/waves.hpp>
 
 #include <array>
 #include <cmath>
@@ -93,8 +93,8 @@ private:
 template <RowScale Scale>
 struct DctRoutes {
     /// In Makhoul's order, row f is a wave of frequency f.
-    static Waves waves(Index n) {
-        Waves result{{}, {}, Folding::centred(n)};
+    static CosineBasis cosines(Index n) {
+        CosineBasis result{{}, {}, Folding::centred(n)};
         for (Index k = 0; k < n; ++k) {
             result.planes.push_back({k, k, Scale(k, n)});
             result.entries.push_back(2 * k < n ? 2 * k : (2 * (n - k)) - 1);

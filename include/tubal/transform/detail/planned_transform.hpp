@@ -7,7 +7,7 @@
 
 namespace tubal::inline TUBAL_BUILD::detail {
 
-/// What the built-in policies share: a tube goes through the stages of Routes::waves(depth), or
+/// What the built-in policies share: a tube goes through the stages of Routes::cosines(depth), or
 /// else through Routes::fftw(depth).
 template <class Routes, Real Scalar>
 bool run_planned(Direction direction, Input<Scalar> in, const MatrixView<Scalar>& out) {
@@ -15,7 +15,7 @@ bool run_planned(Direction direction, Input<Scalar> in, const MatrixView<Scalar>
     const auto make_stages = [](Index n) {
         Stages plan;
         if (const auto stages = stages_for<Scalar>(n)) {
-            plan.emplace(BlockFactors(Routes::waves(n), stages->lengths));
+            plan.emplace(BlockFactors(Routes::cosines(n), stages->lengths));
         }
         return plan;
     };

@@ -50,9 +50,9 @@ inline Labels read_own_labels(const std::filesystem::path& folder,
                               const std::vector<std::string>& files, const std::string& name,
                               const std::string& heading) {
     std::vector<std::string> cells;
-    const auto beside = [&](std::size_t j) { return (folder / files[j]).parent_path() / name; };
+    const auto sibling_of = [&](std::size_t j) { return (folder / files[j]).parent_path() / name; };
     for (std::size_t j = 0; j < files.size(); ++j) {
-        const HeadedTable table(beside(j), read_whole(beside(j)), heading);
+        const HeadedTable table(sibling_of(j), read_whole(sibling_of(j)), heading);
         std::vector<Row> rows = table.rows();
         std::erase(rows, Row());
         if (rows.size() != 1 || means_no_label(cells.emplace_back(plain_text(
@@ -62,7 +62,7 @@ inline Labels read_own_labels(const std::filesystem::path& folder,
         }
     }
     if (const auto slip = unify_spellings(cells)) {
-        throw io::FileError(beside(slip->place), "alone has the label \"", cells[slip->place],
+        throw io::FileError(sibling_of(slip->place), "alone has the label \"", cells[slip->place],
                             "\", where others have \"", slip->usual, "\". Spell them alike");
     }
     return labels_of_names(cells);

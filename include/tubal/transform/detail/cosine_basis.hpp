@@ -25,13 +25,13 @@ inline double sin_pi(Index numerator, Index denominator) {
 
 /// scale * cos(2 pi frequency k / length + phase) at sample k. For tubes of depth n, a phase is in
 /// units of pi / 2n.
-struct Wave {
+struct SampledCosine {
     Index frequency;
     Index phase;
     double scale = 1;
 };
 
-/// A symmetry of orthogonal waves: entry k pairs with entry `reflection` - k, and each output
+/// A symmetry of orthogonal cosines: entry k pairs with entry `reflection` - k, and each output
 /// depends only on the pairs' sums (even) or only on their differences (odd).
 struct Folding {
     Index length;
@@ -48,9 +48,9 @@ struct Folding {
 };
 
 /// A transform of tubes.
-struct Waves {
-    std::vector<Wave> planes;
-    std::vector<Index> entries; ///< sample k of the waves meets this entry of a tube
+struct CosineBasis {
+    std::vector<SampledCosine> planes;
+    std::vector<Index> entries; ///< sample k of the cosines meets this entry of a tube
     Folding folding;            ///< of the entries
 };
 

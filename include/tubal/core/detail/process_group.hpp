@@ -10,7 +10,7 @@ namespace tubal::inline TUBAL_BUILD::detail {
 
 /// The processes that each hold a part of the data, in order. By default there is only this one.
 /// All of them make the same calls, from one thread.
-struct Team {
+struct ProcessGroup {
     Index member = 0;
     Index size = 1;
     std::function<void(std::span<double>)> reduction = nullptr;
