@@ -111,7 +111,9 @@ def against_libraries(build: Path, data: DataFolder) -> None:
             case = Case(f"{task}/dct/{n}x{n}x1", data)
             lapack, ours = min(best_of(case.jobs())), time_tubal(build, case)[0]
             theirs = float(subprocess.check_output([str(eigen), task, str(n)]))
-            print(f"{case.name:28}{ours:10.3g}{theirs / ours:9.1f}x{lapack / ours:10.1f}x", flush=True)
+            print(
+                f"{case.name:28}{ours:10.3g}{theirs / ours:9.1f}x{lapack / ours:10.1f}x", flush=True
+            )
 
 
 def select(patterns: list[str], known: list[str]) -> list[str]:

@@ -17,13 +17,14 @@ using Eigen::MatrixXd;
 constexpr int thin = Eigen::ComputeThinU | Eigen::ComputeThinV;
 
 /// Why the library does not call BDCSVD.
-void report_on_ones() {
-    const MatrixXd ones = MatrixXd::Ones(33, 66);
-    const Eigen::BDCSVD<MatrixXd> f(ones, thin);
+void report_wrong_factors() {
+    const MatrixXd a = MatrixXd::NullaryExpr(
+        23, 23, [](Eigen::Index i, Eigen::Index j) { return (i + j) % 8 == 0 ? 1.0 : 0.0; });
+    const Eigen::BDCSVD<MatrixXd> f(a, thin);
     const MatrixXd rebuilt = f.matrixU() * f.singularValues().asDiagonal() * f.matrixV().adjoint();
-    std::cout << "BDCSVD of a 33 x 66 matrix of ones reports "
-              << (f.info() == Eigen::Success ? "success" : "failure") << ", with an error of "
-              << (rebuilt - ones).norm() << '\n';
+    std::cout << "BDCSVD of a 23 x 23 matrix of zeros and ones reports "
+              << (f.info() == Eigen::Success ? "success" : "failure")
+              << ", with a relative error of " << (rebuilt - a).norm() / a.norm() << '\n';
 }
 
 double seconds_of(const std::string& task, Eigen::Index n) {
@@ -48,7 +49,7 @@ int main(int argc, char** argv) try {
     if (const std::span arguments(argv, argc); argc == 3) {
         std::cout << seconds_of(arguments[1], std::stol(arguments[2])) << '\n';
     } else {
-        report_on_ones();
+        report_wrong_factors();
     }
 } catch (const std::exception& error) {
     std::cerr << "eigen_kernels: " << error.what() << '\n';

@@ -45,7 +45,7 @@ template <class Own>
 nb::dict state_of(const Own& own) {
     nb::dict state;
     for (const auto& [name, array] : without_gil([&] { return arrays_of(own); })) {
-        nb::object copy = given_to_numpy(array).attr("copy")();
+        const nb::object copy = given_to_numpy(array).attr("copy")();
         state[name.c_str()] =
             array.header().is_text()
                 ? copy.attr("view")("S" + std::to_string(array.shape().back())).attr("squeeze")(-1)

@@ -171,8 +171,12 @@ def svd(
     ((5, 2, 4), (2, 2, 4), (6, 2, 4))
     """
     if not progress:  # the short way, which tiny tensors notice
-        return Svd(unary(_tubal.svd, a, transform, {"rank": rank, "energy": energy, "progress": None}))
-    return Svd(with_options(unary, _tubal.svd, a, transform, progress=progress, rank=rank, energy=energy))
+        return Svd(
+            unary(_tubal.svd, a, transform, {"rank": rank, "energy": energy, "progress": None})
+        )
+    return Svd(
+        with_options(unary, _tubal.svd, a, transform, progress=progress, rank=rank, energy=energy)
+    )
 
 
 def randomized_svd(

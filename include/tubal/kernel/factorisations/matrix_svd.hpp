@@ -71,6 +71,26 @@ private:
         return values;
     }
 
+    /// What one round does with the eigenpairs of its Gram matrix.
+    struct RoundPlan {
+        Index count;  ///< those that it accepts
+        Index strong; ///< of those, the ones whose long vectors come out orthogonal
+        Index needed; ///< those that it and the later rounds work with
+        bool is_last;
+        bool reflects; ///< whether the rest are left as reflections, and not as eigenvectors
+    };
+
+    /// `largest` is the first round's largest singular value, or 0 in that round.
+    RoundPlan plan_round(const GramEigen& gram, Index wanted, double largest) const {
+        const double ratio = least_triplet_ratio(gram.size()) / (is_for_float_ ? float_slack : 1);
+        const double share = largest > 0 ? std::sqrt(gram.value(0)) / largest : 1;
+        const Index count = trusted_count(gram, wanted, least_ratio_in_round(ratio, share));
+        const bool is_last = count == wanted && resolves_tail(gram, wanted);
+        const Index needed = is_last ? count : needed_count(gram, wanted);
+        return {count, trusted_count(gram, count, ratio), needed, is_last,
+                !is_last && needed == gram.size() && are_many_left(gram, count)};
+    }
+
     /// x = q diag(sigma) w^H for a tall x.
     SingularValues run_rounds(Input<double> x, Dense<double> gram, const Factor& q, const Factor& w,
                               bool fix_w) {
@@ -78,53 +98,47 @@ private:
         std::vector<double> sigma(rank);
         std::vector<RemainingDirections> rounds; // the present x is the original times these
         double lost = 0;                         // the energy that no later round sees
-        for (Index done = 0; done < rank;) {
+        for (Index done = 0;; gram = gram_of(x)) {
             const double noise = 8 * std::numeric_limits<double>::epsilon() * sigma[0];
-            const double energy = trace_of(gram.view());
-            const auto eigen =
-                energy > noise * noise ? std::make_optional<GramEigen>(gram.view()) : std::nullopt;
+            const auto eigen = trace_of(gram.view()) > noise * noise
+                                   ? std::make_optional<GramEigen>(gram.view())
+                                   : std::nullopt;
             if (!eigen || eigen->value(0) <= noise * noise) {
                 complete_bases(rounds, x.cols, q, w, done, fix_w);
                 break;
             }
-            const Index wanted = rank - done;
-            const double ratio =
-                least_triplet_ratio(eigen->size()) / (is_for_float_ ? float_slack : 1);
-            const double share = done > 0 ? std::sqrt(eigen->value(0)) / sigma[0] : 1;
-            const Index count = trusted_count(*eigen, wanted, least_ratio_in_round(ratio, share));
-            const bool is_last = count == wanted && resolves_tail(*eigen, wanted);
-            const Index needed = is_last ? count : needed_count(*eigen, wanted);
-            const bool reflects =
-                !is_last && needed == eigen->size() && are_many_left(*eigen, count);
+            const auto [count, strong, needed, is_last, reflects] =
+                plan_round(*eigen, rank - done, sigma[0]);
             Dense<double> vectors = eigen->vectors(reflects ? count : needed);
             lost += tail_sum(*eigen, needed);
 
             const Factor accepted = vectors.view().columns(0, count);
+            const Factor others = vectors.view().columns(count, vectors.cols() - count);
             write_in_full(rounds, accepted, w.columns(done, count));
-            if (!is_last) {
-                rounds.push_back(reflects ? RemainingDirections::apart_from(accepted)
-                                          : RemainingDirections(copy_of(
-                                                vectors.view().columns(count, needed - count))));
-            }
+            rounds.push_back(reflects ? RemainingDirections::apart_from(accepted)
+                                      : RemainingDirections(copy_of(others)));
+            const double bound = done > 0 ? sigma[done - 1] : HUGE_VAL; // the order across rounds
             for (Index j = 0; j < count; ++j) {
                 const double length = std::sqrt(eigen->value(j));
                 scale_column(accepted, j, (fix_w ? fix_phase(w, done + j) : 1) / length);
-                // Rounding must not undo the order across rounds.
-                sigma[done + j] = done > 0 ? std::min(length, sigma[done - 1]) : length;
+                sigma[done + j] = std::min(length, bound);
             }
             // Where q has room for the other vectors too, one pass over x gives both.
-            const Index formed = vectors.cols() <= wanted ? vectors.cols() : count;
+            const Index formed = done + vectors.cols() <= rank ? vectors.cols() : count;
             multiply(x, vectors.view().columns(0, formed), q.columns(done, formed));
-            if (const Index strong = trusted_count(*eigen, count, ratio); strong < count) {
+            if (strong < count) {
                 const Factor weak = q.columns(done + strong, count - strong);
                 remove_span(q.columns(0, done + strong), weak);
                 orthonormalise_in_order(weak);
             }
             done += count;
-            if (!is_last) {
-                x = remainder_of(x, rounds.back(), q.columns(0, done),
-                                 q.columns(done, formed - count));
-                done < rank ? void(gram = gram_of(x)) : void(lost += squared_norm(x));
+            if (is_last) {
+                break;
+            }
+            x = remainder_of(x, rounds.back(), q.columns(0, done), q.columns(done, formed - count));
+            if (done == rank) {
+                lost += squared_norm(x);
+                break;
             }
         }
         return {std::move(sigma), std::sqrt(lost)};
