@@ -28,8 +28,9 @@ target_compile_options(_tubal PRIVATE ${warnings})
 target_compile_definitions(_tubal PRIVATE TUBAL_VERSION="${PROJECT_VERSION}")
 target_link_libraries(_tubal PRIVATE tubal::compiled tubal::npz Python::NumPy)
 # Python may have loaded an older libstdc++ already, so the module has its own, and hides it.
+# libgcc stays shared, since the C library unwinds threads with that one.
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
-  target_link_options(_tubal PRIVATE -static-libstdc++ -static-libgcc LINKER:--exclude-libs,ALL)
+  target_link_options(_tubal PRIVATE -static-libstdc++ LINKER:--exclude-libs,ALL)
 endif()
 
 if(SKBUILD)

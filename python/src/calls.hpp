@@ -8,14 +8,61 @@
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/string.h>
 
+#include <exception>
 #include <functional>
 #include <optional>
 #include <type_traits>
 #include <utility>
 
+#include <unistd.h>
+
 namespace binding {
 
 namespace nb = nanobind;
+
+/// Runs code that may wait for the GIL. Before version 3.14, a Python that is exiting ends a daemon
+/// thread there by unwinding it, which would abort the process. This makes it sleep, as 3.14 does.
+template <class Code>
+void unless_exiting(const Code& code) {
+    try {
+        code();
+    } catch (...) {
+        while (!std::current_exception()) { // it is no exception of C++
+            pause();
+        }
+        throw;
+    }
+}
+
+/// Runs `code` with the GIL, from a thread that has let go of it.
+template <class Code>
+void holding_gil(const Code& code) {
+    PyGILState_STATE before{};
+    unless_exiting([&] { before = PyGILState_Ensure(); });
+    try {
+        unless_exiting(code);
+    } catch (...) {
+        PyGILState_Release(before);
+        throw;
+    }
+    PyGILState_Release(before);
+}
+
+/// The reverse.
+template <class Code>
+void releasing_gil(const Code& code) {
+    PyThreadState* const thread = PyEval_SaveThread();
+    std::exception_ptr thrown;
+    try {
+        code();
+    } catch (...) {
+        thrown = std::current_exception();
+    }
+    unless_exiting([&] { PyEval_RestoreThread(thread); });
+    if (thrown) {
+        std::rethrow_exception(thrown);
+    }
+}
 
 /// Runs `work` without the GIL. Python's signal handlers still run, and so does `progress`, which
 /// is None or takes (stage, done, total). What either raises ends the work, and is raised here.

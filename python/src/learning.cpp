@@ -19,13 +19,13 @@ using tubal::ProgressCallback;
 Batches batches_of(nb::handle images) {
     const auto [count, height, width] = nb::cast<std::array<Index, 3>>(images.attr("shape"));
     const Batches all(count, height, width, [images](const Batches::Take& take) {
-        const nb::gil_scoped_acquire gil;
-        for (const nb::handle batch : images) {
-            const Buffer values(batch);
-            const tubal::io::Array array = array_of(values);
-            const nb::gil_scoped_release released;
-            take(array.images());
-        }
+        holding_gil([&] {
+            for (const nb::handle batch : images) {
+                const Buffer values(batch);
+                const tubal::io::Array array = array_of(values);
+                releasing_gil([&] { take(array.images()); });
+            }
+        });
     });
     return nb::cast<bool>(images.attr("screen")) ? all : unscreened(all);
 }

@@ -62,10 +62,9 @@ public:
     template <class Code>
     bool run(const Code& code) {
         if (!raised_) {
-            const nb::gil_scoped_acquire gil;
             is_running() = true;
             try {
-                code();
+                holding_gil(code);
             } catch (...) {
                 raised_ = std::current_exception();
             }
@@ -231,9 +230,10 @@ void run_without_gil(nb::handle progress,
     };
     try {
         const auto callback = progress.is_none() ? nullptr : callback_for(progress, python);
-        const nb::gil_scoped_release released;
-        const tubal::Interruption signals([&] { return !python.run(run_signal_handlers); });
-        work(callback);
+        releasing_gil([&] {
+            const tubal::Interruption signals([&] { return !python.run(run_signal_handlers); });
+            work(callback);
+        });
     } catch (...) {
         python.raise_again();
         throw;

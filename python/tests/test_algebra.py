@@ -214,6 +214,8 @@ def test_arrays_are_read_in_place_and_results_are_their_own(random):
         (lambda a: tubal.svd(a[:0]), "^the shape is 0 x 3 x 4"),
         (lambda a: tubal.svd(a * np.nan), r"holds NaN at \(0, 0, 0\)"),
         (lambda a: tubal.svd(np.ma.masked_equal(a, 1)), "holds NaN"),
+        (lambda a: tubal.svd([a[0], np.ma.masked_equal(a[1], 1)]), r"holds NaN at \(1, 0, 0\)"),
+        (lambda a: tubal.Spectrum(a.astype("f4")) + a, "holds float64, but the Spectrum only"),
         (lambda a: tubal.svd(a.astype(str)), "must hold numbers"),
         (lambda a: tubal.svd(a, transform="dft"), "the transform is 'dft'"),
         (lambda a: tubal.svd(a, transform=np.eye(3)), "^transform: the tubes have length 4"),

@@ -119,6 +119,11 @@ def test_labels_of_any_type(kind, classes, labelled):
             assert np.array_equal(model.classes_[getattr(model, scores)(X[60:]).argmax(1)], guesses)
 
 
+def test_a_grid_may_hold_numpys_scalars(labelled):
+    model = tubal.Classifier(mirror=np.True_, coefficients=np.int64(9), penalty=np.float32(0.5))
+    assert model.fit(*labelled).choice_[2:4] == (True, 0.5)
+
+
 def test_clustering(labelled):
     X, y = labelled
     for options in ({}, {"n_clusters": 4}, {"n_clusters": 4, "method": "two-sided"}):
@@ -143,7 +148,7 @@ def test_a_fit_that_fails_changes_nothing(labelled):
     model = tubal.NearestClassifier().fit(X, y)
     spoiled = X[:, :5].astype(float)
     spoiled[7, 2, 3] = np.nan
-    with pytest.raises(ValueError, match="sample 7 holds NaN in row 2, column 3"):
+    with pytest.raises(ValueError, match="sample 7 holds NaN in row 2, at value 3"):
         model.fit(spoiled, y)
     assert model.score(X, y) == 1
 

@@ -56,6 +56,16 @@ def test_features_are_the_commands(kind, data, command, tmp_path):
     assert np.array_equal(loaded.transform(X), model.transform(X))
 
 
+def test_labels_keep_their_type(labelled, command, tmp_path):
+    X, y = labelled
+    for labels in (y.astype(str), y - 2, (y + 1).astype(object)):
+        tubal.NearestClassifier().fit(X, labels).save(tmp_path / "model.npz")
+        assert tubal.load(tmp_path / "model.npz").predict(X).tolist() == labels.tolist()
+    np.savez(tmp_path / "data.npz", images=X, labels=y + 5)
+    command("fit", "data.npz", "-o", "model.npz")
+    assert tubal.load(tmp_path / "model.npz").classes_.tolist() == [5, 6, 7, 8]
+
+
 def test_decompositions_go_both_ways(random, command, tmp_path):
     a = random.random((12, 10, 6))
     f = tubal.svd(a, rank=3)

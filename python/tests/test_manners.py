@@ -85,6 +85,25 @@ def test_many_threads_share_a_model(labelled):
         assert all(np.array_equal(found, y) for found in pool.map(model.predict, [X] * 40))
 
 
+@pytest.mark.parametrize(
+    "call", ["tubal.svd(a)", "tubal.svd(a, progress=max_of)", "tubal.Projection().fit(a)"]
+)
+def test_python_exits_while_a_daemon_thread_is_in_a_call(call, script):
+    printed = script(f"""
+import threading, numpy as np, tubal, tubal.estimators
+a, begun = np.random.default_rng(0).random((60, 60, 16)), threading.Event()
+def max_of(*report):
+    return max(range(10000))
+def work():
+    while True:
+        {call}
+        begun.set()
+threading.Thread(target=work, daemon=True).start()
+print(begun.wait())
+""")
+    assert printed == "True\n"
+
+
 def test_after_fork(script):
     printed = script(
         """

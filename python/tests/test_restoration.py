@@ -39,6 +39,12 @@ def test_pictures_of_each_form(shape, random):
     assert error(tubal.denoise(noisy, sigma=10), picture) < 4
 
 
+def test_one_mask_serves_every_frame(random):
+    video, missing = smooth(24, 20, 3, 5), random.random((24, 20)) < 0.2
+    found = tubal.inpaint(np.moveaxis(video, 3, 0), missing)
+    assert np.array_equal(np.moveaxis(found, 0, 3), tubal.inpaint(video, missing))
+
+
 def test_background():
     still = np.repeat(smooth(24, 20, 3)[..., None], 9, axis=3)
     video = still.copy()

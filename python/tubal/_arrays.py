@@ -25,15 +25,25 @@ def scalar_for(dtype: np.dtype[Any]) -> type:
     return np.float32 if dtype.kind == "f" and dtype.itemsize <= 4 else np.float64
 
 
+def mask_of(a: object) -> Array | None:
+    """Of a masked array, or of a list that holds some, if anything is masked."""
+    if isinstance(a, list | tuple) and a and isinstance(a[0], np.ndarray):
+        masks = [mask_of(item) for item in a]
+        if any(mask is not None for mask in masks):
+            return np.stack([np.ma.getmaskarray(item) for item in a])
+    elif isinstance(a, np.ndarray) and np.any(mask := getattr(a, "mask", False)):
+        return np.asarray(mask)
+    return None
+
+
 def as_tensor(a: object) -> Array:
     """Of float32, float64 or their complex types, with NaN for what is masked."""
     if type(a) is np.ndarray and a.dtype in SCALARS:
         return a
     values = np.asarray(a)
     values = values.astype(scalar_for(values.dtype), copy=False)
-    if isinstance(a, np.ndarray) and hasattr(a, "mask"):  # spares the import of numpy.ma
-        return np.where(a.mask, np.nan, values)
-    return values
+    mask = mask_of(a)
+    return values if mask is None else np.where(mask, np.nan, values)
 
 
 @lru_cache(maxsize=4)

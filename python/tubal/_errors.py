@@ -13,14 +13,16 @@ class NotConverged(ValueError):
 REWORDINGS = [
     (r"^tubal::operator\*", "product"),
     (r"^tubal::operator\S", "Spectrum"),
-    (r"^tubal::(View|Tensor|Batches|Accumulator::\w+|AnyTransform): ", ""),
+    (r"^tubal::(View|Tensor|Batches|Accumulator::\w+|AnyTransform|screened\w*): ", ""),
     (r"^tubal::(Orthogonal)?MatrixTransform", "transform"),
     (r"^tubal::(\w+)(::\w+)?", r"\1"),
-    (r"too large for float$", "too large for float32"),
-    (r"too large for double$", "too large for float64"),
+    (r"for float$", "for float32"),
+    (r"for double$", "for float64"),
+    (r"must be from (\d+) to \1$", r"must be \1"),
     # In C++ the samples lie along the second axis.
-    (r"(sample \d+ holds \S+) at \((\d+), \d+, (\d+)\)", r"\1 in row \2, column \3"),
-    (r"(Scale them alike|If it marks missing data, replace it)$", r"\1, or pass screen=False"),
+    (r"(sample \d+ holds \S+) at \((\d+), \d+, (\d+)\)", r"\1 in row \2, at value \3 of that row"),
+    (r"Scale them alike$", r"\g<0>, or pass screen=False"),
+    (r"\bsample \d+ .*replace it$", r"\g<0>, or pass screen=False"),
 ]
 
 
@@ -30,6 +32,5 @@ def error_for(kind: str, text: bytes) -> Exception:
     if kind == "file":
         return OSError(message)
     for pattern, words in REWORDINGS:
-        if "screen" not in words or "sample" in message or "images" in message:
-            message = re.sub(pattern, words, message)
+        message = re.sub(pattern, words, message)
     return NotConverged(message) if kind == "convergence" else ValueError(message)

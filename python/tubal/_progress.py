@@ -2,7 +2,9 @@
 
 import sys
 from collections.abc import Callable
-from typing import Any, TypeAlias, TypeVar
+from typing import TypeAlias, TypeVar
+
+import numpy as np
 
 Report: TypeAlias = Callable[[str, int, int], object]
 Progress: TypeAlias = bool | Report | None
@@ -44,7 +46,7 @@ def with_options(
     """Calls a function of the extension whose last argument holds its options."""
 
     def work(report: Report | None) -> Result:
-        given: dict[str, Any] = options | {"progress": report}
-        return function(*arguments, given)
+        given = {name: bool(x) if isinstance(x, np.bool_) else x for name, x in options.items()}
+        return function(*arguments, given | {"progress": report})
 
     return with_progress(progress, work)

@@ -33,6 +33,8 @@ def with_gaps(a: object, mask: Array | None) -> Array:
     if mask is None:
         return values
     missing = np.asarray(mask, dtype=bool)
+    if values.ndim == 4 and values.shape[2] != 3 and missing.shape == values.shape[1:3]:
+        missing = np.broadcast_to(missing, values.shape[:3])  # one for every frame
     if missing.ndim < 2 or missing.shape != values.shape[: missing.ndim]:
         raise ValueError(
             f"the mask has the shape {missing.shape}, but must have that of the array, "
@@ -72,7 +74,7 @@ def inpaint(picture: Array, mask: Array | None = None, *, progress: Progress = F
         With n channels, bands or frames. A video in colour is (frames, height, width, 3) or
         (height, width, 3, frames). NaN marks a gap, and so does the mask of a masked array.
     mask : array of bool, optional
-        True at further gaps. It has the picture's shape, or that of its first two or three axes.
+        True at further gaps. It is (height, width), or has the picture's first three or all axes.
     progress : bool or callable, default False
         True shows a bar. A function is called with (stage, done, total).
 

@@ -166,8 +166,8 @@ def spectrum_like(model: Spectrum, a: object) -> _tubal.Spectrum:
         return a._values
     _, dtype, transform = model._values.describe()
     values = as_tensor(a)
-    if values.dtype.kind == "c" and model.dtype.kind != "c":
-        raise ValueError("the array is complex, but the Spectrum is of a real tensor")
+    if not np.can_cast(values.dtype, dtype):
+        raise ValueError(f"the array holds {values.dtype}, but the Spectrum only {dtype}")
     return _tubal.Spectrum.of(values.astype(dtype, copy=False), transform)
 
 

@@ -68,12 +68,12 @@ class Svd:
 
     @property
     def relative_error(self) -> float:
-        """The norm of what is left out, over that of the tensor."""
+        """The norm of what is left out, over that of the tensor. It needs orthogonal rows."""
         return self._factors.errors()[0]
 
     @property
     def discarded_norm(self) -> float:
-        """The norm of what is left out."""
+        """The norm of what is left out. It needs a transform with orthogonal rows."""
         return self._factors.errors()[1]
 
     @property
@@ -116,7 +116,7 @@ class Svd:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write a file that `load`, C++ and the command open. Raises OSError."""
-        _tubal.save(self._factors, path)
+        _tubal.save(self._factors, os.fspath(path))
 
     def __iter__(self) -> Iterator[Array]:
         return iter((self.u, self.s, self.v))
@@ -150,6 +150,7 @@ def svd(
         The triplets to keep in every slice. By default all min(rows, cols).
     energy : float, optional
         Or keep the fewest triplets, of any slices, that hold this share of the squared norm.
+        It needs a transform with orthogonal rows, as all the named ones have.
     transform : {"dct", "fft", "ortho-dct"} or array of shape (depth, depth), optional
         By default "dct", or the transform of a Spectrum.
     progress : bool or callable, default False

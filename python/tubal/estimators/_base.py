@@ -10,7 +10,7 @@ from sklearn.utils import Tags
 from sklearn.utils.validation import check_array, check_is_fitted, validate_data
 
 from .. import _tubal
-from .._arrays import DEFAULT, Array, Transform, as_tensor, as_transform, name_or_matrix
+from .._arrays import DEFAULT, Array, Transform, as_tensor, as_transform, mask_of, name_or_matrix
 from .._images import Images, checked_shape, guessed_shape
 from .._progress import Progress
 
@@ -45,7 +45,7 @@ class ImageEstimator(BaseEstimator):
 
     def _samples(self, X: object) -> Array:
         """Checks X without reading it: the library finds NaN on its own pass."""
-        if np.ma.is_masked(X):
+        if mask_of(X) is not None:
             X = as_tensor(X)
         samples = check_array(
             X, allow_nd=True, ensure_all_finite=False, estimator=self, input_name="X"
@@ -129,7 +129,7 @@ class SavedEstimator(ImageEstimator):
             If it cannot be written.
         """
         check_is_fitted(self)
-        _tubal.save(self._model, path)
+        _tubal.save(self._model, os.fspath(path))
 
     def _take(self, model: _tubal.Model, facts: dict[str, Any]) -> None:
         """Sets the fitted attributes."""

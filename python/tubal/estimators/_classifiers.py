@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from numbers import Integral
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -30,9 +31,14 @@ class Choice(NamedTuple):
 
 def numbered(classes: Array) -> tuple[Array, dict[int, str]]:
     """The library's labels are 32-bit integers. Other classes are counted, and saved as names."""
+    if classes.dtype == object and all(isinstance(c, Integral) for c in classes):
+        classes = np.array(classes.tolist())
     if classes.dtype.kind in "biuf" and -(2**31) <= int(classes[0]) <= int(classes[-1]) < 2**31:
         return classes.astype(np.int32), {}
-    names = [c.decode(errors="replace") if isinstance(c, bytes) else str(c) for c in classes]
+    texts = (
+        c if isinstance(c, bytes) else str(c).encode(errors="backslashreplace") for c in classes
+    )
+    names = [text.decode(errors="backslashreplace") for text in texts]
     return np.arange(len(classes), dtype=np.int32), dict(enumerate(names))
 
 
@@ -83,8 +89,7 @@ class ImageClassifier(ClassifierMixin, SavedEstimator):
         super()._take(model, facts)
         self._numbers = facts["classes"]
         names = [facts["names"].get(number, str(number)) for number in self._numbers.tolist()]
-        are_numbers = names == list(map(str, self._numbers.tolist()))
-        classes = self._numbers.astype(np.int64) if are_numbers else np.array(names)
+        classes = np.array(names) if facts["names"] else self._numbers.astype(np.int64)
         self._order = np.argsort(classes, kind="stable")  # scikit-learn's classes are sorted
         self.classes_ = classes[self._order]
 

@@ -94,6 +94,12 @@ class Projection(ImageTransformer):
         if self.n_components is not None and self.rank is not None:
             raise ValueError("n_components and rank are both given, but only one may be")
         is_count = isinstance(self.n_components, Integral)
+        is_share = isinstance(self.n_components, float | np.floating) and 0 < self.n_components <= 1
+        if not (is_count or is_share or self.n_components is None):
+            raise ValueError(
+                f"n_components is {self.n_components!r}, but must be an integer, or a share of "
+                "the variance above 0 and at most 1"
+            )
         return {
             "rank": self.rank,
             "coefficients": self.n_components if is_count else None,
@@ -197,6 +203,7 @@ class Projection(ImageTransformer):
         -------
         array of shape (count, *image_shape_)
             Or with a flat row for each image, if the fit was given such.
+            A model's file forgets that.
         """
         features = check_array(X, dtype=[np.float64, np.float32], estimator=self)
         images = self._model.reconstruct(features.astype(np.float64, copy=False)[:, :, None])
