@@ -188,11 +188,11 @@ TEST_CASE("two-sided features and a complex SVD are saved, in format version 2")
     arrays.at("second_ranks") = Array(uneven.data(), {3});
     CHECK_THROWS_AS(ModelFile("", arrays).load<Features>(), FileError);
 
-    using Complex = std::complex<double>;
-    const auto factors = svd(tubal::Tensor<Complex, Fft>::random(5, 4, 6, 1), {.energy = 0.7});
+    using Number = std::complex<double>;
+    const auto factors = svd(tubal::Tensor<Number, Fft>::random(5, 4, 6, 1), {.energy = 0.7});
     const ModelFile file("", tubal::io::arrays_of(factors));
     CHECK(file.scalar() == "complex128");
-    CHECK(file.load<tubal::Svd<Complex, Fft>>().reconstruct() == factors.reconstruct());
+    CHECK(file.load<tubal::Svd<Number, Fft>>().reconstruct() == factors.reconstruct());
     CHECK_THROWS_AS(file.load<SavedSvd>(), FileError);
 }
 
