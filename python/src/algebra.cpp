@@ -21,16 +21,7 @@ nb::object with_any_view(nb::handle array, const Transform& transform, const Act
                       transform.policy);
 }
 
-/// Defines a method for which function(spectrum) runs without the GIL.
-template <class Function>
-auto method(Function function) {
-    return [=](const Spectrum& own) {
-        return std::visit([&](const auto& a) { return computed([&] { return function(a); }); },
-                          own.value);
-    };
-}
-
-/// The same for function(spectrum, other).
+/// A method for which function(spectrum, other) runs without the GIL.
 template <class Function>
 auto binary_method(Function function) {
     return [=](const Spectrum& own, nb::handle other) {
@@ -72,7 +63,7 @@ void bind_spectrum(nb::module_& module) {
                               dtype_name<tubal::ScalarOf<A>>(), Transform{a.transform()});
     };
     const auto times = [](const Spectrum& own, std::complex<double> factor) {
-        return method([=]<class A>(const A& a) {
+        return method<Spectrum>([=]<class A>(const A& a) {
             if constexpr (tubal::Real<tubal::ScalarOf<A>>) {
                 return a * factor.real();
             } else {
@@ -88,8 +79,8 @@ void bind_spectrum(nb::module_& module) {
                         });
                     })
         .def("describe", [=](const Spectrum& own) { return std::visit(describe, own.value); })
-        .def("tensor", method([](const auto& a) { return a.tensor(); }))
-        .def("slices", method([](const auto& a) { return stored_slices(a); }))
+        .def("tensor", method<Spectrum>([](const auto& a) { return a.tensor(); }))
+        .def("slices", method<Spectrum>([](const auto& a) { return stored_slices(a); }))
         .def("with_slices",
              [](const Spectrum& own, nb::handle array) {
                  return std::visit([&](const auto& a) { return with_slices(a, array); }, own.value);
@@ -98,7 +89,7 @@ void bind_spectrum(nb::module_& module) {
         .def("minus", binary_method(std::minus()))
         .def("times", times)
         .def("over", [](const Spectrum& own, double divisor) {
-            return method([=](const auto& a) { return a / divisor; })(own);
+            return method<Spectrum>([=](const auto& a) { return a / divisor; })(own);
         });
 }
 

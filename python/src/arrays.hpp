@@ -80,15 +80,22 @@ nb::object numpy_array(const T* data, std::span<const Index> shape, std::span<co
     return numpy_array(data, tubal::RealOf<T>{}, !std::is_arithmetic_v<T>, shape, strides, owner);
 }
 
+/// A Python object that owns the value, and where the value now lies.
+template <class T>
+std::pair<nb::capsule, const T*> owned_by_python(T value) {
+    auto kept = std::make_unique<T>(std::move(value));
+    nb::capsule owner(kept.get(), [](void* given) noexcept {
+        const std::unique_ptr<T> freed(static_cast<T*>(given));
+    });
+    return {std::move(owner), kept.release()};
+}
+
 /// Gives `values` to a new array, whose memory is their data().
 template <class Values, std::size_t Axes>
 nb::object give_to_numpy(Values values, const std::array<Index, Axes>& shape,
                          const std::array<Index, Axes>& strides) {
-    auto kept = std::make_unique<Values>(std::move(values));
-    const nb::capsule owner(kept.get(), [](void* given) noexcept {
-        const std::unique_ptr<Values> freed(static_cast<Values*>(given));
-    });
-    return numpy_array(std::as_const(*kept.release()).data(), shape, strides, owner);
+    const auto [owner, kept] = owned_by_python(std::move(values));
+    return numpy_array(kept->data(), shape, strides, owner);
 }
 
 /// Rows x cols x depth, in Fortran's order.

@@ -82,12 +82,6 @@ nb::object appended(const tubal::Svd<Scalar, Policy>& before, nb::handle lateral
 }
 
 void bind_svd(nb::module_& module) {
-    const auto method = [](auto function) {
-        return [=](const Svd& own) {
-            return std::visit([&](const auto& f) { return computed([&] { return function(f); }); },
-                              own.value);
-        };
-    };
     const auto describe = []<class Scalar, class Policy>(const tubal::Svd<Scalar, Policy>& f) {
         return nb::make_tuple(nb::make_tuple(f.rows(), f.cols(), f.depth()), dtype_name<Scalar>(),
                               Transform{f.transform()});
@@ -101,14 +95,14 @@ void bind_svd(nb::module_& module) {
     };
     nb::class_<Svd>(module, "Svd")
         .def("describe", [=](const Svd& own) { return std::visit(describe, own.value); })
-        .def("u", method([](const auto& f) { return f.u(); }))
-        .def("s", method([](const auto& f) { return f.s(); }))
-        .def("v", method([](const auto& f) { return f.v(); }))
-        .def("reconstruct", method([](const auto& f) { return f.reconstruct(); }))
-        .def("singular_values", method([](const auto& f) { return f.singular_values(); }))
-        .def("ranks", method([](const auto& f) { return f.ranks(); }))
-        .def("compression_ratio", method([](const auto& f) { return f.compression_ratio(); }))
-        .def("errors", method(errors))
+        .def("u", method<Svd>([](const auto& f) { return f.u(); }))
+        .def("s", method<Svd>([](const auto& f) { return f.s(); }))
+        .def("v", method<Svd>([](const auto& f) { return f.v(); }))
+        .def("reconstruct", method<Svd>([](const auto& f) { return f.reconstruct(); }))
+        .def("singular_values", method<Svd>([](const auto& f) { return f.singular_values(); }))
+        .def("ranks", method<Svd>([](const auto& f) { return f.ranks(); }))
+        .def("compression_ratio", method<Svd>([](const auto& f) { return f.compression_ratio(); }))
+        .def("errors", method<Svd>(errors))
         .def("appended", [](const Svd& own, nb::handle laterals, const nb::dict& options) {
             return std::visit([&](const auto& f) { return appended(f, laterals, options); },
                               own.value);

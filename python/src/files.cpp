@@ -15,11 +15,8 @@ namespace {
 namespace io = tubal::io;
 
 nb::object given_to_numpy(const io::Array& array) {
-    auto kept = std::make_unique<io::Array>(array);
-    const nb::capsule owner(kept.get(), [](void* given) noexcept {
-        const std::unique_ptr<io::Array> freed(static_cast<io::Array*>(given));
-    });
-    return kept.release()->visit([&](const auto* values) {
+    const auto [owner, kept] = owned_by_python(array);
+    return kept->visit([&](const auto* values) {
         return numpy_array(values, array.shape(), array.strides(), owner);
     });
 }

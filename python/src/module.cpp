@@ -146,7 +146,6 @@ void bind_transform(nb::module_& module) {
         .def_static("of_matrix", &transform_of_matrix)
         .def_prop_ro("is_orthogonal", [](const Transform& own) { return own.policy.index() == 0; })
         .def_prop_ro("name", [=](const Transform& own) { return spec(own).name; })
-        .def_prop_ro("axes", [=](const Transform& own) { return spec(own).shape; })
         .def_prop_ro("entries", [=](const Transform& own) { return to_python(spec(own).matrix); })
         .def("equals", [](const Transform& own, const Transform& other) {
             return own.policy == other.policy;

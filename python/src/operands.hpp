@@ -115,13 +115,26 @@ nb::object with_operand_like(const A& a, nb::handle b, const Action& action) {
     }
 }
 
+/// A method of a Spectrum or an Svd, for which function(value) runs without the GIL.
+template <class Own, class Function>
+auto method(Function function) {
+    return [=](const Own& own) {
+        return std::visit([&](const auto& x) { return computed([&] { return function(x); }); },
+                          own.value);
+    };
+}
+
+template <class Function>
+nb::object call_unary(nb::handle a, const Transform& transform, const Function& function) {
+    return with_operand(a, transform,
+                        [&](const auto& x) { return computed([&] { return function(x); }); });
+}
+
 /// Defines name(a, transform, options), for which prepare(options) gives the function to call.
 template <class Prepare>
 void def_unary_with_options(nb::module_& module, const char* name, Prepare prepare) {
     module.def(name, [=](nb::handle a, const Transform& transform, const nb::dict& options) {
-        const auto function = prepare(options);
-        return with_operand(a, transform,
-                            [&](const auto& x) { return computed([&] { return function(x); }); });
+        return call_unary(a, transform, prepare(options));
     });
 }
 
@@ -129,8 +142,7 @@ void def_unary_with_options(nb::module_& module, const char* name, Prepare prepa
 template <class Function>
 void def_unary(nb::module_& module, const char* name, Function function) {
     module.def(name, [=](nb::handle a, const Transform& transform) {
-        return with_operand(a, transform,
-                            [&](const auto& x) { return computed([&] { return function(x); }); });
+        return call_unary(a, transform, function);
     });
 }
 

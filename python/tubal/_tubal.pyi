@@ -20,7 +20,6 @@ class Transform:
     def of_matrix(rows: Array, /) -> Transform: ...
     is_orthogonal: bool
     name: str
-    axes: list[int]
     entries: Array
     def equals(self, other: Transform, /) -> bool: ...
 
